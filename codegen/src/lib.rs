@@ -1,0 +1,1 @@
+//! The build step that turns versioned JSON Schema files into strict Rust types.

@@ -1,0 +1,1 @@
+//! Derives that stop the build when a contract and its consumers drift apart.
