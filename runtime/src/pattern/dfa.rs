@@ -1,0 +1,72 @@
+//! The usual engine: a deterministic automaton in a flat table.
+
+/// A deterministic automaton over columns, which are sets of characters that a pattern treats alike.
+///
+/// The tables are bytes, with numbers in little-endian order, because rustc reads a byte string
+/// far faster than an array of integers.
+#[derive(Clone, Copy, Debug)]
+pub struct Dfa<'a> {
+    /// The column of each ASCII character.
+    pub ascii: &'a [u8; 128],
+    /// The columns of all other characters, as ascending `u32`s: `first code point << 8 | column`.
+    pub ranges: &'a [u8],
+    /// A row of `u16`s for each state, the start state first. A cell holds the index at which the
+    /// next state's row begins, or a verdict. Column 0 stands for the end of the text.
+    pub cells: &'a [u8],
+}
+
+impl Dfa<'_> {
+    /// The verdict that the pattern matches, whatever follows.
+    pub const ACCEPT: u16 = u16::MAX;
+    /// The verdict that the pattern does not match, whatever follows.
+    pub const REJECT: u16 = u16::MAX - 1;
+
+    #[inline]
+    pub(super) fn is_match(&self, text: &str) -> bool {
+        let mut state = 0;
+        for (index, byte) in text.bytes().enumerate() {
+            let Some(&column) = self.ascii.get(usize::from(byte)) else {
+                return self.resume(state, &text[index..]);
+            };
+            match self.step(state, column) {
+                Some(next) => state = next,
+                None => break,
+            }
+        }
+        self.finish(state)
+    }
+
+    /// Takes over from the byte loop at the first character outside ASCII.
+    fn resume(&self, mut state: u16, rest: &str) -> bool {
+        for character in rest.chars() {
+            match self.step(state, self.column(character)) {
+                Some(next) => state = next,
+                None => break,
+            }
+        }
+        self.finish(state)
+    }
+
+    /// Verdicts lie past the end of the table, so the bounds check doubles as the early exit.
+    #[inline]
+    fn step(&self, state: u16, column: u8) -> Option<u16> {
+        let (cells, _) = self.cells.as_chunks();
+        let cell = cells.get(usize::from(state) + usize::from(column))?;
+        Some(u16::from_le_bytes(*cell))
+    }
+
+    #[inline]
+    fn finish(&self, state: u16) -> bool {
+        self.step(state, 0).unwrap_or(state) == Self::ACCEPT
+    }
+
+    fn column(&self, character: char) -> u8 {
+        if let Some(&column) = self.ascii.get(character as usize) {
+            return column;
+        }
+        let (ranges, _) = self.ranges.as_chunks();
+        let started =
+            ranges.partition_point(|&range| u32::from_le_bytes(range) >> 8 <= u32::from(character));
+        ranges[started - 1][0]
+    }
+}

@@ -1,0 +1,12 @@
+//! The syntax of ECMA-262 regular expressions, for `format: "regex"` and for the build step.
+
+mod atom;
+mod group;
+mod parser;
+mod tree;
+
+pub use parser::{Dialect, MAX_NESTING, parse};
+pub use tree::{
+    Assertion, Class, ClassItem, Direction, Fault, Group, Modifiers, Node, Shorthand, Syntax,
+    SyntaxError,
+};
