@@ -1,1 +1,3 @@
 //! The build step that turns versioned JSON Schema files into strict Rust types.
+
+mod pattern;
