@@ -1,3 +1,30 @@
 //! The build step that turns versioned JSON Schema files into strict Rust types.
+//!
+//! Most users need one line, in `build.rs`:
+//!
+//! ```no_run
+//! driftlock_build::compile("schemas");
+//! ```
+//!
+//! [`Project`] and [`Schema`] are the same pipeline for tools that report in their own way.
 
+mod build_script;
+mod diagnostic;
+mod emit;
+mod fingerprint;
+mod graph;
+mod identifier;
+mod load;
+mod model;
 mod pattern;
+mod project;
+mod resolve;
+mod rules;
+mod schema;
+mod shape;
+
+pub use build_script::compile;
+pub use diagnostic::{Colour, Diagnostic, Level, Lint, Severity, Snippet};
+pub use load::{Formats, Source, Version};
+pub use project::{Arena, Checked, Project};
+pub use schema::{Schema, SchemaOptions};

@@ -1,17 +1,55 @@
 //! Strict, fast JSON contracts.
+//!
+//! `driftlock-build` turns versioned JSON Schema files into Rust types. This crate is what those
+//! types call, and what their users call: the [`Contract`] trait reads, checks and writes documents,
+//! a [`Rejection`] says what is wrong with one, and the derives stop `cargo check` when your own
+//! types and a contract drift apart.
 
+mod bridge;
+mod codec;
+mod contract;
 mod format;
 mod format_type;
+mod json;
+mod limits;
+mod never;
 mod omittable;
 mod pattern;
+mod rejection;
+mod suggest;
+mod table;
+mod text;
+mod validate;
 
+pub use contract::Contract;
 pub use format_type::FormatType;
+pub use json::{Json, Number};
+pub use limits::Limits;
+pub use never::Never;
 pub use omittable::Omittable;
+pub use rejection::{Code, Detailed, Issue, Rejection};
+pub use text::Position;
 
 /// Support for generated code and for driftlock's own crates. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use serde_core as serde;
+
+    pub use crate::bridge::{deserialize, serialize};
+    pub use crate::codec::*;
+    pub use crate::json::Raw;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
+    pub use crate::rejection::Printable;
+    pub use crate::suggest::nearest;
+    pub use crate::table::*;
+    pub use crate::text::*;
+    pub use crate::{__impl_label as impl_label, __impl_serde as impl_serde, __require_idn as require_idn};
+
+    /// A slot that decoding may have left empty.
+    #[inline]
+    pub fn omittable<T>(slot: Option<T>) -> crate::Omittable<T> {
+        crate::Omittable::absent_if_none(slot)
+    }
 
     /// The standard formats.
     pub mod format {

@@ -33,7 +33,8 @@ macro_rules! formats {
             pub const $constant: Format = Format { name: $name, example: $example, check: $check };
         )*
 
-        const ALL: &[Format] = &[$($constant),*];
+        /// Every standard format.
+        pub const ALL: &[Format] = &[$($constant),*];
     };
 }
 

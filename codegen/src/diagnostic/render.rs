@@ -1,0 +1,56 @@
+//! Diagnostics as text, in the manner of rustc.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer};
+use driftlock::__private::Printable;
+
+use super::{Diagnostic, Severity};
+
+/// Whether rendered text has ANSI colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    /// Plain text.
+    Never,
+    /// With colours.
+    Always,
+}
+
+impl Diagnostic {
+    /// The diagnostic as a few lines of text: message, place, snippet and help.
+    #[must_use]
+    pub fn render(&self, colour: Colour) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Advice => Level::NOTE.with_name("advice"),
+        };
+        let safe = |text: &str| Printable(&text.replace('\t', " ")).to_string();
+        let path = safe(&self.path.to_string_lossy());
+        let mut group = Group::with_title(level.primary_title(safe(&self.message)).id(self.code));
+        if let Some(snippet) = &self.snippet {
+            let [before, marked, after] = snippet.parts.each_ref().map(|part| safe(part));
+            let span = before.len()..before.len() + marked.len();
+            // The line may be cut, so the column cannot be left to the renderer.
+            group = group.element(Origin::path(path).line(snippet.position.line).char_column(snippet.position.column)).element(
+                annotate_snippets::Snippet::source([before, marked, after].concat())
+                    .line_start(snippet.position.line)
+                    .annotation(AnnotationKind::Primary.span(span)),
+            );
+        } else {
+            group = group.element(Origin::path(path));
+        }
+        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(safe(help))));
+        match colour {
+            Colour::Never => Renderer::plain(),
+            Colour::Always => Renderer::styled(),
+        }
+        .render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Colour::Never))
+    }
+}

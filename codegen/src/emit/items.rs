@@ -1,0 +1,108 @@
+//! The public items of a module: typify's declarations with their real names, docs and derives.
+
+use driftlock::__private::NodeId;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Item, parse_quote};
+
+use super::Emitter;
+use super::docs::{attributes, code, prose};
+use crate::identifier::ident;
+use crate::model::{Bucket, Field, Kind, Struct, TypeId};
+
+impl Emitter<'_, '_> {
+    pub(super) fn imports(&self) -> TokenStream {
+        let import = |(id, name): &(TypeId, String)| {
+            let [group, module] = self.model[self.model[*id].module].path.each_ref().map(|name| ident(name));
+            let own = ident(&self.model[*id].name);
+            let alias = Some(ident(name)).filter(|name| *name != own).map(|name| quote!(as #name));
+            quote!(pub use super::super::#group::#module::#own #alias;)
+        };
+        self.model[self.module].imports.iter().map(import).collect()
+    }
+
+    /// The root first, then the other types as they are reached, then the aliases.
+    pub(super) fn declared_items(&self) -> impl Iterator<Item = Item> {
+        let module = &self.model[self.module];
+        let root = module.contract.as_ref().map(|&(_, root)| root);
+        let types = root.into_iter().chain(module.types.iter().copied().filter(move |&id| Some(id) != root));
+        let aliases = module.aliases.iter().enumerate().map(|(index, alias)| {
+            let docs = attributes([self.description(Some(alias.node)).unwrap_or_else(|| self.whereabouts(alias.node))]);
+            let (name, target) = (ident(&alias.name), self.declarations.alias(self.module, index));
+            parse_quote!(#(#docs)* pub type #name = #target;)
+        });
+        types.map(|id| self.declared_item(id)).chain(aliases)
+    }
+
+    fn declared_item(&self, id: TypeId) -> Item {
+        let named = &self.model[id];
+        let mut item = self.declarations.item(id).clone();
+        let title = || self.model.graph.annotation(named.origin, "title").map(prose).filter(|title| !title.is_empty());
+        let mut head = attributes([self.description(Some(named.origin)).or_else(title).unwrap_or_else(|| self.whereabouts(named.origin))]);
+        head.push(self.derives.attribute(self.model, id));
+        match (&mut item, &named.kind) {
+            (Item::Struct(declared), Kind::Struct(inner) | Kind::Positional(inner)) => self.name_fields(&mut declared.fields, inner, &named.kind),
+            (Item::Struct(declared), _) => declared.fields.iter_mut().for_each(|field| field.vis = parse_quote!(pub)),
+            (Item::Enum(declared), Kind::Constants(constants)) => {
+                for (variant, constant) in declared.variants.iter_mut().zip(constants) {
+                    variant.ident = ident(&constant.name);
+                    variant.attrs = attributes(self.description(constant.origin).into_iter().chain([code(&constant.value.to_string())]));
+                }
+            }
+            (Item::Enum(declared), Kind::Union { variants, .. }) => {
+                for (declared, variant) in declared.variants.iter_mut().zip(variants) {
+                    declared.ident = ident(&variant.name);
+                    declared.attrs = attributes([self.description(variant.origin).unwrap_or_else(|| format!("When it is {}.", variant.types))]);
+                }
+            }
+            _ => {}
+        }
+        match &mut item {
+            Item::Struct(declared) => (declared.ident, declared.attrs) = (ident(&named.name), head),
+            Item::Enum(declared) => (declared.ident, declared.attrs) = (ident(&named.name), head),
+            _ => {}
+        }
+        item
+    }
+
+    fn name_fields(&self, fields: &mut syn::Fields, inner: &Struct<'_>, kind: &Kind<'_>) {
+        let is_array = matches!(kind, Kind::Positional(_));
+        let mut declared = fields.iter_mut();
+        for (field, declared) in inner.fields.iter().zip(&mut declared) {
+            declared.ident = Some(ident(&field.name));
+            declared.attrs = attributes(self.field_docs(field, is_array));
+            if !field.is_required {
+                let (runtime, value) = (&self.options.runtime, &declared.ty);
+                declared.ty = parse_quote!(#runtime::Omittable<#value>);
+            }
+        }
+        for (Bucket { name, pattern, .. }, declared) in inner.buckets.iter().zip(declared) {
+            declared.ident = Some(ident(name));
+            declared.attrs = attributes([match pattern {
+                _ if is_array => "The items after those.".to_owned(),
+                Some(pattern) => format!("The undeclared keys that match {}.", code(pattern.source())),
+                None => "The keys that the schema does not declare.".to_owned(),
+            }]);
+        }
+    }
+
+    fn field_docs(&self, field: &Field<'_>, is_array: bool) -> Vec<String> {
+        let mut docs = Vec::from_iter(self.description(field.declaration));
+        if is_array && docs.is_empty() {
+            docs.push("The item at this place.".to_owned());
+        } else if !is_array && (docs.is_empty() || field.key != field.name) {
+            docs.push(format!("The property {}.", code(field.key)));
+        }
+        let null_means = field.declaration.and_then(|node| self.model.graph.annotation(node, "x-null-means"));
+        docs.extend(null_means.map(|meaning| format!("`None` means: {}", prose(meaning))));
+        docs
+    }
+
+    fn description(&self, node: Option<NodeId>) -> Option<String> {
+        self.model.graph.annotation(node?, "description").map(prose).filter(|text| !text.is_empty())
+    }
+
+    fn whereabouts(&self, node: NodeId) -> String {
+        format!("Defined in {}.", code(&self.file_of(node)))
+    }
+}

@@ -1,0 +1,264 @@
+//! The static tables that the validator reads.
+
+use std::collections::HashMap;
+
+use driftlock::__private::format::Format;
+use driftlock::__private::{Bound, Keyword, Literal, NodeId, Pattern, Types, Union};
+use driftlock::Limits;
+use proc_macro2::{Literal as Token, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use crate::graph::subschemas_of;
+use crate::model::{Kind, Model, ModuleId, Selection, Type};
+
+/// The part of the graph that one module needs, numbered from 0.
+pub(super) struct Table<'a> {
+    rows: Vec<&'a [Keyword<'a>]>,
+    row_of: HashMap<NodeId, usize>,
+    patterns: Vec<&'a Pattern<'a>>,
+    pattern_of: HashMap<&'a str, usize>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(model: &Model<'a>, module: ModuleId) -> Self {
+        let mut roots = Vec::from_iter(model[module].contract.as_ref().map(|(contract, _)| contract.node));
+        for named in model[module].types.iter().map(|&id| &model[id]) {
+            roots.push(named.node);
+            let parts = named.kind.members().into_iter().flat_map(Type::parts);
+            roots.extend(parts.filter_map(|part| if let Type::Checked(node, _) = part { Some(*node) } else { None }));
+            if let Kind::Union { variants, .. } = &named.kind {
+                roots.extend(variants.iter().filter_map(|variant| if let Selection::ByAttempt(node) = variant.selection { Some(node) } else { None }));
+            }
+        }
+
+        let mut table = Self { rows: Vec::new(), row_of: HashMap::new(), patterns: Vec::new(), pattern_of: HashMap::new() };
+        // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
+        let mut leaves = HashMap::new();
+        for node in model.graph.reachable(roots) {
+            let keywords = model.graph.keywords(node);
+            keywords.iter().for_each(|keyword| table.add_patterns(keyword));
+            let next = table.rows.len();
+            let is_leaf = keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
+            let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };
+            if row == next {
+                table.rows.push(keywords);
+            }
+            table.row_of.insert(node, row);
+        }
+        table
+    }
+
+    fn add_patterns(&mut self, keyword: &Keyword<'a>) {
+        let patterns = match *keyword {
+            Keyword::Pattern(pattern) => vec![pattern],
+            Keyword::Members { patterns, .. } => patterns.iter().map(|&(pattern, _)| pattern).collect(),
+            _ => Vec::new(),
+        };
+        for pattern in patterns {
+            self.pattern_of.entry(pattern.source()).or_insert_with(|| {
+                self.patterns.push(pattern);
+                self.patterns.len() - 1
+            });
+        }
+    }
+
+    /// An expression for a node.
+    pub(super) fn node(&self, node: NodeId) -> TokenStream {
+        let id = self.id(node);
+        quote!(TABLE.node(#id))
+    }
+
+    /// The name of a pattern's static.
+    pub(super) fn pattern(&self, pattern: &Pattern<'_>) -> syn::Ident {
+        format_ident!("PATTERN_{}", self.pattern_of[pattern.source()])
+    }
+
+    pub(super) fn items(&self, title: &str, limits: Limits, runtime: &TokenStream) -> TokenStream {
+        let rows = self.rows.iter().map(|keywords| self.row(keywords));
+        let patterns = self.patterns.iter().map(|pattern| {
+            let (name, value) = (self.pattern(pattern), crate::pattern::to_tokens(pattern));
+            quote!(static #name: rt::Pattern<'static> = #value;)
+        });
+        let needs_feature = |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
+        let feature = self.rows.iter().copied().flatten().any(needs_feature).then(|| quote!(rt::require_idn!(#title);));
+        let limits = limit_changes(limits);
+        quote! {
+            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #runtime::Limits::STANDARD #limits, nodes: &[#(#rows),*] };
+            #(#patterns)*
+            #feature
+        }
+    }
+
+    fn id(&self, node: NodeId) -> Token {
+        Token::usize_unsuffixed(self.row_of[&node])
+    }
+
+    fn ids(&self, nodes: &[NodeId]) -> TokenStream {
+        slice(nodes.iter().map(|&node| self.id(node)))
+    }
+
+    fn optional_id(&self, node: Option<NodeId>) -> TokenStream {
+        optional(node.map(|node| self.id(node)))
+    }
+
+    fn row(&self, keywords: &[Keyword<'_>]) -> TokenStream {
+        slice(keywords.iter().map(|keyword| self.keyword(keyword)))
+    }
+
+    fn keyword(&self, keyword: &Keyword<'_>) -> TokenStream {
+        let call = |name: &str, argument: &dyn ToTokens| {
+            let name = format_ident!("{name}");
+            quote!(K::#name(#argument))
+        };
+        let count = Token::u32_unsuffixed;
+        match *keyword {
+            Keyword::Never => quote!(K::Never),
+            Keyword::UniqueItems => quote!(K::UniqueItems),
+            Keyword::Type(set) => call("Type", &types(set)),
+            Keyword::Enum(values) => call("Enum", &literals(values)),
+            Keyword::Minimum(value) => call("Minimum", &bound(value)),
+            Keyword::Maximum(value) => call("Maximum", &bound(value)),
+            Keyword::MultipleOf(divisor) => call("MultipleOf", &divisor),
+            Keyword::MinLength(value) => call("MinLength", &count(value)),
+            Keyword::MaxLength(value) => call("MaxLength", &count(value)),
+            Keyword::MinItems(value) => call("MinItems", &count(value)),
+            Keyword::MaxItems(value) => call("MaxItems", &count(value)),
+            Keyword::MinProperties(value) => call("MinProperties", &count(value)),
+            Keyword::MaxProperties(value) => call("MaxProperties", &count(value)),
+            Keyword::Pattern(pattern) => call("Pattern", &reference(self.pattern(pattern))),
+            Keyword::Format(value) => call("Format", &format(value)),
+            Keyword::Required(keys) => call("Required", &slice(keys)),
+            Keyword::PropertyNames(node) => call("PropertyNames", &self.id(node)),
+            Keyword::UnevaluatedItems(node) => call("UnevaluatedItems", &self.id(node)),
+            Keyword::UnevaluatedProperties(node) => call("UnevaluatedProperties", &self.id(node)),
+            Keyword::Ref(node) => call("Ref", &self.id(node)),
+            Keyword::Not(node) => call("Not", &self.id(node)),
+            Keyword::AllOf(nodes) => call("AllOf", &self.ids(nodes)),
+            Keyword::AnyOf(union) => call("AnyOf", &self.union(union)),
+            Keyword::OneOf(union) => call("OneOf", &self.union(union)),
+            Keyword::DependentRequired(key, keys) => call("DependentRequired", &both(key, slice(keys))),
+            Keyword::DependentSchema(key, node) => call("DependentSchema", &both(key, self.id(node))),
+            Keyword::Items { prefix, rest } => {
+                let (prefix, rest) = (self.ids(prefix), self.optional_id(rest));
+                quote!(K::Items { prefix: #prefix, rest: #rest })
+            }
+            Keyword::Contains { node, min, max, evaluates } => {
+                let (node, min, max) = (self.id(node), count(min), count(max));
+                quote!(K::Contains { node: #node, min: #min, max: #max, evaluates: #evaluates })
+            }
+            Keyword::Members { properties, patterns, additional } => {
+                let properties = slice(properties.iter().map(|&(key, node)| pair(key, self.id(node))));
+                let patterns = slice(patterns.iter().map(|&(pattern, node)| pair(reference(self.pattern(pattern)), self.id(node))));
+                let additional = self.optional_id(additional);
+                quote!(K::Members { properties: #properties, patterns: #patterns, additional: #additional })
+            }
+            Keyword::If { condition, then, otherwise } => {
+                let (condition, then, otherwise) = (self.id(condition), self.optional_id(then), self.optional_id(otherwise));
+                quote!(K::If { condition: #condition, then: #then, otherwise: #otherwise })
+            }
+        }
+    }
+
+    fn union(&self, union: Union<'_>) -> TokenStream {
+        let branches = slice(union.branches.iter().map(|branch| {
+            let (node, types, labels) = (self.id(branch.node), types(branch.types), literals(branch.labels));
+            quote!(rt::Branch { node: #node, types: #types, labels: #labels })
+        }));
+        let tag = optional(union.tag);
+        quote!(rt::Union { tag: #tag, branches: #branches })
+    }
+}
+
+fn limit_changes(limits: Limits) -> TokenStream {
+    let readers: [(_, fn(&Limits) -> usize); 4] =
+        [("bytes", Limits::max_bytes), ("depth", Limits::max_depth), ("issues", Limits::max_issues), ("stack", Limits::max_stack)];
+    let changed = readers.into_iter().filter(|(_, read)| read(&limits) != read(&Limits::STANDARD)).map(|(name, read)| {
+        let (method, value) = (format_ident!("with_max_{name}"), Token::usize_unsuffixed(read(&limits)));
+        quote!(.#method(#value))
+    });
+    changed.collect()
+}
+
+pub(super) fn slice(items: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    let items = items.into_iter();
+    quote!(&[#(#items),*])
+}
+
+fn reference(value: impl ToTokens) -> TokenStream {
+    quote!(&#value)
+}
+
+fn both(first: impl ToTokens, second: impl ToTokens) -> TokenStream {
+    quote!(#first, #second)
+}
+
+fn pair(first: impl ToTokens, second: impl ToTokens) -> TokenStream {
+    quote!((#first, #second))
+}
+
+pub(super) fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
+/// A set of types, as the fewest named sets joined by `or`.
+pub(super) fn types(set: Types) -> TokenStream {
+    const NAMED: [(&str, Types); 11] = [
+        ("ANY", Types::ANY),
+        ("OBJECT", Types::OBJECT),
+        ("ARRAY", Types::ARRAY),
+        ("STRING", Types::STRING),
+        ("NUMBER", Types::NUMBER),
+        ("INTEGER", Types::INTEGER),
+        ("PLAIN_INTEGER", Types::PLAIN_INTEGER),
+        ("SPELT_INTEGER", Types::SPELT_INTEGER),
+        ("FRACTION", Types::FRACTION),
+        ("BOOLEAN", Types::BOOLEAN),
+        ("NULL", Types::NULL),
+    ];
+    let mut left = set;
+    let mut names = Vec::new();
+    for (name, named) in NAMED {
+        if left.contains(named) {
+            names.push(format_ident!("{name}"));
+            left = left.without(named);
+        }
+    }
+    match &names[..] {
+        [] => quote!(T::NONE),
+        [first, others @ ..] => quote!(T::#first #(.or(T::#others))*),
+    }
+}
+
+pub(super) fn bound(bound: Bound<'_>) -> TokenStream {
+    let constructor = format_ident!("{}", if bound.is_exclusive { "exclusive" } else { "inclusive" });
+    let magnitude = bound.nearest.abs();
+    let nearest = if magnitude.is_finite() { super::checked_path(&format!("{magnitude:?}")) } else { quote!(f64::INFINITY) };
+    let (sign, literal) = (bound.nearest.is_sign_negative().then(|| quote!(-)), bound.literal);
+    quote!(rt::Bound::#constructor(#sign #nearest, #literal))
+}
+
+pub(super) fn format(format: Format) -> TokenStream {
+    let name = format_ident!("{}", format.name().to_uppercase().replace('-', "_"));
+    quote!(rt::format::#name)
+}
+
+pub(super) fn literals(values: &[Literal<'_>]) -> TokenStream {
+    slice(values.iter().map(literal))
+}
+
+fn literal(value: &Literal<'_>) -> TokenStream {
+    match *value {
+        Literal::Null => quote!(L::Null),
+        Literal::Bool(value) => quote!(L::Bool(#value)),
+        Literal::Number(number) => quote!(L::Number(#number)),
+        Literal::String(content) => quote!(L::String(#content)),
+        Literal::Array(items) => {
+            let items = literals(items);
+            quote!(L::Array(#items))
+        }
+        Literal::Object(members) => {
+            let members = slice(members.iter().map(|(key, value)| pair(key, literal(value))));
+            quote!(L::Object(#members))
+        }
+    }
+}

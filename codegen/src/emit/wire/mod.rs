@@ -1,0 +1,105 @@
+//! The private module of impls. It only dispatches: loops, checks and words are the runtime's.
+
+mod enums;
+mod structs;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use crate::fingerprint::fingerprint;
+use crate::model::{ContractVersion, Kind, TypeId};
+
+/// The parts of one type's impls.
+#[derive(Default)]
+struct Impls {
+    /// The body of `decode`, with `input` in scope.
+    decode: TokenStream,
+    /// The body of `encode`, with `self` and `output` in scope.
+    encode: TokenStream,
+    /// Any other items.
+    others: TokenStream,
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn wire_items(&self) -> TokenStream {
+        let module = &self.model[self.module];
+        let runtime = &self.options.runtime;
+        let contract = module.contract.as_ref().map(|(contract, root)| self.contract_impl(contract, *root));
+        let impls = module.types.iter().map(|&id| self.wire_impl(id));
+        let paths = module.types.iter().map(|&id| self.path_of(id));
+        let table = self.table.items(&module.title, module.limits, runtime);
+        quote! {
+            use #runtime::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+
+            #contract
+            #(#impls)*
+            rt::impl_serde!(#(#paths),*);
+            #table
+        }
+    }
+
+    fn contract_impl(&self, contract: &ContractVersion, root: TypeId) -> TokenStream {
+        let graph = &self.model.graph;
+        let (runtime, path) = (&self.options.runtime, self.path_of(root));
+        let (name, version) = (&contract.name, contract.version.to_string());
+        let schema = quoted(&graph.schema(contract.node).file.compact(graph.arena));
+        let fingerprint = fingerprint(graph, contract);
+        quote! {
+            #[automatically_derived]
+            impl #runtime::Contract for #path {
+                const NAME: &'static str = #name;
+                const VERSION: &'static str = #version;
+                const SCHEMA: &'static str = #schema;
+                const FINGERPRINT: &'static str = #fingerprint;
+            }
+        }
+    }
+
+    fn wire_impl(&self, id: TypeId) -> TokenStream {
+        let named = &self.model[id];
+        let path = self.path_of(id);
+        let Impls { decode, encode, others } = match &named.kind {
+            Kind::Struct(inner) => self.object_impls(&path, inner),
+            Kind::Positional(inner) => self.array_impls(inner),
+            Kind::Constants(constants) => self.constant_impls(&path, constants, named.kind.labels()),
+            Kind::Union { tag, variants } => self.union_impls(*tag, variants),
+            Kind::Newtype(inner) => {
+                let codec = self.codec(inner);
+                Impls { decode: quote!(input.value(&#codec).map(Self)), encode: quote!(output.value(&self.0, &#codec);), ..Impls::default() }
+            }
+        };
+        let node = self.table.node(named.node);
+        let prove = named.is_checked.then(|| quote!(input.prove(Self::NODE)?;));
+        let doubt = named.is_checked.then(|| quote!(output.doubt();));
+        let inline = matches!(named.kind, Kind::Constants(_)).then(|| quote!(#[inline]));
+        quote! {
+            #[automatically_derived]
+            impl rt::Wire for #path {
+                const NODE: rt::Node<'static> = #node;
+
+                #inline
+                fn decode(input: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
+                    #prove
+                    #decode
+                }
+
+                #inline
+                fn encode(&self, output: &mut rt::Writer) {
+                    #doubt
+                    #encode
+                }
+            }
+            #others
+        }
+    }
+}
+
+/// A literal for JSON text. It is a raw string, unless that would take anything but plain text.
+fn quoted(json: &str) -> TokenStream {
+    let is_plain = |letter: char| matches!(letter, ' '..='~') || letter.is_alphanumeric();
+    match syn::parse_str::<syn::LitStr>(&format!("r#\"{json}\"#")) {
+        Ok(raw) if json.contains('"') && json.chars().all(is_plain) && raw.value() == json => quote!(#raw),
+        _ => quote!(#json),
+    }
+}

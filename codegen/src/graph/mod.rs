@@ -1,0 +1,122 @@
+//! Schemas as one graph of nodes, with references resolved and drafts evened out.
+//!
+//! The nodes are the runtime's own tables, so the build step, the CLI and generated code all judge
+//! documents with the same validator.
+
+mod arrays;
+mod builder;
+mod conjunction;
+mod cycles;
+mod mistakes;
+mod objects;
+mod scalars;
+mod subschemas;
+mod summary;
+
+use std::collections::HashSet;
+
+pub(crate) use builder::GraphBuilder;
+use bumpalo::Bump;
+pub(crate) use conjunction::{Conjunction, UnionId};
+use driftlock::__private::{Document, Keyword, Literal, NodeId, Table, Types};
+use driftlock::Limits;
+pub(crate) use subschemas::all as subschemas_of;
+pub(crate) use summary::{applies_to, literal_types};
+
+use crate::diagnostic::{Diagnostic, Lint};
+use crate::load::{Element, Rules};
+
+/// All the subschemas that some contract reaches.
+pub(crate) struct Graph<'a> {
+    pub(crate) arena: &'a Bump,
+    nodes: Vec<&'a [Keyword<'a>]>,
+    notes: Vec<Notes<'a>>,
+}
+
+/// What is known about a node besides its keywords.
+#[derive(Clone)]
+pub(crate) struct Notes<'a> {
+    /// Where it is written. Annotations such as `description` are read from here.
+    pub(crate) schema: &'a Element<'a>,
+    /// The name of the definition or the file that it is.
+    pub(crate) name: Option<&'a str>,
+    /// It accepts no value of another type.
+    pub(crate) types: Types,
+    /// Its `format`, if the settings map that to a type.
+    pub(crate) mapped_format: Option<&'a str>,
+    lints: Vec<(Lint, Diagnostic)>,
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn keywords(&self, node: NodeId) -> &'a [Keyword<'a>] {
+        self.nodes[node as usize]
+    }
+
+    pub(crate) fn notes(&self, node: NodeId) -> &Notes<'a> {
+        &self.notes[node as usize]
+    }
+
+    pub(crate) fn schema(&self, node: NodeId) -> &'a Element<'a> {
+        self.notes(node).schema
+    }
+
+    pub(crate) fn ids(&self) -> std::ops::Range<NodeId> {
+        0..NodeId::try_from(self.nodes.len()).unwrap_or(NodeId::MAX)
+    }
+
+    /// Adds a node that is reported at `schema`.
+    pub(crate) fn push(&mut self, schema: &'a Element<'a>, keywords: &[Keyword<'a>], types: Types) -> NodeId {
+        let id = self.ids().end;
+        self.nodes.push(self.arena.alloc_slice_copy(keywords));
+        self.notes.push(Notes { schema, name: None, types, mapped_format: None, lints: Vec::new() });
+        id
+    }
+
+    pub(crate) fn into_nodes(self) -> Vec<&'a [Keyword<'a>]> {
+        self.nodes
+    }
+
+    /// Whether `node` accepts a value.
+    pub(crate) fn accepts(&self, node: NodeId, value: &Literal<'_>) -> bool {
+        let limits = Limits::STANDARD.with_max_depth(Limits::DEPTH_CEILING);
+        let table = Table { title: "", limits, nodes: &self.nodes };
+        Document::parse(&value.to_string(), &limits).is_ok_and(|document| table.node(node).accepts(document.root()))
+    }
+
+    /// The nodes that `roots` lead to, themselves included, nearest first.
+    pub(crate) fn reachable(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        let mut seen = HashSet::new();
+        let mut found: Vec<_> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+        let mut next = 0;
+        while let Some(&node) = found.get(next) {
+            found.extend(self.keywords(node).iter().flat_map(subschemas::all).filter(|&child| seen.insert(child)));
+            next += 1;
+        }
+        found
+    }
+
+    /// `node`, then each node that it leads to by `$ref`, or by an `allOf` of one.
+    pub(crate) fn reference_chain(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| {
+            self.keywords(node).iter().find_map(|keyword| match *keyword {
+                Keyword::Ref(target) | Keyword::AllOf(&[target]) => Some(target),
+                _ => None,
+            })
+        })
+    }
+
+    /// The string annotation `name` of a node, or of what it refers to.
+    pub(crate) fn annotation(&self, node: NodeId, name: &str) -> Option<&'a str> {
+        self.reference_chain(node).find_map(|node| self.schema(node).text_of(name))
+    }
+
+    /// Whether a lint has already been noted on a node.
+    pub(crate) fn has_lint(&self, node: NodeId, lint: Lint) -> bool {
+        self.notes(node).lints.iter().any(|(noted, _)| *noted == lint)
+    }
+
+    /// The lints on `nodes`, at the levels that `rules` give them.
+    pub(crate) fn lints<'s>(&'s self, nodes: &'s [NodeId], rules: &'s Rules) -> impl Iterator<Item = Diagnostic> + 's {
+        nodes.iter().flat_map(|&node| &self.notes(node).lints).filter_map(|(lint, diagnostic)| rules.weigh(*lint, diagnostic.clone()))
+    }
+}

@@ -1,0 +1,165 @@
+//! A schema file as a tree that remembers where each part was written.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::Path;
+
+use bumpalo::Bump;
+use driftlock::__private::{Document, Literal, Syntax, Value, View};
+use driftlock::{Limits, Position};
+
+use crate::diagnostic::{Diagnostic, Snippet};
+
+/// How deep a schema file may nest.
+const MAX_DEPTH: usize = 256;
+
+/// A JSON file that has been read.
+pub(crate) struct File<'a> {
+    /// The path as diagnostics show it.
+    pub(crate) path: &'a Path,
+    pub(crate) text: &'a str,
+    root: OnceCell<&'a Element<'a>>,
+    /// The offset at which each line starts.
+    line_starts: &'a [usize],
+}
+
+/// A JSON value in a [`File`]. Its address is its identity.
+pub(crate) struct Element<'a> {
+    pub(crate) file: &'a File<'a>,
+    pub(crate) span: Range<usize>,
+    pub(crate) content: Content<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Content<'a> {
+    Null,
+    Bool(bool),
+    Number(&'a str),
+    String(&'a str),
+    Array(&'a [Element<'a>]),
+    Object(&'a [Member<'a>]),
+}
+
+pub(crate) struct Member<'a> {
+    pub(crate) name: &'a str,
+    /// The name as it stands in the file.
+    pub(crate) key: Element<'a>,
+    pub(crate) value: Element<'a>,
+}
+
+impl<'a> File<'a> {
+    /// The whole file as compact JSON.
+    pub(crate) fn compact(&self, arena: &'a Bump) -> String {
+        self.root.get().map(|root| root.literal(arena).to_string()).unwrap_or_default()
+    }
+}
+
+impl<'a> Element<'a> {
+    /// Parses the text of a file into its outermost value.
+    pub(crate) fn parse(arena: &'a Bump, path: &Path, text: &str) -> Result<&'a Self, Box<Diagnostic>> {
+        let limits = Limits::STANDARD.with_max_depth(MAX_DEPTH);
+        let document = Document::parse(text, &limits).map_err(|fault| {
+            let message = format!("invalid JSON: {}", fault.syntax.issue(&limits).message());
+            let help = match fault.syntax {
+                Syntax::TooDeep => "move the inner parts to `$defs`, and refer to them with `$ref`",
+                Syntax::DuplicateKey => "keep one of the two",
+                _ => "a schema file is strict JSON: double quotes, no comments, no trailing commas",
+            };
+            Diagnostic::error("invalid_json", path, message).at(text, fault.offset..fault.offset + 1).help(help)
+        })?;
+        let line_starts: Vec<_> = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+        let file = &*arena.alloc(File {
+            root: OnceCell::new(),
+            path: Path::new(arena.alloc_str(&path.to_string_lossy())),
+            text: arena.alloc_str(text),
+            line_starts: arena.alloc_slice_copy(&line_starts),
+        });
+        Ok(file.root.get_or_init(|| arena.alloc(Self::new(arena, file, document.root()))))
+    }
+
+    fn new(arena: &'a Bump, file: &'a File<'a>, value: Value<'_>) -> Self {
+        let content = match value.view() {
+            View::Null => Content::Null,
+            View::Bool(value) => Content::Bool(value),
+            View::Number(_) => Content::Number(&file.text[value.span()]),
+            View::String(content) => Content::String(arena.alloc_str(content)),
+            View::Array(items) => Content::Array(arena.alloc_slice_fill_iter(items.map(|item| Self::new(arena, file, item)))),
+            View::Object(members) => Content::Object(arena.alloc_slice_fill_iter(members.map(|(_, value)| {
+                let key = Self::new(arena, file, value.key());
+                Member { name: key.as_str().unwrap_or_default(), key, value: Self::new(arena, file, value) }
+            }))),
+        };
+        Self { file, span: value.span(), content }
+    }
+
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// The members, or none if this is not an object.
+    pub(crate) fn members(&self) -> &'a [Member<'a>] {
+        if let Content::Object(members) = self.content { members } else { &[] }
+    }
+
+    /// The items, or none if this is not an array.
+    pub(crate) fn items(&self) -> &'a [Self] {
+        if let Content::Array(items) = self.content { items } else { &[] }
+    }
+
+    pub(crate) fn member(&self, name: &str) -> Option<&'a Member<'a>> {
+        self.members().iter().find(|member| member.name == name)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&'a Self> {
+        self.member(name).map(|member| &member.value)
+    }
+
+    /// The string under `name`.
+    pub(crate) fn text_of(&self, name: &str) -> Option<&'a str> {
+        self.get(name)?.as_str()
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&'a str> {
+        if let Content::String(content) = self.content { Some(content) } else { None }
+    }
+
+    pub(crate) fn is_true(&self) -> bool {
+        matches!(self.content, Content::Bool(true))
+    }
+
+    /// The value as it is written.
+    pub(crate) fn source(&self) -> &'a str {
+        &self.file.text[self.span.clone()]
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.file.line_starts.partition_point(|&start| start <= self.span.start)
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        let line_start = self.file.line_starts[self.line() - 1];
+        let mut position = Position::of(&self.file.text[line_start..], self.span.start - line_start);
+        (position.line, position.offset) = (self.line(), self.span.start);
+        position
+    }
+
+    /// The bare value. It displays as compact JSON.
+    pub(crate) fn literal(&self, arena: &'a Bump) -> Literal<'a> {
+        match self.content {
+            Content::Null => Literal::Null,
+            Content::Bool(value) => Literal::Bool(value),
+            Content::Number(literal) => Literal::Number(literal),
+            Content::String(content) => Literal::String(content),
+            Content::Array(items) => Literal::Array(arena.alloc_slice_fill_iter(items.iter().map(|item| item.literal(arena)))),
+            Content::Object(members) => {
+                Literal::Object(arena.alloc_slice_fill_iter(members.iter().map(|member| (member.name, member.value.literal(arena)))))
+            }
+        }
+    }
+
+    /// An error that points at this value.
+    pub(crate) fn error(&self, code: &'static str, message: impl Into<String>) -> Diagnostic {
+        let snippet = Snippet::new(self.file.text, self.span.clone(), self.position());
+        Diagnostic { snippet: Some(snippet), ..Diagnostic::error(code, self.file.path, message) }
+    }
+}

@@ -1,0 +1,42 @@
+//! Reading a schemas folder: its settings, its layout and its JSON files.
+
+mod element;
+mod layout;
+mod manifest;
+mod settings;
+mod version;
+
+use std::fs;
+use std::path::Path;
+
+pub(crate) use element::{Content, Element, File, Member};
+pub(crate) use layout::{ContractFolder, SHARED_FOLDER, find_contracts};
+pub(crate) use manifest::runtime_name;
+pub use settings::{Formats, Source};
+pub(crate) use settings::{Reading, Rules, SETTINGS_FILE, Settings};
+pub use version::Version;
+
+use crate::Diagnostic;
+
+/// The longest schema or settings file.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(crate) fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
+    let unreadable = |error: std::io::Error| {
+        let help = match error.kind() {
+            std::io::ErrorKind::InvalidData => "save it as UTF-8",
+            _ => "check the path and its permissions",
+        };
+        Diagnostic::error("unreadable", path, format!("cannot read the file: {error}")).help(help)
+    };
+    if fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
+        let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error("too_large", path, message).help("split it, and join the parts with `$ref`").into());
+    }
+    Ok(fs::read_to_string(path).map_err(unreadable)?)
+}
+
+/// A relative path with forward slashes, so that output is the same on every system.
+pub(crate) fn portable(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,211 @@
+//! `driftlock.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use driftlock::Limits;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::read_text;
+use crate::diagnostic::{Diagnostic, Level, Lint};
+
+pub(crate) const SETTINGS_FILE: &str = "driftlock.toml";
+
+/// Who writes a contract's documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// A language model. Every property is required and every object is closed.
+    Model,
+    /// Another program. The schema is taken as written.
+    Service,
+}
+
+/// What the `format` keyword does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Formats {
+    /// A string must have its format.
+    Assert,
+    /// The format only describes, as the specification has it.
+    Annotate,
+}
+
+/// The settings that change what a schema accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Reading {
+    pub(crate) formats: Formats,
+    pub(crate) openapi_nullable: bool,
+}
+
+/// The settings as they apply to one contract.
+#[derive(Clone, Debug)]
+pub(crate) struct Rules {
+    pub(crate) source: Source,
+    pub(crate) reading: Reading,
+    pub(crate) limits: Limits,
+    lints: BTreeMap<String, Level>,
+}
+
+impl Rules {
+    /// Gives a lint's diagnostic its severity, or drops it if the lint is allowed.
+    pub(crate) fn weigh(&self, lint: Lint, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let diagnostic = Diagnostic { severity: self.level(lint).severity()?, ..diagnostic };
+        Some(diagnostic.help(format!("if it is meant, set `{} = \"allow\"` under `[lints]` in driftlock.toml", lint.code)))
+    }
+
+    fn level(&self, lint: Lint) -> Level {
+        self.lints.get(lint.code).copied().unwrap_or(match self.source {
+            Source::Model => lint.for_model,
+            Source::Service => lint.for_service,
+        })
+    }
+}
+
+/// The whole file. The first five keys are also those of a [`Section`].
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    source: Option<Source>,
+    formats: Option<Formats>,
+    openapi_nullable: Option<bool>,
+    limits: LimitSettings,
+    lints: BTreeMap<Spanned<String>, Level>,
+
+    #[serde(rename = "crate")]
+    pub(crate) runtime_path: Option<Spanned<String>>,
+    pub(crate) derives: Vec<Spanned<String>>,
+    pub(crate) enum_derives: Vec<Spanned<String>>,
+    /// The folder that stands for each URL prefix.
+    pub(crate) urls: BTreeMap<String, PathBuf>,
+    pub(crate) types: TypeSettings,
+    contracts: BTreeMap<Spanned<String>, Section>,
+
+    #[serde(skip)]
+    path: PathBuf,
+    #[serde(skip)]
+    text: String,
+}
+
+/// `[contracts.<name>]`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Section {
+    source: Option<Source>,
+    formats: Option<Formats>,
+    openapi_nullable: Option<bool>,
+    limits: LimitSettings,
+    lints: BTreeMap<Spanned<String>, Level>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[expect(clippy::struct_field_names, reason = "these are the keys of the file")]
+struct LimitSettings {
+    max_bytes: Option<Spanned<usize>>,
+    max_depth: Option<Spanned<usize>>,
+    max_issues: Option<Spanned<usize>>,
+    max_stack: Option<Spanned<usize>>,
+}
+
+/// `[types]`: the path of a user's Rust type for each format or definition.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct TypeSettings {
+    pub(crate) formats: BTreeMap<String, Spanned<String>>,
+    pub(crate) definitions: BTreeMap<Spanned<String>, Spanned<String>>,
+}
+
+impl Settings {
+    /// Reads the settings of a schemas folder. Without a file, all have their standard values.
+    pub(crate) fn load(folder: &Path) -> Result<Self, Box<Diagnostic>> {
+        let path = folder.join(SETTINGS_FILE);
+        let text = if path.exists() { read_text(&path)? } else { String::new() };
+        match toml::from_str(&text) {
+            Ok(settings) => Ok(Self { path, text, ..settings }),
+            Err(error) => {
+                let diagnostic = Diagnostic::error("bad_setting", path, error.message().replace("unknown field", "unknown setting"));
+                // serde quotes the name it found, then the ones it knows.
+                let mut names = error.message().split('`').skip(1).step_by(2);
+                let found = names.next().unwrap_or_default();
+                Err(diagnostic.at(&text, error.span().unwrap_or_default()).suggest(found, names, "correct or remove this setting").into())
+            }
+        }
+    }
+
+    /// The rules of one contract, or of the whole folder.
+    pub(crate) fn rules(&self, contract: Option<&str>) -> Rules {
+        let none = Section::default();
+        let own = contract.and_then(|name| self.contracts.get(name)).unwrap_or(&none);
+        let lints = self.lints.iter().chain(&own.lints).map(|(code, &level)| (code.get_ref().clone(), level));
+        Rules {
+            source: own.source.or(self.source).unwrap_or(Source::Model),
+            reading: Reading {
+                formats: own.formats.or(self.formats).unwrap_or(Formats::Assert),
+                openapi_nullable: own.openapi_nullable.or(self.openapi_nullable).unwrap_or(false),
+            },
+            limits: own.limits.applied_to(self.limits.applied_to(Limits::STANDARD)),
+            lints: lints.collect(),
+        }
+    }
+
+    /// An error that points at a setting.
+    pub(crate) fn error<T>(&self, setting: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error("bad_setting", &self.path, message).at(&self.text, setting.span())
+    }
+
+    /// Reports settings that have the right form but cannot apply.
+    pub(crate) fn check(&self, contracts: &[&str], diagnostics: &mut Vec<Diagnostic>) {
+        let mut check_name = |name: &Spanned<String>, what: &str, known: &[&str]| {
+            if !known.contains(&name.get_ref().as_str()) {
+                let error = self.error(name, format!("there is no {what} `{name}`"));
+                diagnostics.push(error.suggest(name.get_ref(), known.iter().copied(), format!("use one of: {}", known.join(", "))));
+            }
+        };
+        let lints: Vec<_> = Lint::ALL.iter().map(|lint| lint.code).collect();
+        self.contracts.keys().for_each(|name| check_name(name, "contract", contracts));
+        let named_lints = self.lints.keys().chain(self.contracts.values().flat_map(|section| section.lints.keys()));
+        named_lints.for_each(|code| check_name(code, "lint", &lints));
+
+        for limits in self.contracts.values().map(|section| &section.limits).chain([&self.limits]) {
+            for (limit, ceiling) in [(&limits.max_bytes, Limits::BYTES_CEILING), (&limits.max_depth, Limits::DEPTH_CEILING)] {
+                if let Some(limit) = limit.as_ref().filter(|limit| *limit.get_ref() > ceiling) {
+                    diagnostics.push(self.error(limit, "the limit is too high").help(format!("use at most {ceiling}")));
+                }
+            }
+        }
+
+        let derives = self.derives.iter().chain(&self.enum_derives);
+        for path in derives.clone().chain(&self.runtime_path) {
+            if syn::parse_str::<syn::Path>(path.get_ref()).is_err() {
+                diagnostics.push(self.error(path, format!("`{path}` is not a Rust path")).help("write a path such as `my_crate::Name`"));
+            }
+        }
+        for path in self.types.formats.values().chain(self.types.definitions.values()) {
+            if syn::parse_str::<syn::Type>(path.get_ref()).is_err() {
+                diagnostics.push(self.error(path, format!("`{path}` is not a Rust type")).help("write a type such as `uuid::Uuid`"));
+            }
+        }
+        for derive in derives {
+            let reason = match derive.get_ref().rsplit("::").next() {
+                Some("Default") => "it would invent values",
+                Some("Serialize" | "Deserialize" | "JsonSchema") => "they have their own impl, which keeps to the contract",
+                _ => continue,
+            };
+            diagnostics.push(self.error(derive, format!("generated types cannot derive `{derive}`: {reason}")).help("remove it"));
+        }
+    }
+}
+
+impl LimitSettings {
+    fn applied_to(&self, limits: Limits) -> Limits {
+        let settings: [(_, fn(Limits, usize) -> Limits); 4] = [
+            (&self.max_bytes, Limits::with_max_bytes),
+            (&self.max_depth, Limits::with_max_depth),
+            (&self.max_issues, Limits::with_max_issues),
+            (&self.max_stack, Limits::with_max_stack),
+        ];
+        settings.iter().fold(limits, |limits, (value, set)| value.as_ref().map_or(limits, |value| set(limits, *value.get_ref())))
+    }
+}

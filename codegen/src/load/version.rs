@@ -1,0 +1,41 @@
+//! Version numbers, as file names spell them.
+
+use std::fmt;
+
+/// The version of a contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version {
+    /// Rises when old documents may no longer be valid.
+    pub major: u32,
+    /// Rises when every old document is still valid.
+    pub minor: u32,
+    /// Rises when the same documents are valid.
+    pub patch: u32,
+}
+
+impl Version {
+    /// Reads `2.0.0`, or a shorter spelling such as `v2` or `2.0`.
+    #[must_use]
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        let number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit()).then(|| part.parse().ok()).flatten();
+        let (major, minor, patch) = match digits.split('.').map(number).collect::<Option<Vec<u32>>>()?[..] {
+            [major] => (major, 0, 0),
+            [major, minor] => (major, minor, 0),
+            [major, minor, patch] => (major, minor, patch),
+            _ => return None,
+        };
+        Some(Self { major, minor, patch })
+    }
+
+    /// The name of this version's module, such as `v2_0_0`.
+    pub(crate) fn module_name(self) -> String {
+        format!("v{}_{}_{}", self.major, self.minor, self.patch)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.major, self.minor, self.patch)
+    }
+}

@@ -1,0 +1,150 @@
+//! The whole pipeline for a schemas folder: load, resolve, check, model.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+
+use crate::diagnostic::{self, Diagnostic};
+use crate::graph::GraphBuilder;
+use crate::identifier::{Case, name_for};
+use crate::load::{ContractFolder, Settings, Version, find_contracts, runtime_name};
+use crate::model::{ContractVersion, Model};
+use crate::resolve::Registry;
+use crate::shape::{Environment, SHARED_MODULE, build_model};
+use crate::{emit, rules};
+
+/// The memory that loaded schemas live in.
+#[derive(Default)]
+pub struct Arena(pub(crate) Bump);
+
+/// A schemas folder that has passed every check.
+pub struct Project<'a> {
+    pub(crate) folder: PathBuf,
+    pub(crate) settings: Settings,
+    pub(crate) model: Model<'a>,
+}
+
+/// The outcome of reading schemas.
+#[non_exhaustive]
+pub struct Checked<T> {
+    /// What was read, unless one of the diagnostics is an error.
+    pub value: Option<T>,
+    /// Every finding, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files and folders whose change could change this outcome.
+    pub inputs: BTreeSet<PathBuf>,
+}
+
+impl<T> Checked<T> {
+    pub(crate) fn new(value: Option<T>, mut diagnostics: Vec<Diagnostic>, inputs: BTreeSet<PathBuf>) -> Self {
+        diagnostic::arrange(&mut diagnostics);
+        Self { value: value.filter(|_| !diagnostic::has_errors(&diagnostics)), diagnostics, inputs }
+    }
+}
+
+impl<'a> Project<'a> {
+    /// Reads a schemas folder and runs every build-time check.
+    ///
+    /// ```no_run
+    /// use driftlock_build::{Arena, Project};
+    ///
+    /// let arena = Arena::default();
+    /// let checked = Project::check(&arena, "schemas");
+    /// for diagnostic in &checked.diagnostics {
+    ///     eprintln!("{diagnostic}");
+    /// }
+    /// let code = checked.value.map(|project| project.generate());
+    /// ```
+    pub fn check(arena: &'a Arena, folder: impl AsRef<Path>) -> Checked<Self> {
+        let (project, diagnostics, inputs) = Self::read(&arena.0, folder.as_ref());
+        Checked::new(project, diagnostics, inputs)
+    }
+
+    /// Goes as far as it can whatever is wrong, so that one run reports every problem.
+    pub(crate) fn read(arena: &'a Bump, folder: &Path) -> (Option<Self>, Vec<Diagnostic>, BTreeSet<PathBuf>) {
+        let mut diagnostics = Vec::new();
+        let folders = find_contracts(folder, &mut diagnostics);
+        let settings = Settings::load(folder).map_err(|error| diagnostics.push(*error)).ok();
+        let are_rules_known = settings.is_some();
+        let settings = settings.unwrap_or_default();
+        settings.check(&folders.iter().map(|contract| contract.name.as_str()).collect::<Vec<_>>(), &mut diagnostics);
+
+        let mut builder = graph_builder(arena, folder, &settings);
+        let mut contracts = Vec::new();
+        for ContractFolder { name, versions, .. } in &folders {
+            let rules = settings.rules(Some(name));
+            for (&version, path) in versions {
+                let node = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
+                contracts.extend(node.map(|node| ContractVersion { name: name.clone(), version, rules: rules.clone(), node }));
+            }
+        }
+        let (graph, mut registry) = builder.finish();
+        let environment = environment(arena, folder, &settings, &mut registry);
+        diagnostics.append(&mut registry.diagnostics);
+
+        let model = build_model(graph, contracts, &environment);
+        check_module_names(&model, &folders, &mut diagnostics);
+        // Findings under rules that the user did not choose would only be noise.
+        if are_rules_known {
+            diagnostics.extend(model.contracts().flat_map(|(contract, root)| rules::check(&model, contract, root)));
+        }
+        let mut inputs = registry.inputs;
+        inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());
+        inputs.insert(folder.to_owned());
+        (Some(Self { folder: folder.to_owned(), settings, model }), diagnostics, inputs)
+    }
+
+    /// The name and version of each contract, in order.
+    pub fn contracts(&self) -> impl Iterator<Item = (&str, Version)> {
+        self.model.contracts().map(|(contract, _)| (contract.name.as_str(), contract.version))
+    }
+
+    /// The Rust code of all the contracts. Equal schemas and settings give equal text.
+    #[must_use]
+    pub fn generate(&self) -> String {
+        let runtime = match &self.settings.runtime_path {
+            Some(path) => path.get_ref().clone(),
+            None => format!("::{}", runtime_name(&self.folder)),
+        };
+        emit::generate(&self.model, &emit::Options::new(&self.folder, &runtime, &self.settings))
+    }
+}
+
+pub(crate) fn graph_builder<'a>(arena: &'a Bump, folder: &Path, settings: &Settings) -> GraphBuilder<'a> {
+    let mapped_formats = settings.types.formats.keys().map(|format| &*arena.alloc_str(format)).collect();
+    GraphBuilder::new(arena, Registry::new(arena, folder, settings.urls.clone()), mapped_formats)
+}
+
+fn environment<'a>(arena: &'a Bump, folder: &Path, settings: &Settings, registry: &mut Registry<'a>) -> Environment<'a> {
+    let keep = |text: &str| &*arena.alloc_str(text);
+    let mut definition_types = HashMap::new();
+    for (definition, path) in &settings.types.definitions {
+        if let Some(schema) = registry.find_definition(definition.get_ref()) {
+            definition_types.insert(schema.address(), keep(path.get_ref()));
+        } else {
+            let error = settings.error(definition, format!("there is no definition `{definition}`"));
+            registry.diagnostics.push(error.help("write a path from the schemas folder, such as `_shared/money.json#/$defs/Money`"));
+        }
+    }
+    Environment {
+        folder: folder.to_owned(),
+        limits: settings.rules(None).limits,
+        format_types: settings.types.formats.iter().map(|(format, path)| (keep(format), keep(path.get_ref()))).collect(),
+        definition_types,
+    }
+}
+
+fn check_module_names(model: &Model<'_>, folders: &[ContractFolder], diagnostics: &mut Vec<Diagnostic>) {
+    let mut owners = HashMap::new();
+    if model.modules.iter().any(|module| module.contract.is_none()) {
+        owners.insert(SHARED_MODULE.to_owned(), crate::load::SHARED_FOLDER);
+    }
+    for folder in folders {
+        let module = name_for(&folder.name, Case::Snake);
+        if let Some(other) = owners.insert(module.clone(), &folder.name) {
+            let message = format!("`{}` and `{other}` would both be the module `{module}`", folder.name);
+            diagnostics.push(Diagnostic::error("misnamed_file", &folder.path, message).help("rename this folder"));
+        }
+    }
+}

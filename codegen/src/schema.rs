@@ -1,0 +1,103 @@
+//! One schema file as a validator, with no types generated.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use driftlock::__private::{Keyword, NodeId, Table};
+use driftlock::{Limits, Rejection};
+
+use crate::load::{Formats, SETTINGS_FILE, Settings, Source, Version};
+use crate::project::{Arena, Checked, graph_builder};
+
+/// A schema file, taken as written, that documents can be checked against.
+///
+/// It gives the verdicts and issues that generated types give, apart from those that come from a
+/// Rust type, such as an integer past `i64`.
+///
+/// ```no_run
+/// use driftlock_build::{Arena, Schema, SchemaOptions};
+///
+/// let arena = Arena::default();
+/// let schema = Schema::load(&arena, "schemas/triage/2.0.0.json", &SchemaOptions::default());
+/// let is_valid = schema.value.map(|schema| schema.validate("{}").is_ok());
+/// ```
+pub struct Schema<'a> {
+    title: String,
+    limits: Limits,
+    nodes: Vec<&'a [Keyword<'a>]>,
+    root: NodeId,
+}
+
+/// Choices that go before those of the `driftlock.toml` beside or above a schema file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SchemaOptions {
+    /// What `format` does.
+    pub formats: Option<Formats>,
+    /// URL prefixes, each with the folder that stands for it.
+    pub urls: Vec<(String, PathBuf)>,
+}
+
+impl<'a> Schema<'a> {
+    /// Reads a schema file and all that it refers to.
+    pub fn load(arena: &'a Arena, path: impl AsRef<Path>, options: &SchemaOptions) -> Checked<Self> {
+        let path = path.as_ref();
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let contract = absolute.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+        let version = path.file_stem().and_then(|stem| Version::parse(stem.to_str()?));
+        let above = || absolute.ancestors().skip(1).take(2);
+        let folder = above().find(|folder| folder.join(SETTINGS_FILE).is_file());
+        let folder = folder.or_else(|| above().nth(version.is_some().into())).unwrap_or(Path::new(""));
+
+        let mut settings = match Settings::load(folder) {
+            Ok(settings) => settings,
+            Err(error) => return Checked::new(None, vec![*error], BTreeSet::new()),
+        };
+        settings.urls.extend(options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))));
+        let mut rules = settings.rules(contract);
+        rules.source = Source::Service;
+        rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
+
+        let mut builder = graph_builder(&arena.0, folder, &settings);
+        let root = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
+        let (graph, mut registry) = builder.finish();
+        let reached = graph.reachable(root);
+        registry.diagnostics.extend(graph.lints(&reached, &rules));
+        for &node in &reached {
+            for keyword in graph.keywords(node) {
+                if let Keyword::Format(format) = keyword
+                    && !format.is_available()
+                {
+                    let error = graph.schema(node).error("missing_feature", format!("`{}` cannot be checked in this build", format.name()));
+                    registry.diagnostics.push(error.help("turn on the `idn` feature of `driftlock`"));
+                }
+            }
+        }
+
+        let title = match contract.zip(version) {
+            Some((contract, version)) => format!("{contract} {version}"),
+            None => "document".to_owned(),
+        };
+        let schema = root.map(|root| Self { title, limits: rules.limits, nodes: graph.into_nodes(), root });
+        Checked::new(schema, registry.diagnostics, registry.inputs)
+    }
+
+    /// How much input is read.
+    #[must_use]
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Checks strict JSON against the schema.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON, breaks the schema or is past the [`limits`](Self::limits).
+    pub fn validate(&self, text: &str) -> Result<(), Rejection> {
+        self.table().node(self.root).validate(text)
+    }
+
+    fn table(&self) -> Table<'_> {
+        Table { title: &self.title, limits: self.limits, nodes: &self.nodes }
+    }
+}

@@ -1,0 +1,52 @@
+//! From validated JSON text to any format.
+
+use serde_core::ser::{Error, Serialize, SerializeStruct, Serializer};
+
+use super::{NUMBER_KEY, numbers_are_maps};
+use crate::Limits;
+use crate::codec::{Wire, loss_in_f64, with_document};
+use crate::table::Types;
+use crate::text::{Value, View, nearest_f64, survives_f64};
+
+/// Validates a `T` once, and writes it to a serializer.
+///
+/// # Errors
+///
+/// When the value breaks its schema, or the serializer fails.
+pub fn serialize<T: Wire, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    with_document(value, |document| document.root().serialize(serializer)).map_err(S::Error::custom)?
+}
+
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.view() {
+            View::Null => serializer.serialize_none(),
+            View::Bool(value) => serializer.serialize_bool(value),
+            View::Number(literal) => serialize_number(literal, serializer),
+            View::String(content) => serializer.serialize_str(content),
+            View::Array(items) => serializer.collect_seq(items),
+            View::Object(members) => serializer.collect_map(members),
+        }
+    }
+}
+
+fn serialize_number<S: Serializer>(literal: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    if Types::of_number(literal) == Types::PLAIN_INTEGER {
+        if let Ok(value) = literal.parse() {
+            return serializer.serialize_i64(value);
+        } else if let Ok(value) = literal.parse() {
+            return serializer.serialize_u64(value);
+        } else if let Ok(value) = literal.parse() {
+            return serializer.serialize_i128(value);
+        }
+    }
+    if numbers_are_maps() && !survives_f64(literal) {
+        let mut number = serializer.serialize_struct(NUMBER_KEY, 1)?;
+        number.serialize_field(NUMBER_KEY, literal)?;
+        return number.end();
+    }
+    match loss_in_f64(literal) {
+        Some(refusal) => Err(S::Error::custom(refusal.issue(&Limits::STANDARD))),
+        None => serializer.serialize_f64(nearest_f64(literal)),
+    }
+}

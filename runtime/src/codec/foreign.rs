@@ -1,0 +1,69 @@
+//! Codecs for users' own types, which the settings put in place of a format or a definition.
+
+use std::any::type_name;
+
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
+
+use super::refusal::Refusal;
+use super::{Codec, Decoded, Failed, Reader, Text, Writer};
+use crate::FormatType;
+use crate::text::NumberToken;
+
+/// A string that passes the inner codec, held as a [`FormatType`].
+pub struct FormattedText(pub Text);
+
+impl<T: FormatType> Codec<T> for FormattedText {
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        input.at_string()?;
+        let start = input.cursor.at;
+        let text = input.string()?;
+        if !self.0.admits(&text) {
+            return Err(Failed);
+        }
+        T::from_text(&text).ok_or_else(|| input.refuse(start, Refusal::Foreign(type_name::<T>())))
+    }
+
+    fn encode(&self, value: &T, output: &mut Writer) {
+        self.0.encode(&value.to_text(), output);
+    }
+}
+
+/// Any number, held as a [`FormatType`] that reads its literal.
+pub struct FormattedNumber;
+
+impl<T: FormatType> Codec<T> for FormattedNumber {
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        input.cursor.peek();
+        let start = input.cursor.at;
+        T::from_text(input.number_literal()?).ok_or_else(|| input.refuse(start, Refusal::Foreign(type_name::<T>())))
+    }
+
+    fn encode(&self, value: &T, output: &mut Writer) {
+        let literal = value.to_text();
+        if NumberToken::of(&literal).is_some() {
+            output.raw(&literal);
+        } else {
+            output.refuse(Refusal::Foreign(type_name::<T>()));
+        }
+    }
+}
+
+/// Any value, held as a type that serde reads and writes.
+pub struct ViaSerde;
+
+impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        let document = input.parse_ahead()?;
+        let value = document.root();
+        input.cursor.at = value.span().end;
+        serde_json::from_str(value.source()).map_err(|_| input.refuse(value.span().start, Refusal::Foreign(type_name::<T>())))
+    }
+
+    fn encode(&self, value: &T, output: &mut Writer) {
+        match serde_json::to_string(value) {
+            Ok(json) => output.raw(&json),
+            Err(_) => output.refuse(Refusal::Foreign(type_name::<T>())),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! One pass between text and typed values, with the constraints checked on the way.
+//!
+//! Generated code describes each value with a codec, such as `text().max_length(200)`. A codec only
+//! says that something is wrong; the validator then says what.
+
+mod collections;
+mod foreign;
+mod names;
+mod numbers;
+mod reader;
+mod refusal;
+mod scalars;
+mod union;
+mod wire;
+mod wrappers;
+mod writer;
+
+pub use collections::{List, Map, Tuple, Unique, list, map};
+pub use foreign::{FormattedNumber, FormattedText, ViaSerde};
+pub use names::Names;
+pub use numbers::{Float, Integer, float, integer};
+pub(crate) use numbers::loss_in_f64;
+pub use reader::{Decoded, Failed, Reader};
+pub use scalars::{Boolean, Exactly, Null, Text, text};
+pub use wire::{Wire, from_json, from_json_within, from_label, to_json, validate};
+pub(crate) use wire::{decode_unlocated, with_document};
+pub use wrappers::{Checked, Named, Nullable};
+pub use writer::{ArrayWriter, Writer};
+
+/// Reads and writes a `T` under some constraints.
+pub trait Codec<T> {
+    /// Reads the next value.
+    ///
+    /// # Errors
+    ///
+    /// When the text or the value is wrong.
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T>;
+
+    /// Writes a value, and tells `output` if it may break the constraints.
+    fn encode(&self, value: &T, output: &mut Writer);
+}

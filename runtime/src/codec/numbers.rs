@@ -1,0 +1,188 @@
+//! Codecs for integers and floats.
+
+use std::cmp::Ordering;
+
+use super::refusal::Refusal;
+use super::{Codec, Decoded, Failed, Reader, Writer};
+use crate::table::{Bound, Types, is_multiple};
+use crate::text::{Decimal, nearest_f64, survives_f64};
+
+/// An integer of the Rust type `T`, with its constraints.
+#[derive(Clone, Copy)]
+pub struct Integer<T: 'static> {
+    min: Option<T>,
+    max: Option<T>,
+    divisor: Option<&'static str>,
+    listed: Option<&'static [T]>,
+    is_plain: bool,
+}
+
+/// Any integer that `T` can hold.
+#[inline]
+#[must_use]
+pub const fn integer<T>() -> Integer<T> {
+    Integer { min: None, max: None, divisor: None, listed: None, is_plain: false }
+}
+
+impl<T: Copy + Ord> Integer<T> {
+    /// Adds the least value.
+    #[inline]
+    #[must_use]
+    pub const fn min(self, min: T) -> Self {
+        Self { min: Some(min), ..self }
+    }
+
+    /// Adds the greatest value.
+    #[inline]
+    #[must_use]
+    pub const fn max(self, max: T) -> Self {
+        Self { max: Some(max), ..self }
+    }
+
+    /// Adds `multipleOf`.
+    #[inline]
+    #[must_use]
+    pub const fn multiple_of(self, divisor: &'static str) -> Self {
+        Self { divisor: Some(divisor), ..self }
+    }
+
+    /// Adds `enum`.
+    #[inline]
+    #[must_use]
+    pub const fn among(self, listed: &'static [T]) -> Self {
+        Self { listed: Some(listed), ..self }
+    }
+
+    /// Refuses `4.0`, as draft 4 does.
+    #[inline]
+    #[must_use]
+    pub const fn plain(self) -> Self {
+        Self { is_plain: true, ..self }
+    }
+
+    #[inline]
+    fn admits<'t>(&self, value: T, literal: impl FnOnce() -> &'t str) -> bool {
+        self.min.is_none_or(|min| value >= min)
+            && self.max.is_none_or(|max| value <= max)
+            && self.listed.is_none_or(|listed| listed.contains(&value))
+            && self.divisor.is_none_or(|divisor| is_multiple(literal(), divisor))
+    }
+}
+
+impl<T: Copy + Ord + TryFrom<i128> + itoa::Integer> Codec<T> for Integer<T> {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        input.cursor.peek();
+        let start = input.cursor.at;
+        let number = input.cursor.number()?;
+        let wide = match number.small_integer() {
+            Some(small) => Some(small.into()),
+            None => unusual_integer(number.literal(), self.is_plain)?,
+        };
+        match wide.and_then(|wide| T::try_from(wide).ok()) {
+            Some(value) if self.admits(value, || number.literal()) => Ok(value),
+            Some(_) => Err(Failed),
+            None => Err(input.refuse(start, Refusal::Integer(std::any::type_name::<T>()))),
+        }
+    }
+
+    #[inline]
+    fn encode(&self, value: &T, output: &mut Writer) {
+        let mut buffer = itoa::Buffer::new();
+        let literal = buffer.format(*value);
+        output.require(self.admits(*value, || literal));
+        output.raw(literal);
+    }
+}
+
+/// Reads an integer that is long, or is written as `4.0` or `4e2`. Gives `None` past `i128`.
+#[cold]
+fn unusual_integer(literal: &str, is_plain: bool) -> Decoded<Option<i128>> {
+    let allowed = if is_plain { Types::PLAIN_INTEGER } else { Types::INTEGER };
+    if allowed.contains(Types::of_number(literal)) { Ok(Decimal::new(literal).to_i128()) } else { Err(Failed) }
+}
+
+/// A number read as the nearest `f64`, with its constraints.
+#[derive(Clone, Copy)]
+pub struct Float {
+    min: Option<Bound<'static>>,
+    max: Option<Bound<'static>>,
+    divisor: Option<&'static str>,
+}
+
+/// Any number.
+#[inline]
+#[must_use]
+pub const fn float() -> Float {
+    Float { min: None, max: None, divisor: None }
+}
+
+impl Float {
+    /// Adds the lower bound.
+    #[inline]
+    #[must_use]
+    pub const fn min(self, min: Bound<'static>) -> Self {
+        Self { min: Some(min), ..self }
+    }
+
+    /// Adds the upper bound.
+    #[inline]
+    #[must_use]
+    pub const fn max(self, max: Bound<'static>) -> Self {
+        Self { max: Some(max), ..self }
+    }
+
+    /// Adds `multipleOf`.
+    #[inline]
+    #[must_use]
+    pub const fn multiple_of(self, divisor: &'static str) -> Self {
+        Self { divisor: Some(divisor), ..self }
+    }
+
+    #[inline]
+    fn admits<'t>(&self, value: f64, literal: impl Fn() -> &'t str + Copy) -> bool {
+        self.min.as_ref().is_none_or(|min| min.admits(Ordering::Greater, value, literal))
+            && self.max.as_ref().is_none_or(|max| max.admits(Ordering::Less, value, literal))
+            && self.divisor.is_none_or(|divisor| is_multiple(literal(), divisor))
+    }
+}
+
+/// From here on, `f64` skips integers.
+const LAST_DENSE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+impl Codec<f64> for Float {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<f64> {
+        input.cursor.peek();
+        let start = input.cursor.at;
+        let number = input.cursor.number()?;
+        let value = number.nearest_f64();
+        if value.abs() > LAST_DENSE_INTEGER
+            && let Some(refusal) = loss_in_f64(number.literal())
+        {
+            return Err(input.refuse(start, refusal));
+        }
+        if self.admits(value, || number.literal()) { Ok(value) } else { Err(Failed) }
+    }
+
+    #[inline]
+    fn encode(&self, value: &f64, output: &mut Writer) {
+        if !value.is_finite() {
+            return output.refuse(Refusal::NotFinite);
+        }
+        let mut buffer = zmij::Buffer::new();
+        let literal = buffer.format_finite(*value);
+        output.require(self.admits(*value, || literal));
+        output.raw(literal);
+    }
+}
+
+/// Why a large number may not become an `f64`. Fractions round, but an integer such as an id must
+/// come back as it went in.
+#[cold]
+pub(crate) fn loss_in_f64(literal: &str) -> Option<Refusal> {
+    if nearest_f64(literal).is_infinite() {
+        return Some(Refusal::Number);
+    }
+    (Types::of_number(literal) == Types::PLAIN_INTEGER && !survives_f64(literal)).then_some(Refusal::Integer("f64"))
+}

@@ -1,0 +1,237 @@
+//! The decoder's state, and how it walks objects and arrays.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::refusal::Refusal;
+use super::{Codec, Names};
+use crate::Limits;
+use crate::limits::StackGuard;
+use crate::text::{Cursor, Document, Syntax};
+use crate::validate::Validator;
+
+/// Decoding has failed. It carries nothing, so that success pays nothing for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Failed;
+
+/// The outcome of decoding a `T`.
+pub type Decoded<T> = Result<T, Failed>;
+
+impl From<Syntax> for Failed {
+    #[inline]
+    fn from(_: Syntax) -> Self {
+        Self
+    }
+}
+
+/// Reads typed values from one text.
+pub struct Reader<'a> {
+    pub(super) cursor: Cursor<'a>,
+    pub(super) depth_left: usize,
+    stack: StackGuard,
+    /// How many more bytes may be read a second time, to try a branch or to ask the validator.
+    pub(super) rereads_left: usize,
+    /// The validator has accepted everything before this offset.
+    pub(super) proven_until: usize,
+    pub(super) guide: Option<Guide<'a>>,
+    pub(super) refusal: Option<(usize, Refusal)>,
+}
+
+/// A document that the validator has accepted, so that no branch has to be tried blindly.
+pub(super) struct Guide<'a> {
+    pub(super) document: &'a Document<'a>,
+    /// One for each table met so far, since each remembers its verdicts.
+    pub(super) validators: Vec<Validator<'static>>,
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(super) fn new(text: &'a str, limits: &Limits) -> Self {
+        Self {
+            cursor: Cursor::new(text),
+            depth_left: limits.max_depth(),
+            stack: StackGuard::new(limits),
+            rereads_left: text.len().saturating_add(512).saturating_mul(8),
+            proven_until: 0,
+            guide: None,
+            refusal: None,
+        }
+    }
+
+    /// Reads again a text that the validator has parsed and accepted.
+    pub(super) fn guided(text: &'a str, document: &'a Document<'a>, limits: &Limits) -> Self {
+        let guide = Guide { document, validators: Vec::new() };
+        Self { guide: Some(guide), proven_until: usize::MAX, ..Self::new(text, limits) }
+    }
+
+    /// Fails at a value that the schema may well accept.
+    #[cold]
+    pub(super) fn refuse(&mut self, offset: usize, refusal: Refusal) -> Failed {
+        self.refusal = Some((offset, refusal));
+        Failed
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, byte: u8) -> Decoded<()> {
+        if self.cursor.eat(byte) { Ok(()) } else { Err(Failed) }
+    }
+
+    #[inline]
+    pub(super) fn at_string(&mut self) -> Decoded<()> {
+        if self.cursor.peek() == b'"' { Ok(()) } else { Err(Failed) }
+    }
+
+    #[inline]
+    pub(super) fn string(&mut self) -> Decoded<Cow<'a, str>> {
+        self.at_string()?;
+        Ok(self.cursor.string()?)
+    }
+
+    pub(crate) fn number_literal(&mut self) -> Decoded<&'a str> {
+        self.cursor.peek();
+        Ok(self.cursor.number()?.literal())
+    }
+
+    /// Reads the string whose opening quote has been peeked: its index in `names`, or else itself.
+    #[inline]
+    fn name<const N: usize>(&mut self, names: &Names<N>) -> Decoded<Result<usize, Cow<'a, str>>> {
+        let content = self.cursor.bytes().get(self.cursor.at + 1..).unwrap_or_default();
+        if let Some(plain) = self.cursor.plain_string() {
+            return Ok(names.find_prefix(content, plain.len()).ok_or(Cow::Borrowed(plain)));
+        }
+        let escaped = self.cursor.escaped_string()?;
+        Ok(names.find(&escaped).ok_or(Cow::Owned(escaped)))
+    }
+
+    /// Reads a string enum. `values` has one entry for each label.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is not one of `labels`.
+    #[inline]
+    pub fn label<T: Copy, const N: usize>(&mut self, labels: &Names<N>, values: &[T]) -> Decoded<T> {
+        self.at_string()?;
+        self.name(labels)?.ok().and_then(|index| values.get(index).copied()).ok_or(Failed)
+    }
+
+    /// Calls `read` for each entry between the brackets.
+    #[inline]
+    fn entries(&mut self, [opener, closer]: [u8; 2], mut read: impl FnMut(&mut Self) -> Decoded<()>) -> Decoded<()> {
+        self.expect(opener)?;
+        self.depth_left = self.depth_left.checked_sub(1).ok_or(Failed)?;
+        if self.stack.is_spent() {
+            // No other branch may be tried in place of this one.
+            self.rereads_left = 0;
+            return Err(self.refuse(self.cursor.at - 1, Refusal::OutOfStack));
+        }
+        if !self.cursor.eat(closer) {
+            loop {
+                read(self)?;
+                if !self.cursor.eat(b',') {
+                    break;
+                }
+            }
+            self.expect(closer)?;
+        }
+        self.depth_left += 1;
+        Ok(())
+    }
+
+    /// Reads an array, calling `item` with each index.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is not an array, or `item` fails.
+    #[inline]
+    pub fn array(&mut self, mut item: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
+        let mut count = 0;
+        self.entries(*b"[]", |input| {
+            count += 1;
+            item(input, count - 1)
+        })
+    }
+
+    /// Reads an object that has only `keys`, calling `declared` with the index of each.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is not such an object, or `declared` fails.
+    #[inline]
+    pub fn object<const N: usize>(&mut self, keys: &Names<N>, declared: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
+        self.open_object(keys, declared, |_, _| Err(Failed))
+    }
+
+    /// Reads an object, calling `declared` with the index of each of `keys`, and `undeclared` with any other key.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is not an object, or a callback fails.
+    #[inline]
+    pub fn open_object<const N: usize>(
+        &mut self,
+        keys: &Names<N>,
+        mut declared: impl FnMut(&mut Self, usize) -> Decoded<()>,
+        mut undeclared: impl FnMut(&mut Self, Cow<'a, str>) -> Decoded<()>,
+    ) -> Decoded<()> {
+        // Models write keys in schema order, so the next one is tried before any look-up.
+        let mut expected = 0;
+        self.entries(*b"{}", |input| {
+            input.at_string()?;
+            let index = if keys.eat(expected, &mut input.cursor) {
+                expected
+            } else {
+                match input.name(keys)? {
+                    Ok(index) => index,
+                    Err(key) => return input.expect(b':').and_then(|()| undeclared(input, key)),
+                }
+            };
+            expected = index + 1;
+            input.expect(b':')?;
+            declared(input, index)
+        })
+    }
+
+    /// Reads the value of a declared key.
+    ///
+    /// # Errors
+    ///
+    /// When the key has been seen before, or the value is wrong.
+    #[inline]
+    pub fn fill<T>(&mut self, slot: &mut Option<T>, codec: &impl Codec<T>) -> Decoded<()> {
+        if slot.is_some() {
+            return Err(Failed);
+        }
+        *slot = Some(codec.decode(self)?);
+        Ok(())
+    }
+
+    /// Reads the value of an undeclared key.
+    ///
+    /// # Errors
+    ///
+    /// When the key has been seen before, or the value is wrong.
+    pub fn insert<T>(&mut self, map: &mut BTreeMap<String, T>, key: Cow<'_, str>, codec: &impl Codec<T>) -> Decoded<()> {
+        map.insert(key.into_owned(), codec.decode(self)?).map_or(Ok(()), |_| Err(Failed))
+    }
+
+    /// Reads one more item of a list.
+    ///
+    /// # Errors
+    ///
+    /// When the item is wrong.
+    #[inline]
+    pub fn push<T>(&mut self, items: &mut Vec<T>, codec: &impl Codec<T>) -> Decoded<()> {
+        items.push(codec.decode(self)?);
+        Ok(())
+    }
+
+    /// Reads a value.
+    ///
+    /// # Errors
+    ///
+    /// When the value is wrong.
+    #[inline]
+    pub fn value<T>(&mut self, codec: &impl Codec<T>) -> Decoded<T> {
+        codec.decode(self)
+    }
+}

@@ -1,0 +1,131 @@
+//! Codecs for null, booleans and strings.
+
+use super::{Codec, Decoded, Failed, Reader, Writer};
+use crate::format::Format;
+use crate::pattern::Pattern;
+use crate::table::{has_at_least, has_at_most};
+
+/// A value that is always `null`.
+pub struct Null;
+
+impl Codec<()> for Null {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        input.cursor.peek();
+        Ok(input.cursor.word("null")?)
+    }
+
+    #[inline]
+    fn encode(&self, (): &(), output: &mut Writer) {
+        output.raw("null");
+    }
+}
+
+/// `true` or `false`.
+pub struct Boolean;
+
+impl Codec<bool> for Boolean {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<bool> {
+        // Which of the two comes is unpredictable, so neither gets a branch of its own.
+        let value = input.cursor.peek() == b't';
+        let skipped = usize::from(!value);
+        let rest = input.cursor.rest();
+        let ending = rest.get(skipped..).and_then(<[u8]>::first_chunk).ok_or(Failed)?;
+        let (first, expected) = std::hint::select_unpredictable(value, (b't', *b"true"), (b'f', *b"alse"));
+        if rest[0] != first || *ending != expected {
+            return Err(Failed);
+        }
+        input.cursor.at += skipped + ending.len();
+        Ok(value)
+    }
+
+    #[inline]
+    fn encode(&self, value: &bool, output: &mut Writer) {
+        output.raw(if *value { "true" } else { "false" });
+    }
+}
+
+/// Only this one of the two booleans.
+pub struct Exactly(pub bool);
+
+impl Codec<bool> for Exactly {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<bool> {
+        Boolean.decode(input).ok().filter(|&value| value == self.0).ok_or(Failed)
+    }
+
+    #[inline]
+    fn encode(&self, value: &bool, output: &mut Writer) {
+        output.require(*value == self.0);
+        Boolean.encode(value, output);
+    }
+}
+
+/// A string, with its constraints.
+#[derive(Clone, Copy)]
+pub struct Text {
+    min_length: u32,
+    max_length: u32,
+    pattern: Option<&'static Pattern<'static>>,
+    format: Option<Format>,
+}
+
+/// Any string.
+#[inline]
+#[must_use]
+pub const fn text() -> Text {
+    Text { min_length: 0, max_length: u32::MAX, pattern: None, format: None }
+}
+
+impl Text {
+    /// Adds `minLength`.
+    #[inline]
+    #[must_use]
+    pub const fn min_length(self, min_length: u32) -> Self {
+        Self { min_length, ..self }
+    }
+
+    /// Adds `maxLength`.
+    #[inline]
+    #[must_use]
+    pub const fn max_length(self, max_length: u32) -> Self {
+        Self { max_length, ..self }
+    }
+
+    /// Adds `pattern`.
+    #[inline]
+    #[must_use]
+    pub const fn pattern(self, pattern: &'static Pattern<'static>) -> Self {
+        Self { pattern: Some(pattern), ..self }
+    }
+
+    /// Adds `format`.
+    #[inline]
+    #[must_use]
+    pub const fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    #[inline]
+    pub(super) fn admits(&self, text: &str) -> bool {
+        has_at_least(text, self.min_length)
+            && has_at_most(text, self.max_length)
+            && self.pattern.is_none_or(|pattern| pattern.is_match(text))
+            && self.format.is_none_or(|format| format.accepts(text))
+    }
+}
+
+impl Codec<String> for Text {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<String> {
+        let text = input.string()?;
+        if self.admits(&text) { Ok(text.into_owned()) } else { Err(Failed) }
+    }
+
+    #[inline]
+    fn encode(&self, value: &String, output: &mut Writer) {
+        output.require(self.admits(value));
+        output.string(value);
+    }
+}

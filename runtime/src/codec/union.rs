@@ -1,0 +1,157 @@
+//! Choosing the variant of a union, and everything else that reads a value twice.
+//!
+//! Nesting multiplies such work, so it all draws on one allowance. When that is spent the pass fails,
+//! and the document is decoded again with the validator as its guide, in linear time.
+
+use std::borrow::Cow;
+
+use super::reader::Guide;
+use super::{Codec, Decoded, Failed, Reader};
+use crate::table::{Literal, Node, Types};
+use crate::text::{Cursor, Document, View};
+use crate::validate::Validator;
+
+impl Guide<'_> {
+    fn accepts(&mut self, node: Node<'static>, offset: usize) -> bool {
+        let known = self.validators.iter().position(|validator| validator.judges(node.table));
+        let index = known.unwrap_or_else(|| {
+            self.validators.push(Validator::new(node.table));
+            self.validators.len() - 1
+        });
+        self.validators[index].accepts(node.id, self.document.value_at(offset))
+    }
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    fn charge(&mut self, bytes: usize) -> Decoded<()> {
+        self.rereads_left = self.rereads_left.saturating_sub(bytes + 1);
+        if self.rereads_left == 0 { Err(Failed) } else { Ok(()) }
+    }
+
+    /// Whether the next value may have one of `types`, going by its first byte.
+    #[inline]
+    pub fn is_at(&mut self, types: Types) -> bool {
+        types.overlaps(self.next_types())
+    }
+
+    #[inline]
+    pub(crate) fn next_types(&mut self) -> Types {
+        match self.cursor.peek() {
+            b'{' => Types::OBJECT,
+            b'[' => Types::ARRAY,
+            b'"' => Types::STRING,
+            b't' | b'f' => Types::BOOLEAN,
+            b'n' => Types::NULL,
+            _ => Types::NUMBER,
+        }
+    }
+
+    /// Looks ahead for the string under `key` in the object that comes next.
+    ///
+    /// # Errors
+    ///
+    /// When there is none.
+    #[inline]
+    pub fn tag(&mut self, key: &str) -> Decoded<Cow<'a, str>> {
+        self.cursor.peek();
+        if let Some(guide) = &self.guide {
+            let label = guide.document.value_at(self.cursor.at).get(key).and_then(|value| value.as_str());
+            return label.map(Cow::Borrowed).ok_or(Failed);
+        }
+        let mut ahead = self.cursor;
+        let label = find_label(&mut ahead, key);
+        self.charge(ahead.at - self.cursor.at)?;
+        label.ok_or(Failed)
+    }
+
+    /// Reads the next value as the branch `node`, which takes only `types`, or gives `None` and stays where it was.
+    ///
+    /// # Errors
+    ///
+    /// When no other branch should be tried.
+    #[inline]
+    pub fn attempt<T>(&mut self, types: Types, node: Node<'static>, codec: &impl Codec<T>) -> Decoded<Option<T>> {
+        if !self.is_at(types) {
+            return Ok(None);
+        }
+        let (start, depth_left) = (self.cursor.at, self.depth_left);
+        if let Some(guide) = &mut self.guide {
+            return guide.accepts(node, start).then(|| codec.decode(self)).transpose();
+        }
+        // The union is known to hold at most, never this branch.
+        let proven_until = std::mem::take(&mut self.proven_until);
+        let outcome = codec.decode(self);
+        self.proven_until = proven_until;
+        if outcome.is_err() {
+            self.charge(self.cursor.at - start)?;
+            (self.cursor.at, self.depth_left) = (start, depth_left);
+        }
+        Ok(outcome.ok())
+    }
+
+    /// Parses the next value without taking it.
+    pub(super) fn parse_ahead(&mut self) -> Decoded<Document<'a>> {
+        let mut ahead = self.cursor;
+        let parsed = Document::parse_value(&mut ahead, self.depth_left, 24);
+        // Malformed text is so in every branch.
+        let Ok(document) = parsed else {
+            self.rereads_left = 0;
+            return Err(Failed);
+        };
+        if self.guide.is_none() {
+            self.charge(ahead.at - self.cursor.at)?;
+        }
+        Ok(document)
+    }
+
+    /// Has the validator judge the next value, without taking it.
+    ///
+    /// # Errors
+    ///
+    /// When `node` does not accept it.
+    pub fn prove(&mut self, node: Node<'_>) -> Decoded<()> {
+        if self.cursor.at < self.proven_until {
+            return Ok(());
+        }
+        let document = self.parse_ahead()?;
+        self.proven_until = document.root().span().end;
+        if node.accepts(document.root()) { Ok(()) } else { Err(Failed) }
+    }
+
+    /// Reads an enum of any JSON values. `values` has one entry for each literal.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is not one of `literals`.
+    pub fn constant<T: Copy>(&mut self, literals: &[Literal<'_>], values: &[T]) -> Decoded<T> {
+        let find = |view: View<'_>| literals.iter().zip(values).find(|(literal, _)| literal.matches(&view)).map(|(_, value)| *value);
+        let found = match self.cursor.peek() {
+            b'"' => find(View::String(&self.cursor.string()?)),
+            b'-' | b'0'..=b'9' => find(View::Number(self.number_literal()?)),
+            b't' | b'f' => find(View::Bool(super::Boolean.decode(self)?)),
+            _ => {
+                let document = self.parse_ahead()?;
+                self.cursor.at = document.root().span().end;
+                find(document.root().view())
+            }
+        };
+        found.ok_or(Failed)
+    }
+}
+
+#[inline]
+fn find_label<'a>(cursor: &mut Cursor<'a>, key: &str) -> Option<Cow<'a, str>> {
+    let string = |cursor: &mut Cursor<'a>| (cursor.peek() == b'"').then(|| cursor.string().ok()).flatten();
+    let mut separator = b'{';
+    while cursor.eat(separator) {
+        let is_tag = string(cursor)? == key;
+        cursor.eat(b':').then_some(())?;
+        if is_tag {
+            return string(cursor);
+        }
+        cursor.skip_value().ok()?;
+        separator = b',';
+    }
+    None
+}

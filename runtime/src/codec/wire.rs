@@ -1,0 +1,158 @@
+//! Whole documents: the quick pass, and what happens when it fails.
+
+use super::refusal::Refusal;
+use super::{Decoded, Failed, Names, Reader, Writer};
+use crate::table::{Node, Table};
+use crate::text::{Document, push_quoted};
+use crate::{Limits, Rejection};
+
+/// A generated type: it knows its schema and its JSON.
+pub trait Wire: Sized {
+    /// The schema of this type.
+    const NODE: Node<'static>;
+
+    /// Reads the next value.
+    ///
+    /// # Errors
+    ///
+    /// When the text or the value is wrong.
+    fn decode(input: &mut Reader<'_>) -> Decoded<Self>;
+
+    /// Writes the value.
+    fn encode(&self, output: &mut Writer);
+}
+
+impl<T: Wire> Wire for Box<T> {
+    const NODE: Node<'static> = T::NODE;
+
+    fn decode(input: &mut Reader<'_>) -> Decoded<Self> {
+        T::decode(input).map(Self::new)
+    }
+
+    fn encode(&self, output: &mut Writer) {
+        T::encode(self, output);
+    }
+}
+
+/// Reads a document under the limits of its schema.
+///
+/// # Errors
+///
+/// When the text is not a valid document.
+#[inline]
+pub fn from_json<T: Wire>(text: &str) -> Result<T, Rejection> {
+    from_json_within(text, &T::NODE.table.limits)
+}
+
+/// Reads a document.
+///
+/// # Errors
+///
+/// When the text is not a valid document.
+#[inline]
+pub fn from_json_within<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+    decode_unlocated(text, limits).map_err(|rejection| rejection.located_in(text))
+}
+
+#[inline]
+pub(crate) fn decode_unlocated<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+    if text.len() <= limits.max_bytes() {
+        let mut input = Reader::new(text, limits);
+        if let Ok(value) = T::decode(&mut input)
+            && input.cursor.peek() == 0
+            && input.cursor.is_at_end()
+        {
+            return Ok(value);
+        }
+    }
+    decode_carefully(text, limits)
+}
+
+/// Finds the issues. If there are none, the quick pass gave up, or the value does not fit its Rust type.
+#[cold]
+fn decode_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+    let table = Table { limits: *limits, ..*T::NODE.table };
+    let document = table.node(T::NODE.id).check(text)?;
+    let mut input = Reader::guided(text, &document, limits);
+    T::decode(&mut input).map_err(|Failed| {
+        let unexplained = (input.cursor.at, Refusal::Foreign(std::any::type_name::<T>()));
+        refused(&table, &document, input.refusal.unwrap_or(unexplained))
+    })
+}
+
+fn refused(table: &Table<'_>, document: &Document<'_>, (offset, refusal): (usize, Refusal)) -> Rejection {
+    table.reject(vec![table.place(refusal.issue(&table.limits), document.value_at(offset))])
+}
+
+/// Writes a value as compact JSON.
+///
+/// # Errors
+///
+/// When the value breaks its schema.
+#[inline]
+pub fn to_json<T: Wire>(value: &T) -> Result<String, Rejection> {
+    let mut output = Writer::new(&T::NODE.table.limits);
+    value.encode(&mut output);
+    if output.is_in_doubt || output.refusal.is_some() || output.text.len() > T::NODE.table.limits.max_bytes() {
+        settle_doubt(T::NODE, &output)?;
+    }
+    Ok(output.text)
+}
+
+fn settle_doubt(node: Node<'_>, output: &Writer) -> Result<(), Rejection> {
+    match output.refusal {
+        Some(refusal) => Err(refused(node.table, &node.table.parse(&output.text)?, refusal)),
+        None => node.check(&output.text).map(drop),
+    }
+}
+
+/// Writes a value, and hands its parsed form to `read`.
+pub(crate) fn with_document<T: Wire, R>(value: &T, read: impl FnOnce(&Document<'_>) -> R) -> Result<R, Rejection> {
+    Ok(read(&T::NODE.table.parse(&to_json(value)?)?))
+}
+
+/// Checks a value against its schema.
+///
+/// # Errors
+///
+/// When the value breaks its schema.
+pub fn validate<T: Wire>(value: &T) -> Result<(), Rejection> {
+    to_json(value).map(drop)
+}
+
+/// Reads the label of a string enum, given without quotes. `values` has one entry for each label.
+///
+/// # Errors
+///
+/// When it is not one of `labels`.
+pub fn from_label<T: Wire + Copy, const N: usize>(label: &str, labels: &Names<N>, values: &[T]) -> Result<T, Rejection> {
+    if let Some(value) = labels.find(label).and_then(|index| values.get(index)) {
+        return Ok(*value);
+    }
+    let mut text = String::new();
+    push_quoted(&mut text, label);
+    decode_unlocated(&text, &T::NODE.table.limits)
+}
+
+/// Implements `Display` and `FromStr` for a string enum.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_label {
+    ($type:ty) => {
+        #[automatically_derived]
+        impl ::core::fmt::Display for $type {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        #[automatically_derived]
+        impl ::core::str::FromStr for $type {
+            type Err = $crate::Rejection;
+
+            fn from_str(label: &str) -> ::core::result::Result<Self, Self::Err> {
+                $crate::__private::from_label(label, Self::LABELS, Self::ALL)
+            }
+        }
+    };
+}

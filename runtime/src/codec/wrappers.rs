@@ -1,0 +1,54 @@
+//! Codecs that defer to another.
+
+use super::{Codec, Decoded, Null, Reader, Wire, Writer};
+use crate::table::Node;
+
+/// A type that brings its own codec.
+pub struct Named;
+
+impl<T: Wire> Codec<T> for Named {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        T::decode(input)
+    }
+
+    #[inline]
+    fn encode(&self, value: &T, output: &mut Writer) {
+        value.encode(output);
+    }
+}
+
+/// `null`, or what the inner codec reads.
+pub struct Nullable<C>(pub C);
+
+impl<T, C: Codec<T>> Codec<Option<T>> for Nullable<C> {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<Option<T>> {
+        if input.cursor.peek() == b'n' { Null.decode(input).map(|()| None) } else { self.0.decode(input).map(Some) }
+    }
+
+    #[inline]
+    fn encode(&self, value: &Option<T>, output: &mut Writer) {
+        match value {
+            Some(value) => self.0.encode(value, output),
+            None => Null.encode(&(), output),
+        }
+    }
+}
+
+/// A value whose schema says more than the inner codec enforces, so the validator judges it too.
+pub struct Checked<C>(pub Node<'static>, pub C);
+
+impl<T, C: Codec<T>> Codec<T> for Checked<C> {
+    #[inline]
+    fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        input.prove(self.0)?;
+        self.1.decode(input)
+    }
+
+    #[inline]
+    fn encode(&self, value: &T, output: &mut Writer) {
+        output.doubt();
+        self.1.encode(value, output);
+    }
+}

@@ -1,0 +1,169 @@
+//! The encoder's state, and how it writes objects and arrays.
+
+use std::collections::BTreeMap;
+
+use super::Codec;
+use super::refusal::Refusal;
+use crate::limits::StackGuard;
+use crate::table::Literal;
+use crate::text::push_quoted;
+use crate::{Limits, Omittable};
+
+/// Writes typed values as compact JSON.
+///
+/// Writing never stops at a broken constraint: the validator needs the whole text to list the issues.
+pub struct Writer {
+    pub(super) text: String,
+    /// Whether the validator has to judge the text before it is handed out.
+    pub(super) is_in_doubt: bool,
+    /// The first value that JSON has no text for. A `null` stands in its place.
+    pub(super) refusal: Option<(usize, Refusal)>,
+    depth_left: usize,
+    stack: StackGuard,
+}
+
+impl Writer {
+    #[inline]
+    pub(super) fn new(limits: &Limits) -> Self {
+        Self {
+            text: String::with_capacity(256),
+            is_in_doubt: false,
+            refusal: None,
+            depth_left: limits.max_depth(),
+            stack: StackGuard::new(limits),
+        }
+    }
+
+    /// Notes whether the value being written keeps a constraint.
+    #[inline]
+    pub(crate) fn require(&mut self, holds: bool) {
+        self.is_in_doubt |= !holds;
+    }
+
+    /// Has the validator judge the finished text.
+    #[inline]
+    pub fn doubt(&mut self) {
+        self.is_in_doubt = true;
+    }
+
+    #[cold]
+    pub(super) fn refuse(&mut self, refusal: Refusal) {
+        self.refusal.get_or_insert((self.text.len(), refusal));
+        self.raw("null");
+    }
+
+    /// Writes text that is already JSON.
+    #[inline]
+    pub fn raw(&mut self, json: &str) {
+        self.text.push_str(json);
+    }
+
+    /// Writes a string.
+    #[inline]
+    pub fn string(&mut self, content: &str) {
+        push_quoted(&mut self.text, content);
+    }
+
+    /// Writes a value of an enum.
+    pub fn constant(&mut self, literal: &Literal<'_>) {
+        literal.push_to(&mut self.text);
+    }
+
+    /// Writes a value.
+    #[inline]
+    pub fn value<T>(&mut self, value: &T, codec: &impl Codec<T>) {
+        codec.encode(value, self);
+    }
+
+    /// Every entry is written with a comma after it, and the last one gives way to the closer.
+    #[inline]
+    fn entries(&mut self, [opener, closer]: [char; 2], write: impl FnOnce(&mut Self)) {
+        if self.depth_left == 0 {
+            return self.refuse(Refusal::TooDeep);
+        }
+        if self.stack.is_spent() {
+            return self.refuse(Refusal::OutOfStack);
+        }
+        self.depth_left -= 1;
+        self.text.push(opener);
+        write(self);
+        if self.text.ends_with(',') {
+            self.text.pop();
+        }
+        self.text.push(closer);
+        self.depth_left += 1;
+    }
+
+    /// Writes an object, whose members `write` adds.
+    #[inline]
+    pub fn object(&mut self, write: impl FnOnce(&mut Self)) {
+        self.entries(['{', '}'], write);
+    }
+
+    /// Writes an array, whose items `write` adds.
+    #[inline]
+    pub fn array(&mut self, write: impl FnOnce(&mut ArrayWriter<'_>)) {
+        self.entries(['[', ']'], |output| write(&mut ArrayWriter { output, has_gap: false }));
+    }
+
+    /// Writes a member. `prefix` is the key as JSON, with its colon.
+    #[inline]
+    pub fn member<T>(&mut self, prefix: &str, value: &T, codec: &impl Codec<T>) {
+        self.raw(prefix);
+        codec.encode(value, self);
+        self.text.push(',');
+    }
+
+    /// Writes a member, unless it is absent.
+    #[inline]
+    pub fn omittable<T>(&mut self, prefix: &str, value: &Omittable<T>, codec: &impl Codec<T>) {
+        if let Omittable::Present(value) = value {
+            self.member(prefix, value, codec);
+        }
+    }
+
+    /// Writes the members of a map. `belongs` says whether `codec` is the one that the schema has for a key.
+    pub fn members<T>(&mut self, map: &BTreeMap<String, T>, codec: &impl Codec<T>, belongs: impl Fn(&str) -> bool) {
+        for (key, value) in map {
+            self.require(belongs(key));
+            self.string(key);
+            self.member(":", value, codec);
+        }
+    }
+}
+
+/// Writes the items of one array.
+pub struct ArrayWriter<'w> {
+    output: &'w mut Writer,
+    has_gap: bool,
+}
+
+impl ArrayWriter<'_> {
+    /// Writes an item.
+    #[inline]
+    pub fn item<T>(&mut self, value: &T, codec: &impl Codec<T>) {
+        if self.has_gap {
+            // Closing the gap would move this item to a place with another meaning.
+            self.output.refuse(Refusal::Gap);
+        } else {
+            codec.encode(value, self.output);
+        }
+        self.output.text.push(',');
+    }
+
+    /// Writes an item, unless it is absent.
+    pub fn omittable<T>(&mut self, value: &Omittable<T>, codec: &impl Codec<T>) {
+        match value {
+            Omittable::Present(value) => self.item(value, codec),
+            Omittable::Absent => self.has_gap = true,
+        }
+    }
+
+    /// Writes any number of items.
+    #[inline]
+    pub fn items<T>(&mut self, values: &[T], codec: &impl Codec<T>) {
+        for value in values {
+            self.item(value, codec);
+        }
+    }
+}

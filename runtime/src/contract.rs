@@ -1,0 +1,98 @@
+//! What every generated root type can do.
+
+use crate::codec::{self, Wire};
+use crate::{Limits, Rejection};
+
+/// The root type of one version of a contract.
+///
+/// The build step implements it. Every way in and out, serde included, enforces the schema.
+pub trait Contract: Wire {
+    /// The contract's name, which is that of its folder.
+    const NAME: &'static str;
+    /// The version, such as `2.0.0`.
+    const VERSION: &'static str;
+    /// The schema file, as compact JSON.
+    const SCHEMA: &'static str;
+    /// A SHA-256 digest, in hexadecimal, of everything that decides what the contract accepts.
+    /// Reformatting a schema file leaves it the same.
+    const FINGERPRINT: &'static str;
+    /// The limits that the settings give this contract.
+    const LIMITS: Limits = Self::NODE.table.limits;
+
+    /// Reads strict JSON.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON, breaks the schema or is past [`LIMITS`](Self::LIMITS).
+    #[inline]
+    fn from_json(text: &str) -> Result<Self, Rejection> {
+        codec::from_json(text)
+    }
+
+    /// Reads strict JSON under other limits.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON, breaks the schema or is past `limits`.
+    #[inline]
+    fn from_json_within(text: &str, limits: Limits) -> Result<Self, Rejection> {
+        codec::from_json_within(text, &limits)
+    }
+
+    /// Checks a value that was built or changed by hand.
+    ///
+    /// # Errors
+    ///
+    /// When the value breaks the schema.
+    fn validate(&self) -> Result<(), Rejection> {
+        codec::validate(self)
+    }
+
+    /// Writes compact JSON, with the keys in schema order.
+    ///
+    /// # Errors
+    ///
+    /// When the value breaks the schema.
+    #[inline]
+    fn to_json(&self) -> Result<String, Rejection> {
+        codec::to_json(self)
+    }
+}
+
+/// Includes the modules that `driftlock_build::compile` generated for this crate.
+///
+/// ```text
+/// pub mod contracts {
+///     driftlock::include_contracts!();
+/// }
+/// ```
+#[macro_export]
+macro_rules! include_contracts {
+    () => {
+        ::core::include!(::core::concat!(
+            ::core::env!("OUT_DIR", "call `driftlock_build::compile(\"schemas\")` from this crate's build.rs"),
+            "/driftlock_contracts.rs"
+        ));
+    };
+}
+
+/// Stops the build of a contract that has an `idn-*` format, unless the feature that checks it is on.
+#[cfg(not(feature = "idn"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_idn {
+    ($title:literal) => {
+        ::core::compile_error!(::core::concat!(
+            $title,
+            " uses an `idn-*` format: add `features = [\"idn\"]` to the `driftlock` dependency"
+        ));
+    };
+}
+
+/// Stops the build of a contract that has an `idn-*` format, unless the feature that checks it is on.
+#[cfg(feature = "idn")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_idn {
+    ($title:literal) => {};
+}

@@ -1,0 +1,123 @@
+//! The assertions that a schema can make.
+
+use super::{Bound, Literal, NodeId, Types};
+use crate::format::Format;
+use crate::pattern::Pattern;
+
+/// One assertion, or a few keywords that only have a meaning together.
+#[derive(Clone, Copy, Debug)]
+pub enum Keyword<'a> {
+    /// The schema `false`.
+    Never,
+    /// `type`.
+    Type(Types),
+    /// `enum` or `const`.
+    Enum(&'a [Literal<'a>]),
+
+    /// `minimum` or `exclusiveMinimum`.
+    Minimum(Bound<'a>),
+    /// `maximum` or `exclusiveMaximum`.
+    Maximum(Bound<'a>),
+    /// `multipleOf`, as it is written.
+    MultipleOf(&'a str),
+
+    /// `minLength`.
+    MinLength(u32),
+    /// `maxLength`.
+    MaxLength(u32),
+    /// `pattern`.
+    Pattern(&'a Pattern<'a>),
+    /// An asserted `format`.
+    Format(Format),
+
+    /// `prefixItems` and `items`, or `items` and `additionalItems`.
+    Items {
+        /// The schemas of the first items.
+        prefix: &'a [NodeId],
+        /// The schema of all the others.
+        rest: Option<NodeId>,
+    },
+    /// `minItems`.
+    MinItems(u32),
+    /// `maxItems`.
+    MaxItems(u32),
+    /// `uniqueItems`.
+    UniqueItems,
+    /// `contains`, `minContains` and `maxContains`.
+    Contains {
+        /// What is counted.
+        node: NodeId,
+        /// The least count.
+        min: u32,
+        /// The greatest count.
+        max: u32,
+        /// Whether the matches count as evaluated, as they do since draft 2020-12.
+        evaluates: bool,
+    },
+    /// `unevaluatedItems`.
+    UnevaluatedItems(NodeId),
+
+    /// `properties`, `patternProperties` and `additionalProperties`.
+    Members {
+        /// The declared keys, in schema order.
+        properties: &'a [(&'a str, NodeId)],
+        /// The schemas of keys that match a pattern.
+        patterns: &'a [(&'a Pattern<'a>, NodeId)],
+        /// The schema of all other keys.
+        additional: Option<NodeId>,
+    },
+    /// `required`.
+    Required(&'a [&'a str]),
+    /// `minProperties`.
+    MinProperties(u32),
+    /// `maxProperties`.
+    MaxProperties(u32),
+    /// `propertyNames`.
+    PropertyNames(NodeId),
+    /// One entry of `dependentRequired`.
+    DependentRequired(&'a str, &'a [&'a str]),
+    /// One entry of `dependentSchemas`.
+    DependentSchema(&'a str, NodeId),
+    /// `unevaluatedProperties`.
+    UnevaluatedProperties(NodeId),
+
+    /// `$ref`, or a dynamic reference as it resolves here.
+    Ref(NodeId),
+    /// `allOf`.
+    AllOf(&'a [NodeId]),
+    /// `anyOf`.
+    AnyOf(Union<'a>),
+    /// `oneOf`.
+    OneOf(Union<'a>),
+    /// `not`.
+    Not(NodeId),
+    /// `if`, `then` and `else`.
+    If {
+        /// `if`.
+        condition: NodeId,
+        /// `then`.
+        then: Option<NodeId>,
+        /// `else`.
+        otherwise: Option<NodeId>,
+    },
+}
+
+/// The branches of an `anyOf` or `oneOf`, with what tells them apart at a glance.
+#[derive(Clone, Copy, Debug)]
+pub struct Union<'a> {
+    /// A key for which every branch that takes objects lists the values.
+    pub tag: Option<&'a str>,
+    /// The branches, in schema order.
+    pub branches: &'a [Branch<'a>],
+}
+
+/// One branch of a [`Union`].
+#[derive(Clone, Copy, Debug)]
+pub struct Branch<'a> {
+    /// Its schema.
+    pub node: NodeId,
+    /// It accepts no value of another type.
+    pub types: Types,
+    /// It accepts no other value under the union's tag.
+    pub labels: &'a [Literal<'a>],
+}

@@ -1,0 +1,59 @@
+//! A schema as static data: a list of nodes, each a list of keywords.
+//!
+//! The build step has already resolved references and evened out the differences between drafts.
+
+mod keyword;
+mod literal;
+mod rules;
+mod types;
+
+pub use keyword::{Branch, Keyword, Union};
+pub use literal::Literal;
+pub use rules::Bound;
+pub(crate) use rules::{has_at_least, has_at_most, is_multiple};
+pub use types::Types;
+
+use crate::Limits;
+
+/// The index of a node in its [`Table`].
+pub type NodeId = u32;
+
+/// A schema and all its subschemas.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    /// What rejections call the schema, such as `triage 2.0.0`.
+    pub title: &'a str,
+    /// How much input is read.
+    pub limits: Limits,
+    /// The keywords of each subschema.
+    pub nodes: &'a [&'a [Keyword<'a>]],
+}
+
+impl<'a> Table<'a> {
+    /// Names one of the nodes.
+    #[must_use]
+    pub const fn node(&'a self, id: NodeId) -> Node<'a> {
+        Node { table: self, id }
+    }
+
+    #[inline]
+    pub(crate) fn keywords(&self, id: NodeId) -> &'a [Keyword<'a>] {
+        self.nodes.get(id as usize).copied().unwrap_or(&[Keyword::Never])
+    }
+
+    /// Whether the schema itself names `key`, so that showing it gives away nothing of a document.
+    pub(crate) fn mentions(&self, key: &str) -> bool {
+        self.nodes.iter().copied().flatten().any(|keyword| match keyword {
+            Keyword::Members { properties, .. } => properties.iter().any(|&(name, _)| name == key),
+            Keyword::Required(names) | Keyword::DependentRequired(_, names) => names.contains(&key),
+            _ => false,
+        })
+    }
+}
+
+/// One subschema.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub(crate) table: &'a Table<'a>,
+    pub(crate) id: NodeId,
+}

@@ -1,0 +1,76 @@
+//! What the keywords on numbers and strings mean, for the decoder, the encoder and the validator.
+
+use std::cmp::Ordering;
+
+use crate::text::{Decimal, Divisor};
+
+/// One end of a range of numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound<'a> {
+    /// The `f64` nearest to it.
+    pub nearest: f64,
+    /// The bound as it is written.
+    pub literal: &'a str,
+    /// Whether the bound itself is outside the range.
+    pub is_exclusive: bool,
+}
+
+impl<'a> Bound<'a> {
+    /// A bound that is inside its range.
+    #[must_use]
+    pub const fn inclusive(nearest: f64, literal: &'a str) -> Self {
+        Self { nearest, literal, is_exclusive: false }
+    }
+
+    /// A bound that is outside its range.
+    #[must_use]
+    pub const fn exclusive(nearest: f64, literal: &'a str) -> Self {
+        Self { nearest, literal, is_exclusive: true }
+    }
+
+    /// The least integer that this admits as a minimum, or the nearest end of `i128`.
+    #[must_use]
+    pub fn least_integer(&self) -> i128 {
+        let bound = Decimal::new(self.literal);
+        if self.is_exclusive { bound.floor().saturating_add(1) } else { bound.ceil() }
+    }
+
+    /// The greatest integer that this admits as a maximum, or the nearest end of `i128`.
+    #[must_use]
+    pub fn greatest_integer(&self) -> i128 {
+        let bound = Decimal::new(self.literal);
+        if self.is_exclusive { bound.ceil().saturating_sub(1) } else { bound.floor() }
+    }
+
+    /// Whether a number lies on the `inside` of this bound: `Greater` for a minimum.
+    ///
+    /// Rounding keeps order, so the literal is needed only when the floats are equal.
+    #[inline]
+    pub(crate) fn admits<'t>(&self, inside: Ordering, nearest: f64, literal: impl FnOnce() -> &'t str) -> bool {
+        match nearest.partial_cmp(&self.nearest) {
+            Some(Ordering::Equal) => self.admits_exactly(inside, literal()),
+            side => side == Some(inside),
+        }
+    }
+
+    fn admits_exactly(&self, inside: Ordering, literal: &str) -> bool {
+        let side = if literal == self.literal { Ordering::Equal } else { Decimal::new(literal).cmp(&Decimal::new(self.literal)) };
+        side == inside || (side.is_eq() && !self.is_exclusive)
+    }
+}
+
+pub(crate) fn is_multiple(literal: &str, divisor: &str) -> bool {
+    Divisor::new(divisor).is_some_and(|divisor| Decimal::new(literal).is_multiple_of(divisor))
+}
+
+// Lengths are in code points. One takes one to four bytes, which settles most cases without counting.
+
+#[inline]
+pub(crate) fn has_at_least(text: &str, length: u32) -> bool {
+    text.len().div_ceil(4) >= length as usize || text.chars().count() >= length as usize
+}
+
+#[inline]
+pub(crate) fn has_at_most(text: &str, length: u32) -> bool {
+    text.len() <= length as usize || text.chars().count() <= length as usize
+}

@@ -1,0 +1,105 @@
+//! A place in JSON text, and the punctuation around values.
+
+use super::Syntax;
+
+/// A position in a text. It only ever rests on a character boundary.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// Starts after the byte order mark, which RFC 8259 lets a reader ignore.
+    #[inline]
+    pub(crate) fn new(text: &'a str) -> Self {
+        let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        Self { text, at }
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes()
+    }
+
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.bytes().get(self.at..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.at >= self.text.len()
+    }
+
+    /// Skips white space and returns the next byte without taking it, or 0 at the end.
+    #[inline]
+    pub(crate) fn peek(&mut self) -> u8 {
+        match self.rest() {
+            [byte @ b'!'..=u8::MAX, ..] => *byte,
+            [b' ', byte @ b'!'..=u8::MAX, ..] => {
+                self.at += 1;
+                *byte
+            }
+            _ => self.skip_white_space(),
+        }
+    }
+
+    fn skip_white_space(&mut self) -> u8 {
+        const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+        let bytes = self.bytes();
+        let mut at = self.at;
+        loop {
+            let byte = bytes.get(at).copied().unwrap_or(0);
+            if !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
+                self.at = at;
+                return byte;
+            }
+            at += 1;
+            // Indentation comes in runs.
+            if let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+                at += (u64::from_le_bytes(*word) ^ SPACES).trailing_zeros() as usize / 8;
+            }
+        }
+    }
+
+    /// Takes `byte` if it comes next.
+    #[inline]
+    pub(crate) fn eat(&mut self, byte: u8) -> bool {
+        let found = self.bytes().get(self.at) == Some(&byte) || self.peek() == byte;
+        if found {
+            self.at += 1;
+        }
+        found
+    }
+
+    /// Takes `true`, `false` or `null`, whose first byte has been peeked.
+    #[inline]
+    pub(crate) fn word(&mut self, word: &str) -> Result<(), Syntax> {
+        if self.rest().starts_with(word.as_bytes()) {
+            self.at += word.len();
+            Ok(())
+        } else if word.as_bytes().starts_with(self.rest()) {
+            Err(Syntax::CutOff)
+        } else {
+            Err(Syntax::ExpectedValue)
+        }
+    }
+
+    /// Moves past the next value without checking it, to look ahead in text that is read later.
+    pub(crate) fn skip_value(&mut self) -> Result<(), Syntax> {
+        let mut depth = 0_usize;
+        loop {
+            match self.peek() {
+                0 => return Err(Syntax::CutOff),
+                b'"' => self.skip_string()?,
+                b',' | b'}' | b']' if depth == 0 => return Ok(()),
+                byte => {
+                    depth += usize::from(matches!(byte, b'{' | b'['));
+                    depth -= usize::from(matches!(byte, b'}' | b']'));
+                    self.at += 1;
+                }
+            }
+        }
+    }
+}

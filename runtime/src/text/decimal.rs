@@ -1,0 +1,207 @@
+//! Exact arithmetic on number literals, of any length.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+/// The exact value of a JSON number: its significant digits, times a power of ten.
+///
+/// Comparing and hashing go by value, so `4`, `4.0` and `40e-1` are equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Decimal<'a> {
+    negative: bool,
+    /// The significant digits before and after the point. Both are empty for zero.
+    digits: [&'a str; 2],
+    /// The power of ten of the last significant digit.
+    exponent: i128,
+}
+
+impl<'a> Decimal<'a> {
+    /// Reads a literal that has passed JSON's grammar.
+    #[must_use]
+    pub fn new(literal: &'a str) -> Self {
+        let unsigned = literal.trim_start_matches('-');
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let saturated = if exponent.starts_with('-') { i64::MIN } else { i64::MAX };
+        let mut exponent = i128::from(exponent.parse().unwrap_or(saturated));
+
+        let mut whole = whole.trim_start_matches('0');
+        let mut fraction = fraction.trim_end_matches('0');
+        exponent -= fraction.len() as i128;
+        if fraction.is_empty() {
+            let significant = whole.trim_end_matches('0');
+            exponent += (whole.len() - significant.len()) as i128;
+            whole = significant;
+        } else if whole.is_empty() {
+            fraction = fraction.trim_start_matches('0');
+        }
+        if whole.is_empty() && fraction.is_empty() {
+            return Self { negative: false, digits: [""; 2], exponent: 0 };
+        }
+        Self { negative: literal.starts_with('-'), digits: [whole, fraction], exponent }
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u8> + use<'a> {
+        self.digits.into_iter().flat_map(str::bytes).map(|digit| digit.wrapping_sub(b'0'))
+    }
+
+    fn length(&self) -> i128 {
+        (self.digits[0].len() + self.digits[1].len()) as i128
+    }
+
+    /// How the number compares with zero.
+    #[must_use]
+    pub fn sign(&self) -> Ordering {
+        if self.negative { Ordering::Less } else { self.length().cmp(&0) }
+    }
+
+    /// Whether there is no fractional part.
+    #[must_use]
+    pub fn is_integer(&self) -> bool {
+        self.exponent >= 0
+    }
+
+    /// The value, if it is an integer that fits.
+    #[must_use]
+    pub fn to_i128(&self) -> Option<i128> {
+        self.truncated().filter(|_| self.is_integer())
+    }
+
+    /// The greatest integer that is not above the value, or the nearest end of `i128`.
+    #[must_use]
+    pub fn floor(&self) -> i128 {
+        self.clamped().saturating_sub(i128::from(self.negative && !self.is_integer()))
+    }
+
+    /// The least integer that is not below the value, or the nearest end of `i128`.
+    #[must_use]
+    pub fn ceil(&self) -> i128 {
+        self.clamped().saturating_add(i128::from(!self.negative && !self.is_integer()))
+    }
+
+    fn clamped(&self) -> i128 {
+        self.truncated().unwrap_or(if self.negative { i128::MIN } else { i128::MAX })
+    }
+
+    fn truncated(&self) -> Option<i128> {
+        let whole_length = usize::try_from((self.length() + self.exponent).clamp(0, 40)).ok()?;
+        let sign = if self.negative { -1 } else { 1 };
+        let mut whole = self.digits().chain(std::iter::repeat(0)).take(whole_length);
+        whole.try_fold(0_i128, |value, digit| value.checked_mul(10)?.checked_add(sign * i128::from(digit)))
+    }
+
+    /// Whether dividing by `divisor` gives an integer.
+    #[must_use]
+    pub fn is_multiple_of(&self, divisor: Divisor) -> bool {
+        // Further zeros add only factors of two and five, and a `u128` has fewer than 128 of those.
+        let Ok(zeros) = usize::try_from((self.exponent - divisor.exponent).min(128)) else {
+            return self.sign().is_eq();
+        };
+        let digits = self.digits().chain(std::iter::repeat_n(0, zeros));
+        digits.fold(0, |remainder, digit| (remainder * 10 + u128::from(digit)) % divisor.digits) == 0
+    }
+}
+
+impl Ord for Decimal<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sign().cmp(&other.sign()).then_with(|| {
+            let order = |number: &Self| number.length() + number.exponent;
+            let magnitude = order(self).cmp(&order(other)).then_with(|| self.digits().cmp(other.digits()));
+            if self.negative { magnitude.reverse() } else { magnitude }
+        })
+    }
+}
+
+impl PartialOrd for Decimal<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Decimal<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Decimal<'_> {}
+
+impl Hash for Decimal<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.negative, self.exponent).hash(state);
+        self.digits().for_each(|digit| state.write_u8(digit));
+    }
+}
+
+/// The value of a `multipleOf`.
+#[derive(Clone, Copy, Debug)]
+pub struct Divisor {
+    digits: u128,
+    exponent: i128,
+}
+
+impl Divisor {
+    /// The most significant digits that a divisor may have.
+    pub const MAX_DIGITS: u8 = 37;
+
+    /// Reads a literal, unless it is not positive or has more than [`Self::MAX_DIGITS`] digits.
+    #[must_use]
+    pub fn new(literal: &str) -> Option<Self> {
+        let number = Decimal::new(literal);
+        (number.sign().is_gt() && number.length() <= Self::MAX_DIGITS.into()).then(|| Self {
+            digits: number.digits().fold(0, |value, digit| value * 10 + u128::from(digit)),
+            exponent: number.exponent,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Decimal, Divisor};
+
+    #[test]
+    fn order_is_by_exact_value() {
+        let rising = [
+            &["-1e400"][..],
+            &["-12.5", "-125e-1"],
+            &["-0.001"],
+            &["0", "-0", "0.00", "0e99"],
+            &["1e-400"],
+            &["0.05", "5E-2", "0.0500"],
+            &["1", "1.0", "0.1e+1"],
+            &["1.00000000000000000001"],
+            &["100", "1e2", "10.0e1"],
+            &["9007199254740992"],
+            &["9007199254740993"],
+        ];
+        for (left_rank, lefts) in rising.iter().enumerate() {
+            for (right_rank, rights) in rising.iter().enumerate() {
+                for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right))) {
+                    assert_eq!(Decimal::new(left).cmp(&Decimal::new(right)), left_rank.cmp(&right_rank), "{left} {right}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn rounding_goes_the_named_way() {
+        for (literal, floor, ceil) in [("2.5", 2, 3), ("-2.5", -3, -2), ("0.004", 0, 1), ("12e2", 1200, 1200)] {
+            let number = Decimal::new(literal);
+            assert_eq!((number.floor(), number.ceil()), (floor, ceil), "{literal}");
+        }
+        assert_eq!(Decimal::new("1e300").floor(), i128::MAX);
+        assert_eq!(Decimal::new("1e300").to_i128(), None);
+    }
+
+    #[test]
+    fn multiples_are_exact_where_floats_are_not() {
+        let divides = |divisor, value| Decimal::new(value).is_multiple_of(Divisor::new(divisor).unwrap());
+        assert!(divides("0.01", "19.99"));
+        assert!(divides("0.1", "0.3"));
+        assert!(divides("1024", "1e999999"));
+        assert!(divides("7", "0"));
+        assert!(!divides("0.01", "19.991"));
+        assert!(!divides("3", "1e999999"));
+        assert!(!divides("20", "30"));
+    }
+}

@@ -1,0 +1,140 @@
+//! Reading JSON numbers.
+
+use super::{Cursor, Decimal, Syntax};
+
+/// A number that has passed JSON's grammar.
+#[derive(Clone, Copy)]
+pub(crate) struct NumberToken<'a> {
+    text: &'a str,
+    start: usize,
+    end: usize,
+    negative: bool,
+    /// All the digits as one integer. Meaningful only when `is_short`.
+    digits: u64,
+    fraction_length: usize,
+    /// No exponent, and few enough digits that `digits` did not overflow.
+    is_short: bool,
+}
+
+impl<'a> Cursor<'a> {
+    /// Takes the number whose first byte has been peeked.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "each caller uses a different part of the token")]
+    pub(crate) fn number(&mut self) -> Result<NumberToken<'a>, Syntax> {
+        let bytes = self.bytes();
+        let start = self.at;
+        let negative = bytes.get(start) == Some(&b'-');
+        let first = start + usize::from(negative);
+
+        let mut digits = 0;
+        let mut end = read_digits(bytes, first, &mut digits);
+        let whole_length = end - first;
+        if whole_length == 0 || (whole_length > 1 && bytes[first] == b'0') {
+            return Err(bad_number(bytes, first));
+        }
+
+        let mut fraction_length = 0;
+        if bytes.get(end) == Some(&b'.') {
+            let fraction = end + 1;
+            end = read_digits(bytes, read_digit_blocks(bytes, fraction, &mut digits), &mut digits);
+            fraction_length = end - fraction;
+            if fraction_length == 0 {
+                return Err(bad_number(bytes, end));
+            }
+        }
+
+        let mut is_short = whole_length + fraction_length <= 18;
+        if matches!(bytes.get(end), Some(b'e' | b'E')) {
+            is_short = false;
+            end = exponent_end(bytes, end + 1)?;
+        }
+        self.at = end;
+        Ok(NumberToken { text: self.text, start, end, negative, digits, fraction_length, is_short })
+    }
+}
+
+#[inline]
+fn read_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
+    while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
+        *value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        at += 1;
+    }
+    at
+}
+
+/// Reads eight digits at a time, by adding neighbouring lanes of a word.
+#[inline]
+fn read_digit_blocks(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let digits = u64::from_le_bytes(*block) ^ (ONES * u64::from(b'0'));
+        if (digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0) != 0 {
+            break;
+        }
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let eight = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+        *value = value.wrapping_mul(100_000_000).wrapping_add(eight);
+        at += block.len();
+    }
+    at
+}
+
+fn exponent_end(bytes: &[u8], sign: usize) -> Result<usize, Syntax> {
+    let first = sign + usize::from(matches!(bytes.get(sign), Some(b'+' | b'-')));
+    let end = read_digits(bytes, first, &mut 0);
+    if end == first { Err(bad_number(bytes, end)) } else { Ok(end) }
+}
+
+#[cold]
+fn bad_number(bytes: &[u8], at: usize) -> Syntax {
+    if at < bytes.len() { Syntax::BadNumber } else { Syntax::CutOff }
+}
+
+impl<'a> NumberToken<'a> {
+    /// Reads a text that is one number and nothing else.
+    #[inline]
+    pub(crate) fn of(literal: &'a str) -> Option<Self> {
+        Cursor { text: literal, at: 0 }.number().ok().filter(|number| number.end == literal.len())
+    }
+
+    #[inline]
+    pub(crate) fn literal(&self) -> &'a str {
+        self.text.get(self.start..self.end).unwrap_or_default()
+    }
+
+    /// The value, if it is written as a plain integer of at most 18 digits.
+    #[inline]
+    pub(crate) fn small_integer(&self) -> Option<i64> {
+        let magnitude = self.digits.cast_signed();
+        (self.is_short && self.fraction_length == 0).then(|| if self.negative { -magnitude } else { magnitude })
+    }
+
+    /// The nearest `f64`, which is infinite when the number is past its range.
+    #[inline]
+    pub(crate) fn nearest_f64(&self) -> f64 {
+        const POWERS: [f64; 19] =
+            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
+        match POWERS.get(self.fraction_length) {
+            // Both operands are exact, so the one division rounds correctly.
+            Some(power) if self.is_short && self.digits <= 1 << f64::MANTISSA_DIGITS => {
+                #[expect(clippy::cast_precision_loss, reason = "the guard keeps the digits exact")]
+                let magnitude = self.digits.cast_signed() as f64 / power;
+                if self.negative { -magnitude } else { magnitude }
+            }
+            _ => nearest_f64(self.literal()),
+        }
+    }
+}
+
+/// The `f64` nearest to a literal that has passed JSON's grammar.
+#[must_use]
+pub fn nearest_f64(literal: &str) -> f64 {
+    fast_float2::parse(literal).unwrap_or(f64::NAN)
+}
+
+/// Whether a literal has the same value after it is read as an `f64` and written again.
+pub(crate) fn survives_f64(literal: &str) -> bool {
+    let value = nearest_f64(literal);
+    value.is_finite() && Decimal::new(zmij::Buffer::new().format_finite(value)) == Decimal::new(literal)
+}

@@ -1,0 +1,61 @@
+//! The one validator. It words every issue, and enforces what Rust types cannot carry.
+
+mod evaluated;
+mod fault;
+mod union;
+mod unique;
+mod walk;
+
+pub(crate) use walk::Validator;
+
+use crate::table::{Node, Table};
+use crate::text::{Document, Malformed, Syntax, Value};
+use crate::{Issue, Rejection};
+
+impl<'a> Node<'a> {
+    /// Checks a text against this schema.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON or breaks the schema.
+    pub fn validate(self, text: &str) -> Result<(), Rejection> {
+        self.check(text).map(drop).map_err(|rejection| rejection.located_in(text))
+    }
+
+    /// Whether this schema accepts a value.
+    #[must_use]
+    pub fn accepts(self, value: Value<'_>) -> bool {
+        Validator::new(self.table).accepts(self.id, value)
+    }
+
+    /// Parses and checks a text.
+    pub(crate) fn check<'t>(self, text: &'t str) -> Result<Document<'t>, Rejection> {
+        let document = self.table.parse(text)?;
+        let issues = Validator::new(self.table).issues(self.id, document.root());
+        if issues.is_empty() { Ok(document) } else { Err(self.table.reject(issues)) }
+    }
+}
+
+impl Table<'_> {
+    pub(crate) fn parse<'t>(&self, text: &'t str) -> Result<Document<'t>, Rejection> {
+        Document::parse(text, &self.limits).map_err(|fault| self.malformed(text, &fault))
+    }
+
+    pub(crate) fn reject(&self, issues: Vec<Issue>) -> Rejection {
+        Rejection::new(self.title, issues, self.limits.max_issues())
+    }
+
+    /// Places an issue at a value, and quotes the value.
+    pub(crate) fn place(&self, issue: Issue, value: Value<'_>) -> Issue {
+        issue.at(value.span().start, &value.path(), |key| self.mentions(key)).quoting(value.source())
+    }
+
+    fn malformed(&self, text: &str, fault: &Malformed) -> Rejection {
+        let issue = fault.syntax.issue(&self.limits).at(fault.offset, &fault.path, |key| self.mentions(key));
+        let rest = text.get(fault.offset..).filter(|rest| !rest.is_empty() && fault.syntax != Syntax::TooLarge);
+        self.reject(vec![match rest {
+            Some(rest) => issue.quoting(rest),
+            None => issue,
+        }])
+    }
+}

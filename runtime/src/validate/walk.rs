@@ -1,0 +1,251 @@
+//! Applies each keyword to a value.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::fault::Fault;
+use super::unique::Fingerprints;
+use crate::Issue;
+use crate::limits::StackGuard;
+use crate::pattern::Pattern;
+use crate::table::{Keyword, NodeId, Table, has_at_least, has_at_most, is_multiple};
+use crate::text::{Items, Members, Value, View, nearest_f64};
+
+/// Judges the values of one document.
+pub(crate) struct Validator<'s> {
+    pub(super) table: &'s Table<'s>,
+    pub(super) fingerprints: Fingerprints,
+    /// Off while only a verdict is needed, so that the walk stops at the first fault.
+    pub(super) is_reporting: bool,
+    issues: Vec<Issue>,
+    stack: StackGuard,
+    ran_out_of_stack: bool,
+    /// Verdicts of references, which are the only way to reach one node and value twice.
+    verdicts: HashMap<(NodeId, u32), bool>,
+    references_followed: usize,
+    furthest_value: u32,
+}
+
+impl<'s> Validator<'s> {
+    pub(crate) fn new(table: &'s Table<'s>) -> Self {
+        Self {
+            table,
+            fingerprints: Fingerprints::default(),
+            is_reporting: false,
+            issues: Vec::new(),
+            stack: StackGuard::new(&table.limits),
+            ran_out_of_stack: false,
+            verdicts: HashMap::new(),
+            references_followed: 0,
+            furthest_value: 0,
+        }
+    }
+
+    pub(crate) fn judges(&self, table: &Table<'_>) -> bool {
+        std::ptr::eq(self.table, table)
+    }
+
+    /// The verdict alone. A value too deep to judge is not accepted.
+    pub(crate) fn accepts(&mut self, node: NodeId, value: Value<'_>) -> bool {
+        let was_reporting = std::mem::replace(&mut self.is_reporting, false);
+        let verdict = self.node(node, value);
+        self.is_reporting = was_reporting;
+        verdict && !self.ran_out_of_stack
+    }
+
+    /// What is wrong with a value: one issue more than the limit, if there are that many.
+    pub(super) fn issues(mut self, node: NodeId, value: Value<'_>) -> Vec<Issue> {
+        self.is_reporting = true;
+        self.node(node, value);
+        if self.ran_out_of_stack { vec![Issue::out_of_stack()] } else { self.issues }
+    }
+
+    /// Records a fault, and gives the verdict that goes with it.
+    #[inline]
+    pub(super) fn fail(&mut self, fault: Fault<'_>, value: Value<'_>) -> bool {
+        if self.is_reporting {
+            self.report(fault, value);
+        }
+        false
+    }
+
+    #[cold]
+    fn report(&mut self, fault: Fault<'_>, value: Value<'_>) {
+        let issue = fault.word(self.table, value);
+        if !self.issues.contains(&issue) {
+            self.issues.push(issue);
+        }
+        self.is_reporting = self.issues.len() <= self.table.limits.max_issues();
+    }
+
+    /// Whether `check` holds for every part. It goes on past a fault only to report the others.
+    #[inline]
+    pub(super) fn all<T>(&mut self, parts: impl IntoIterator<Item = T>, mut check: impl FnMut(&mut Self, T) -> bool) -> bool {
+        let mut verdict = true;
+        for part in parts {
+            if !check(self, part) {
+                verdict = false;
+                if !self.is_reporting {
+                    break;
+                }
+            }
+        }
+        verdict
+    }
+
+    pub(super) fn is_out_of_stack(&mut self) -> bool {
+        self.ran_out_of_stack |= self.stack.is_spent();
+        self.ran_out_of_stack
+    }
+
+    pub(super) fn node(&mut self, node: NodeId, value: Value<'_>) -> bool {
+        if self.is_out_of_stack() {
+            return false;
+        }
+        let view = value.view();
+        let mut verdict = true;
+        for keyword in self.table.keywords(node) {
+            if !self.keyword(node, keyword, value, &view) {
+                verdict = false;
+                // Once the type or the value is known to be wrong, the other keywords only add noise.
+                if !self.is_reporting || matches!(keyword, Keyword::Type(_) | Keyword::Enum(_)) {
+                    break;
+                }
+            }
+        }
+        verdict
+    }
+
+    #[inline]
+    fn keyword(&mut self, node: NodeId, keyword: &Keyword<'_>, value: Value<'_>, view: &View<'_>) -> bool {
+        match (keyword, view) {
+            (&Keyword::Members { properties, patterns, additional }, View::Object(members)) => {
+                self.members(properties, patterns, additional, members.clone())
+            }
+            (Keyword::Required(keys), View::Object(members)) => self.required(keys, None, value, members),
+            (&Keyword::DependentRequired(key, keys), View::Object(members)) => {
+                value.get(key).is_none() || self.required(keys, Some(key), value, members)
+            }
+            (&Keyword::DependentSchema(key, schema), View::Object(_)) => value.get(key).is_none() || self.node(schema, value),
+            (&Keyword::PropertyNames(schema), View::Object(members)) => self.property_names(schema, members.clone()),
+            (&Keyword::UnevaluatedProperties(rest), View::Object(_)) | (&Keyword::UnevaluatedItems(rest), View::Array(_)) => {
+                self.unevaluated(node, rest, value)
+            }
+            (&Keyword::Items { prefix, rest }, View::Array(items)) => self.items(prefix, rest, items.clone()),
+            (Keyword::UniqueItems, View::Array(items)) => self.unique(items),
+            (&Keyword::Contains { node, min, max, .. }, View::Array(items)) => self.contains(node, (min, max), value, items.clone()),
+            (&Keyword::Ref(target), _) => self.reference(target, value),
+            (Keyword::AllOf(nodes), _) => self.all(*nodes, |this, &node| this.node(node, value)),
+            (Keyword::AnyOf(union), _) => self.any_of(union, value),
+            (Keyword::OneOf(union), _) => self.one_of(union, value),
+            (&Keyword::Not(schema), _) => !self.accepts(schema, value) || self.fail(Fault::Keyword(keyword), value),
+            (&Keyword::If { condition, then, otherwise }, _) => {
+                let consequence = if self.accepts(condition, value) { then } else { otherwise };
+                consequence.is_none_or(|node| self.node(node, value))
+            }
+            _ => holds(keyword, view) || self.fail(Fault::Keyword(keyword), value),
+        }
+    }
+
+    fn reference(&mut self, target: NodeId, value: Value<'_>) -> bool {
+        // Remembering costs more than most walks, so it starts once values are clearly being revisited.
+        self.references_followed += 1;
+        self.furthest_value = self.furthest_value.max(value.id());
+        if self.references_followed / 8 < self.furthest_value as usize + 32 {
+            return self.node(target, value);
+        }
+        let key = (target, value.id());
+        match self.verdicts.get(&key) {
+            // A known fault is walked again only if that is needed to have an issue to show.
+            Some(&verdict) if verdict || !self.is_reporting || self.has_reported(value) => verdict,
+            _ => {
+                let verdict = self.node(target, value);
+                self.verdicts.insert(key, verdict);
+                verdict
+            }
+        }
+    }
+
+    fn has_reported(&self, value: Value<'_>) -> bool {
+        self.issues.iter().any(|issue| value.span().contains(&issue.offset()))
+    }
+
+    fn members(
+        &mut self,
+        properties: &[(&str, NodeId)],
+        patterns: &[(&Pattern<'_>, NodeId)],
+        additional: Option<NodeId>,
+        members: Members<'_>,
+    ) -> bool {
+        let mut expected = 0;
+        self.all(members, |this, (key, value)| {
+            // Keys mostly come in schema order, so the search starts after the last hit.
+            let declared = (expected..properties.len()).chain(0..expected).find(|&index| properties[index].0 == key);
+            expected = declared.map_or(expected, |index| index + 1);
+            let mut is_covered = declared.is_some();
+            let mut verdict = declared.is_none_or(|index| this.node(properties[index].1, value));
+            for &(pattern, node) in patterns {
+                if pattern.is_match(key) {
+                    is_covered = true;
+                    verdict &= this.node(node, value);
+                }
+            }
+            match additional {
+                Some(node) if !is_covered => this.undeclared(node, properties, value),
+                _ => verdict,
+            }
+        })
+    }
+
+    /// Checks a member whose key is not among `declared`.
+    pub(super) fn undeclared(&mut self, node: NodeId, declared: &[(&str, NodeId)], value: Value<'_>) -> bool {
+        match self.table.keywords(node) {
+            [Keyword::Never] => self.fail(Fault::UnknownKey { declared }, value),
+            _ => self.node(node, value),
+        }
+    }
+
+    fn required(&mut self, keys: &[&str], because_of: Option<&str>, object: Value<'_>, members: &Members<'_>) -> bool {
+        // One pass settles the usual case, in which the keys come in the order they are required.
+        let in_order = members.clone().fold(0, |found, (key, _)| found + usize::from(keys.get(found) == Some(&key)));
+        self.all(&keys[in_order..], |this, &key| {
+            object.get(key).is_some() || this.fail(Fault::MissingKey { key, because_of }, object)
+        })
+    }
+
+    fn property_names(&mut self, schema: NodeId, members: Members<'_>) -> bool {
+        self.all(members, |this, (_, value)| this.accepts(schema, value.key()) || this.fail(Fault::BadKey(schema), value.key()))
+    }
+
+    fn items(&mut self, prefix: &[NodeId], rest: Option<NodeId>, items: Items<'_>) -> bool {
+        let nodes = prefix.iter().copied().chain(rest.into_iter().cycle());
+        self.all(nodes.zip(items), |this, (node, item)| this.node(node, item))
+    }
+
+    fn contains(&mut self, node: NodeId, (min, max): (u32, u32), array: Value<'_>, items: Items<'_>) -> bool {
+        let count = items.filter(|&item| self.accepts(node, item)).count();
+        (min as usize..=max as usize).contains(&count) || self.fail(Fault::Contains { min, max, count }, array)
+    }
+}
+
+/// Judges a keyword that has no subschema. One for another type of value holds.
+#[inline]
+pub(super) fn holds(keyword: &Keyword<'_>, value: &View<'_>) -> bool {
+    match (keyword, value) {
+        (Keyword::Never, _) => false,
+        (Keyword::Type(types), _) => types.admits(value),
+        (Keyword::Enum(literals), _) => literals.iter().any(|literal| literal.matches(value)),
+        (Keyword::Minimum(bound), View::Number(literal)) => bound.admits(Ordering::Greater, nearest_f64(literal), || literal),
+        (Keyword::Maximum(bound), View::Number(literal)) => bound.admits(Ordering::Less, nearest_f64(literal), || literal),
+        (Keyword::MultipleOf(divisor), View::Number(literal)) => is_multiple(literal, divisor),
+        (&Keyword::MinLength(length), View::String(text)) => has_at_least(text, length),
+        (&Keyword::MaxLength(length), View::String(text)) => has_at_most(text, length),
+        (Keyword::Pattern(pattern), View::String(text)) => pattern.is_match(text),
+        (Keyword::Format(format), View::String(text)) => format.accepts(text),
+        (&Keyword::MinItems(count), View::Array(items)) => items.len() >= count as usize,
+        (&Keyword::MaxItems(count), View::Array(items)) => items.len() <= count as usize,
+        (&Keyword::MinProperties(count), View::Object(members)) => members.len() >= count as usize,
+        (&Keyword::MaxProperties(count), View::Object(members)) => members.len() <= count as usize,
+        _ => true,
+    }
+}
