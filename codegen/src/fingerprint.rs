@@ -11,7 +11,10 @@ use crate::model::ContractVersion;
 /// SHA-256, in hexadecimal, of the settings that shape the contract and of each file that it reaches, as compact JSON.
 pub(crate) fn fingerprint(graph: &Graph<'_>, contract: &ContractVersion) -> String {
     let rules = &contract.rules;
-    let mut digest = Sha256::new_with_prefix(format!("{:?} {:?} {}\n", rules.source, rules.reading.formats, rules.reading.openapi_nullable));
+    let mut digest = Sha256::new_with_prefix(format!(
+        "{:?} {:?} {}\n",
+        rules.source, rules.reading.formats, rules.reading.openapi_nullable
+    ));
     let mut seen = HashSet::new();
     for node in graph.reachable([contract.node]) {
         let file = graph.schema(node).file;

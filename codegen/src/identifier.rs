@@ -120,7 +120,10 @@ impl Scope {
 /// Whether a schema's `x-rust-name` can be used as it is.
 pub(crate) fn is_usable(name: &str) -> bool {
     let mut letters = name.chars();
-    letters.next().is_some_and(is_xid_start) && letters.all(is_xid_continue) && !cannot_be_raw(name) && name.nfc().eq(name.chars())
+    letters.next().is_some_and(is_xid_start)
+        && letters.all(is_xid_continue)
+        && !cannot_be_raw(name)
+        && name.nfc().eq(name.chars())
 }
 
 /// An `x-rust-name` that starts with a capital names a type or a variant; any other names a field.
@@ -132,7 +135,9 @@ pub(crate) fn case_of(name: &str) -> Case {
 pub(crate) fn ident(name: &str) -> syn::Ident {
     let span = proc_macro2::Span::call_site();
     // `syn` does not yet count `gen`, which edition 2024 reserves.
-    let is_keyword = name.len() <= 8 && !name.starts_with(char::is_uppercase) && (name == "gen" || syn::parse_str::<syn::Ident>(name).is_err());
+    let is_keyword = name.len() <= 8
+        && !name.starts_with(char::is_uppercase)
+        && (name == "gen" || syn::parse_str::<syn::Ident>(name).is_err());
     if is_keyword { syn::Ident::new_raw(name, span) } else { syn::Ident::new(name, span) }
 }
 
@@ -153,13 +158,16 @@ fn spell(text: &str, case: Case, with_symbols: bool) -> String {
         let symbol = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol));
         let (written, after) = rest.split_at(symbol.map_or(letter.len_utf8(), |(symbol, _)| symbol.len()));
         let is_between = |test: fn(char) -> bool| words.ends_with(test) && after.starts_with(test);
-        let is_sign = words.is_empty() && matches!(written, "-" | "+") && after.starts_with(|next: char| next.is_ascii_digit());
+        let is_sign =
+            words.is_empty() && matches!(written, "-" | "+") && after.starts_with(|next: char| next.is_ascii_digit());
         match symbol {
             None if is_letter(letter) => words.push(letter),
             None if letter == '\'' => {}
             None if with_symbols => words = format!("{words} u{:x} ", u32::from(letter)),
             // `1.5` and `15` must not read alike.
-            Some((".", _)) if case == Case::Pascal && is_between(|digit| digit.is_ascii_digit()) => words.push_str(" dot "),
+            Some((".", _)) if case == Case::Pascal && is_between(|digit| digit.is_ascii_digit()) => {
+                words.push_str(" dot ")
+            }
             Some(("-" | "_" | " ", _)) if is_between(is_letter) => words.push(' '),
             Some((_, word)) if with_symbols || is_sign => words.extend([" ", word, " "]),
             _ => words.push(' '),
@@ -193,8 +201,14 @@ mod tests {
 
     #[test]
     fn labels_become_readable_variants() {
-        assert_eq!(names(&["need_more_info", "HTTP error", "don't know", ""], Case::Pascal), "NeedMoreInfo HttpError DontKnow Empty");
-        assert_eq!(names(&["<=", "+", "🙂", "2fa", "-1", "1.5"], Case::Pascal), "LessOrEqual Plus U1f642 N2fa Minus1 N1Dot5");
+        assert_eq!(
+            names(&["need_more_info", "HTTP error", "don't know", ""], Case::Pascal),
+            "NeedMoreInfo HttpError DontKnow Empty"
+        );
+        assert_eq!(
+            names(&["<=", "+", "🙂", "2fa", "-1", "1.5"], Case::Pascal),
+            "LessOrEqual Plus U1f642 N2fa Minus1 N1Dot5"
+        );
         assert_eq!(names(&["水管", "电梯/扶梯"], Case::Pascal), "水管 电梯扶梯");
     }
 

@@ -76,7 +76,12 @@ impl<'a> Project<'a> {
             let rules = settings.rules(Some(name));
             for (&version, path) in versions {
                 let node = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
-                contracts.extend(node.map(|node| ContractVersion { name: name.clone(), version, rules: rules.clone(), node }));
+                contracts.extend(node.map(|node| ContractVersion {
+                    name: name.clone(),
+                    version,
+                    rules: rules.clone(),
+                    node,
+                }));
             }
         }
         let (graph, mut registry) = builder.finish();
@@ -116,7 +121,12 @@ pub(crate) fn graph_builder<'a>(arena: &'a Bump, folder: &Path, settings: &Setti
     GraphBuilder::new(arena, Registry::new(arena, folder, settings.urls.clone()), mapped_formats)
 }
 
-fn environment<'a>(arena: &'a Bump, folder: &Path, settings: &Settings, registry: &mut Registry<'a>) -> Environment<'a> {
+fn environment<'a>(
+    arena: &'a Bump,
+    folder: &Path,
+    settings: &Settings,
+    registry: &mut Registry<'a>,
+) -> Environment<'a> {
     let keep = |text: &str| &*arena.alloc_str(text);
     let mut definition_types = HashMap::new();
     for (definition, path) in &settings.types.definitions {
@@ -124,13 +134,20 @@ fn environment<'a>(arena: &'a Bump, folder: &Path, settings: &Settings, registry
             definition_types.insert(schema.address(), keep(path.get_ref()));
         } else {
             let error = settings.error(definition, format!("there is no definition `{definition}`"));
-            registry.diagnostics.push(error.help("write a path from the schemas folder, such as `_shared/money.json#/$defs/Money`"));
+            registry
+                .diagnostics
+                .push(error.help("write a path from the schemas folder, such as `_shared/money.json#/$defs/Money`"));
         }
     }
     Environment {
         folder: folder.to_owned(),
         limits: settings.rules(None).limits,
-        format_types: settings.types.formats.iter().map(|(format, path)| (keep(format), keep(path.get_ref()))).collect(),
+        format_types: settings
+            .types
+            .formats
+            .iter()
+            .map(|(format, path)| (keep(format), keep(path.get_ref())))
+            .collect(),
         definition_types,
     }
 }

@@ -53,7 +53,9 @@ impl<'a> Schema<'a> {
             Ok(settings) => settings,
             Err(error) => return Checked::new(None, vec![*error], BTreeSet::new()),
         };
-        settings.urls.extend(options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))));
+        settings.urls.extend(
+            options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))),
+        );
         let mut rules = settings.rules(contract);
         rules.source = Source::Service;
         rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
@@ -68,7 +70,9 @@ impl<'a> Schema<'a> {
                 if let Keyword::Format(format) = keyword
                     && !format.is_available()
                 {
-                    let error = graph.schema(node).error("missing_feature", format!("`{}` cannot be checked in this build", format.name()));
+                    let error = graph
+                        .schema(node)
+                        .error("missing_feature", format!("`{}` cannot be checked in this build", format.name()));
                     registry.diagnostics.push(error.help("turn on the `idn` feature of `driftlock`"));
                 }
             }
@@ -93,8 +97,9 @@ impl<'a> Schema<'a> {
     /// # Errors
     ///
     /// When the text is not JSON, breaks the schema or is past the [`limits`](Self::limits).
-    pub fn validate(&self, text: &str) -> Result<(), Rejection> {
-        self.table().node(self.root).validate(text)
+    pub fn validate(&self, document: impl AsRef<[u8]>) -> Result<(), Rejection> {
+        let table = self.table();
+        table.node(self.root).validate(table.text(document.as_ref())?)
     }
 
     fn table(&self) -> Table<'_> {

@@ -29,6 +29,16 @@ pub trait Contract: Wire {
         codec::from_json(text)
     }
 
+    /// Reads strict JSON from bytes, such as the body of a request.
+    ///
+    /// # Errors
+    ///
+    /// When the bytes are not UTF-8, or [`from_json`](Self::from_json) refuses the text.
+    #[inline]
+    fn from_slice(bytes: &[u8]) -> Result<Self, Rejection> {
+        Self::from_json(Self::NODE.table.text(bytes)?)
+    }
+
     /// Reads strict JSON under other limits.
     ///
     /// # Errors

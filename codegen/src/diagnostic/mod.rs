@@ -66,7 +66,14 @@ impl Snippet {
 impl Diagnostic {
     /// An error about a whole file or folder.
     pub(crate) fn error(code: &'static str, path: impl Into<PathBuf>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, message: message.into(), path: path.into(), snippet: None, help: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            path: path.into(),
+            snippet: None,
+            help: Vec::new(),
+        }
     }
 
     pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
@@ -80,7 +87,12 @@ impl Diagnostic {
     }
 
     /// Adds "did you mean" if one of `candidates` is close to `found`, and otherwise `fallback`.
-    pub(crate) fn suggest<'c>(self, found: &str, candidates: impl IntoIterator<Item = &'c str>, fallback: impl Into<String>) -> Self {
+    pub(crate) fn suggest<'c>(
+        self,
+        found: &str,
+        candidates: impl IntoIterator<Item = &'c str>,
+        fallback: impl Into<String>,
+    ) -> Self {
         match driftlock::__private::nearest(found, candidates) {
             Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
             None => self.help(fallback),
@@ -91,7 +103,12 @@ impl Diagnostic {
 /// Puts diagnostics in source order, each once, at the highest severity it has.
 pub(crate) fn arrange(diagnostics: &mut Vec<Diagnostic>) {
     fn key(diagnostic: &Diagnostic) -> (&PathBuf, Option<Position>, &str, &str) {
-        (&diagnostic.path, diagnostic.snippet.as_ref().map(|snippet| snippet.position), diagnostic.code, &diagnostic.message)
+        (
+            &diagnostic.path,
+            diagnostic.snippet.as_ref().map(|snippet| snippet.position),
+            diagnostic.code,
+            &diagnostic.message,
+        )
     }
     diagnostics.sort_by(|left, right| key(left).cmp(&key(right)).then(right.severity.cmp(&left.severity)));
     diagnostics.dedup_by(|later, earlier| key(later) == key(earlier));

@@ -32,11 +32,13 @@ impl Diagnostic {
             let [before, marked, after] = snippet.parts.each_ref().map(|part| safe(part));
             let span = before.len()..before.len() + marked.len();
             // The line may be cut, so the column cannot be left to the renderer.
-            group = group.element(Origin::path(path).line(snippet.position.line).char_column(snippet.position.column)).element(
-                annotate_snippets::Snippet::source([before, marked, after].concat())
-                    .line_start(snippet.position.line)
-                    .annotation(AnnotationKind::Primary.span(span)),
-            );
+            group = group
+                .element(Origin::path(path).line(snippet.position.line).char_column(snippet.position.column))
+                .element(
+                    annotate_snippets::Snippet::source([before, marked, after].concat())
+                        .line_start(snippet.position.line)
+                        .annotation(AnnotationKind::Primary.span(span)),
+                );
         } else {
             group = group.element(Origin::path(path));
         }

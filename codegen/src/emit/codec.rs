@@ -16,7 +16,11 @@ impl Emitter<'_, '_> {
             Type::Boolean(Some(only)) => quote!(rt::Exactly(#only)),
             Type::Integer(rules) => integer(rules),
             Type::Float(rules) => {
-                let steps = [step("min", rules.min.map(bound)), step("max", rules.max.map(bound)), step("multiple_of", rules.divisor)];
+                let steps = [
+                    step("min", rules.min.map(bound)),
+                    step("max", rules.max.map(bound)),
+                    step("multiple_of", rules.divisor),
+                ];
                 quote!(rt::float() #(#steps)*)
             }
             Type::Text(rules) => self.text(rules),
@@ -26,7 +30,8 @@ impl Emitter<'_, '_> {
             Type::Foreign(_, Foreign::Serde) => quote!(rt::ViaSerde),
             Type::Nullable(inner) => wrap("Nullable", &self.codec(inner)),
             Type::List { item, length, is_unique } => {
-                let (item, length, unique) = (self.codec(item), count(*length, "items"), is_unique.then(|| quote!(.unique())));
+                let (item, length, unique) =
+                    (self.codec(item), count(*length, "items"), is_unique.then(|| quote!(.unique())));
                 quote!(rt::list(#item) #length #unique)
             }
             Type::Tuple(items) => {
@@ -35,7 +40,8 @@ impl Emitter<'_, '_> {
             }
             Type::Map { key, value, size, .. } => {
                 let is_constrained = key.length != Count::default() || key.pattern.is_some() || key.format.is_some();
-                let (value, keys, size) = (self.codec(value), step("keys", is_constrained.then(|| self.text(key))), count(*size, "keys"));
+                let (value, keys, size) =
+                    (self.codec(value), step("keys", is_constrained.then(|| self.text(key))), count(*size, "keys"));
                 quote!(rt::map(#value) #keys #size)
             }
             Type::Checked(node, inner) => {
@@ -54,7 +60,8 @@ impl Emitter<'_, '_> {
 
 fn integer(rules: &IntegerRules<'_>) -> TokenStream {
     let number = |value: i128| {
-        let (sign, magnitude) = (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
+        let (sign, magnitude) =
+            (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
         quote!(#sign #magnitude)
     };
     let (least, greatest) = rules.width.range();

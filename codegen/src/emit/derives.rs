@@ -20,11 +20,14 @@ impl Derives {
     pub(super) fn new(model: &Model<'_>, settings: &Settings) -> Self {
         let paths = |paths: &[toml::Spanned<String>]| paths.iter().map(|path| path.get_ref().clone()).collect();
         let holds = |test: fn(&Type<'_>) -> bool| {
-            settle(model, |id, known| parts(model, id).any(|part| test(part) || matches!(part, Type::Named(inner) if known[inner.0])))
+            settle(model, |id, known| {
+                parts(model, id).any(|part| test(part) || matches!(part, Type::Named(inner) if known[inner.0]))
+            })
         };
         // A type that holds itself never gets here, as is right for one with a `Box`.
         let is_copy = settle(model, |id, known| {
-            let has_bucket = matches!(&model[id].kind, Kind::Struct(inner) | Kind::Positional(inner) if !inner.buckets.is_empty());
+            let has_bucket =
+                matches!(&model[id].kind, Kind::Struct(inner) | Kind::Positional(inner) if !inner.buckets.is_empty());
             !has_bucket
                 && parts(model, id).all(|part| match part {
                     Type::Text(_) | Type::Raw(_) | Type::Foreign(..) | Type::List { .. } | Type::Map { .. } => false,

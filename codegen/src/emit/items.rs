@@ -38,21 +38,30 @@ impl Emitter<'_, '_> {
         let named = &self.model[id];
         let mut item = self.declarations.item(id).clone();
         let title = || self.model.graph.annotation(named.origin, "title").map(prose).filter(|title| !title.is_empty());
-        let mut head = attributes([self.description(Some(named.origin)).or_else(title).unwrap_or_else(|| self.whereabouts(named.origin))]);
+        let mut head = attributes([self
+            .description(Some(named.origin))
+            .or_else(title)
+            .unwrap_or_else(|| self.whereabouts(named.origin))]);
         head.push(self.derives.attribute(self.model, id));
         match (&mut item, &named.kind) {
-            (Item::Struct(declared), Kind::Struct(inner) | Kind::Positional(inner)) => self.name_fields(&mut declared.fields, inner, &named.kind),
+            (Item::Struct(declared), Kind::Struct(inner) | Kind::Positional(inner)) => {
+                self.name_fields(&mut declared.fields, inner, &named.kind)
+            }
             (Item::Struct(declared), _) => declared.fields.iter_mut().for_each(|field| field.vis = parse_quote!(pub)),
             (Item::Enum(declared), Kind::Constants(constants)) => {
                 for (variant, constant) in declared.variants.iter_mut().zip(constants) {
                     variant.ident = ident(&constant.name);
-                    variant.attrs = attributes(self.description(constant.origin).into_iter().chain([code(&constant.value.to_string())]));
+                    variant.attrs = attributes(
+                        self.description(constant.origin).into_iter().chain([code(&constant.value.to_string())]),
+                    );
                 }
             }
             (Item::Enum(declared), Kind::Union { variants, .. }) => {
                 for (declared, variant) in declared.variants.iter_mut().zip(variants) {
                     declared.ident = ident(&variant.name);
-                    declared.attrs = attributes([self.description(variant.origin).unwrap_or_else(|| format!("When it is {}.", variant.types))]);
+                    declared.attrs = attributes([self
+                        .description(variant.origin)
+                        .unwrap_or_else(|| format!("When it is {}.", variant.types))]);
                 }
             }
             _ => {}

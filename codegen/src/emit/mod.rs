@@ -88,7 +88,8 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
             printer.items(major_aliases(model, &modules));
             for &module in &modules {
                 let table = Table::new(model, module);
-                Emitter { model, options, declarations: &declarations, derives: &derives, module, table }.print(printer);
+                Emitter { model, options, declarations: &declarations, derives: &derives, module, table }
+                    .print(printer);
             }
         });
     }
@@ -97,7 +98,8 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
 
 /// `v2` for the newest `v2_*_*`, and so on.
 fn major_aliases(model: &Model<'_>, modules: &[ModuleId]) -> TokenStream {
-    let versions = modules.iter().filter_map(|&module| model[module].contract.as_ref()).map(|(contract, _)| contract.version);
+    let versions =
+        modules.iter().filter_map(|&module| model[module].contract.as_ref()).map(|(contract, _)| contract.version);
     let newest: BTreeMap<_, _> = versions.map(|version| (version.major, version)).collect();
     let aliases = newest.into_iter().map(|(major, version)| {
         let (module, alias) = (ident(&version.module_name()), ident(&format!("v{major}")));
@@ -110,7 +112,9 @@ impl Emitter<'_, '_> {
     fn print(&self, printer: &mut Printer) {
         let module = &self.model[self.module];
         let doc = match &module.contract {
-            Some((contract, _)) => format!("Version {}, from {}.", contract.version, docs::code(&self.file_of(contract.node))),
+            Some((contract, _)) => {
+                format!("Version {}, from {}.", contract.version, docs::code(&self.file_of(contract.node)))
+            }
             None => format!("From {}.", docs::code(&module.title)),
         };
         printer.module(&quote!(#[doc = #doc] pub), &module.path[1], |printer| {

@@ -27,11 +27,14 @@ impl<'a> Table<'a> {
             let parts = named.kind.members().into_iter().flat_map(Type::parts);
             roots.extend(parts.filter_map(|part| if let Type::Checked(node, _) = part { Some(*node) } else { None }));
             if let Kind::Union { variants, .. } = &named.kind {
-                roots.extend(variants.iter().filter_map(|variant| if let Selection::ByAttempt(node) = variant.selection { Some(node) } else { None }));
+                roots.extend(variants.iter().filter_map(|variant| {
+                    if let Selection::ByAttempt(node) = variant.selection { Some(node) } else { None }
+                }));
             }
         }
 
-        let mut table = Self { rows: Vec::new(), row_of: HashMap::new(), patterns: Vec::new(), pattern_of: HashMap::new() };
+        let mut table =
+            Self { rows: Vec::new(), row_of: HashMap::new(), patterns: Vec::new(), pattern_of: HashMap::new() };
         // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
         let mut leaves = HashMap::new();
         for node in model.graph.reachable(roots) {
@@ -79,7 +82,8 @@ impl<'a> Table<'a> {
             let (name, value) = (self.pattern(pattern), crate::pattern::to_tokens(pattern));
             quote!(static #name: rt::Pattern<'static> = #value;)
         });
-        let needs_feature = |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
+        let needs_feature =
+            |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
         let feature = self.rows.iter().copied().flatten().any(needs_feature).then(|| quote!(rt::require_idn!(#title);));
         let limits = limit_changes(limits);
         quote! {
@@ -148,12 +152,15 @@ impl<'a> Table<'a> {
             }
             Keyword::Members { properties, patterns, additional } => {
                 let properties = slice(properties.iter().map(|&(key, node)| pair(key, self.id(node))));
-                let patterns = slice(patterns.iter().map(|&(pattern, node)| pair(reference(self.pattern(pattern)), self.id(node))));
+                let patterns = slice(
+                    patterns.iter().map(|&(pattern, node)| pair(reference(self.pattern(pattern)), self.id(node))),
+                );
                 let additional = self.optional_id(additional);
                 quote!(K::Members { properties: #properties, patterns: #patterns, additional: #additional })
             }
             Keyword::If { condition, then, otherwise } => {
-                let (condition, then, otherwise) = (self.id(condition), self.optional_id(then), self.optional_id(otherwise));
+                let (condition, then, otherwise) =
+                    (self.id(condition), self.optional_id(then), self.optional_id(otherwise));
                 quote!(K::If { condition: #condition, then: #then, otherwise: #otherwise })
             }
         }
@@ -170,12 +177,17 @@ impl<'a> Table<'a> {
 }
 
 fn limit_changes(limits: Limits) -> TokenStream {
-    let readers: [(_, fn(&Limits) -> usize); 4] =
-        [("bytes", Limits::max_bytes), ("depth", Limits::max_depth), ("issues", Limits::max_issues), ("stack", Limits::max_stack)];
-    let changed = readers.into_iter().filter(|(_, read)| read(&limits) != read(&Limits::STANDARD)).map(|(name, read)| {
-        let (method, value) = (format_ident!("with_max_{name}"), Token::usize_unsuffixed(read(&limits)));
-        quote!(.#method(#value))
-    });
+    let readers: [(_, fn(&Limits) -> usize); 4] = [
+        ("bytes", Limits::max_bytes),
+        ("depth", Limits::max_depth),
+        ("issues", Limits::max_issues),
+        ("stack", Limits::max_stack),
+    ];
+    let changed =
+        readers.into_iter().filter(|(_, read)| read(&limits) != read(&Limits::STANDARD)).map(|(name, read)| {
+            let (method, value) = (format_ident!("with_max_{name}"), Token::usize_unsuffixed(read(&limits)));
+            quote!(.#method(#value))
+        });
     changed.collect()
 }
 
@@ -232,7 +244,8 @@ pub(super) fn types(set: Types) -> TokenStream {
 pub(super) fn bound(bound: Bound<'_>) -> TokenStream {
     let constructor = format_ident!("{}", if bound.is_exclusive { "exclusive" } else { "inclusive" });
     let magnitude = bound.nearest.abs();
-    let nearest = if magnitude.is_finite() { super::checked_path(&format!("{magnitude:?}")) } else { quote!(f64::INFINITY) };
+    let nearest =
+        if magnitude.is_finite() { super::checked_path(&format!("{magnitude:?}")) } else { quote!(f64::INFINITY) };
     let (sign, literal) = (bound.nearest.is_sign_negative().then(|| quote!(-)), bound.literal);
     quote!(rt::Bound::#constructor(#sign #nearest, #literal))
 }

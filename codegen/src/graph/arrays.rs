@@ -15,7 +15,9 @@ impl<'a> GraphBuilder<'a> {
         let (prefix, rest) = match listed {
             Some(member) if site.dialect.draft == Draft::Draft202012 => {
                 let error = member.key.error("bad_keyword", "`items` must be one schema in draft 2020-12");
-                self.report(error.help("for a tuple, rename it to `prefixItems`").help("or name an earlier draft in `$schema`"));
+                self.report(
+                    error.help("for a tuple, rename it to `prefixItems`").help("or name an earlier draft in `$schema`"),
+                );
                 (None, None)
             }
             Some(_) => (self.subschemas(site, "items"), self.subschema(site, "additionalItems")),

@@ -47,7 +47,14 @@ impl<'a> Site<'a> {
 impl<'a> GraphBuilder<'a> {
     pub(crate) fn new(arena: &'a Bump, registry: Registry<'a>, mapped_formats: Vec<&'a str>) -> Self {
         let graph = Graph { arena, nodes: Vec::new(), notes: Vec::new() };
-        Self { registry, graph, known: HashMap::new(), pending: VecDeque::new(), mapped_formats, patterns: HashMap::new() }
+        Self {
+            registry,
+            graph,
+            known: HashMap::new(),
+            pending: VecDeque::new(),
+            mapped_formats,
+            patterns: HashMap::new(),
+        }
     }
 
     /// Adds a schema and all that it leads to.
@@ -81,10 +88,22 @@ impl<'a> GraphBuilder<'a> {
         for (&name, &schema) in &resource.dynamic_anchors {
             scope.entry(name).or_insert(Place { schema, resource: place.resource });
         }
-        let key = (place.schema.address(), place.resource, reading, scope.values().map(|place| place.schema.address()).collect());
+        let key = (
+            place.schema.address(),
+            place.resource,
+            reading,
+            scope.values().map(|place| place.schema.address()).collect(),
+        );
         *self.known.entry(key).or_insert_with(|| {
             let node = self.graph.push(place.schema, &[], Types::ANY);
-            self.pending.push_back(Site { node, schema: place.schema, resource: place.resource, dialect: resource.dialect, reading, scope });
+            self.pending.push_back(Site {
+                node,
+                schema: place.schema,
+                resource: place.resource,
+                dialect: resource.dialect,
+                reading,
+                scope,
+            });
             node
         })
     }
@@ -117,7 +136,9 @@ impl<'a> GraphBuilder<'a> {
                     Some(name) => format!("write `{{\"type\": \"{name}\"}}`"),
                     None => "write an object such as `{\"type\": \"string\"}`".to_owned(),
                 };
-                self.report(site.schema.error("bad_keyword", "a schema must be an object, `true` or `false`").help(help));
+                self.report(
+                    site.schema.error("bad_keyword", "a schema must be an object, `true` or `false`").help(help),
+                );
             }
         }
         if site.reading.openapi_nullable && site.schema.get("nullable").is_some_and(Element::is_true) {
@@ -128,7 +149,8 @@ impl<'a> GraphBuilder<'a> {
 
     /// OpenAPI's `nullable`, as its users mean it: null, or whatever the rest of the schema says.
     fn or_null(&mut self, site: &Site<'a>, keywords: &[Keyword<'a>]) -> Vec<Keyword<'a>> {
-        let nodes = [keywords, &[Keyword::Type(Types::NULL)]].map(|keywords| self.graph.push(site.schema, keywords, Types::ANY));
+        let nodes = [keywords, &[Keyword::Type(Types::NULL)]]
+            .map(|keywords| self.graph.push(site.schema, keywords, Types::ANY));
         vec![Keyword::AnyOf(self.union(&nodes))]
     }
 
@@ -150,7 +172,11 @@ impl<'a> GraphBuilder<'a> {
         keywords.extend(self.subschemas(site, "oneOf").map(|nodes| Keyword::OneOf(self.union(nodes))));
         keywords.extend(self.subschema(site, "not").map(Keyword::Not));
         if let Some(condition) = self.subschema(site, "if") {
-            keywords.push(Keyword::If { condition, then: self.subschema(site, "then"), otherwise: self.subschema(site, "else") });
+            keywords.push(Keyword::If {
+                condition,
+                then: self.subschema(site, "then"),
+                otherwise: self.subschema(site, "else"),
+            });
         }
     }
 

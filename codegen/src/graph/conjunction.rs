@@ -40,7 +40,10 @@ impl Conjunction {
 
     /// The nodes that it is made of.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.parts.iter().copied().chain(self.unions.iter().map(|union| union.node).filter(|node| !self.parts.contains(node)))
+        self.parts
+            .iter()
+            .copied()
+            .chain(self.unions.iter().map(|union| union.node).filter(|node| !self.parts.contains(node)))
     }
 }
 
@@ -76,14 +79,21 @@ impl<'a> Graph<'a> {
             }
         }
         if is_part {
-            let first = self.schema(node).members().iter().find(|member| matches!(member.name, "properties" | "allOf" | "$ref"));
+            let first = self
+                .schema(node)
+                .members()
+                .iter()
+                .find(|member| matches!(member.name, "properties" | "allOf" | "$ref"));
             let is_own_first = first.is_some_and(|member| member.name == "properties");
             into.parts.insert(if is_own_first { place_for_own_first } else { into.parts.len() }, node);
         }
     }
 
     /// The keywords of all the parts.
-    pub(crate) fn keywords_of<'s>(&'s self, conjunction: &'s Conjunction) -> impl Iterator<Item = &'a Keyword<'a>> + Clone + 's {
+    pub(crate) fn keywords_of<'s>(
+        &'s self,
+        conjunction: &'s Conjunction,
+    ) -> impl Iterator<Item = &'a Keyword<'a>> + Clone + 's {
         conjunction.parts.iter().flat_map(|&part| self.keywords(part))
     }
 
@@ -97,7 +107,10 @@ impl<'a> Graph<'a> {
     }
 
     /// Each declared property with its schema. A key comes once for each part that declares it.
-    pub(crate) fn properties<'s>(&'s self, conjunction: &'s Conjunction) -> impl Iterator<Item = (&'a str, NodeId)> + 's {
+    pub(crate) fn properties<'s>(
+        &'s self,
+        conjunction: &'s Conjunction,
+    ) -> impl Iterator<Item = (&'a str, NodeId)> + 's {
         self.keywords_of(conjunction).flat_map(|keyword| match *keyword {
             Keyword::Members { properties, .. } => properties.iter().copied(),
             _ => [].iter().copied(),
@@ -105,18 +118,23 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn required<'s>(&'s self, conjunction: &'s Conjunction) -> impl Iterator<Item = &'a str> + 's {
-        self.keywords_of(conjunction).flat_map(|keyword| if let Keyword::Required(keys) = *keyword { keys } else { &[] }).copied()
+        self.keywords_of(conjunction)
+            .flat_map(|keyword| if let Keyword::Required(keys) = *keyword { keys } else { &[] })
+            .copied()
     }
 
     /// The shortest `enum` or `const` among the parts. Other keywords may rule some of its values out.
     pub(crate) fn listed_values(&self, conjunction: &Conjunction) -> Option<&'a [Literal<'a>]> {
-        let lists = self.keywords_of(conjunction).filter_map(|keyword| if let Keyword::Enum(values) = *keyword { Some(values) } else { None });
+        let lists = self
+            .keywords_of(conjunction)
+            .filter_map(|keyword| if let Keyword::Enum(values) = *keyword { Some(values) } else { None });
         lists.min_by_key(|values| values.len())
     }
 
     /// The values that the parts list for a property.
     pub(crate) fn listed_values_of(&self, conjunction: &Conjunction, key: &str) -> Option<&'a [Literal<'a>]> {
-        let nodes: Vec<_> = self.properties(conjunction).filter(|&(name, _)| name == key).map(|(_, node)| node).collect();
+        let nodes: Vec<_> =
+            self.properties(conjunction).filter(|&(name, _)| name == key).map(|(_, node)| node).collect();
         self.listed_values(&self.conjunction(&nodes))
     }
 }

@@ -21,7 +21,8 @@ enum State {
 /// A node that closes a cycle or makes a chain too long is reported and emptied, so later phases
 /// can follow such chains freely.
 pub(super) fn order(graph: &mut Graph<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<NodeId> {
-    let applied = |graph: &Graph<'_>, node| graph.keywords(node).iter().flat_map(subschemas::in_place).collect::<Vec<_>>();
+    let applied =
+        |graph: &Graph<'_>, node| graph.keywords(node).iter().flat_map(subschemas::in_place).collect::<Vec<_>>();
     let mut states = vec![State::Unseen; graph.nodes.len()];
     let mut order = Vec::with_capacity(states.len());
     let mut has_long_chain = false;

@@ -20,7 +20,9 @@ const DESCRIPTIVE_FORMATS: [&str; 7] = ["float", "double", "decimal", "byte", "b
 
 impl<'a> GraphBuilder<'a> {
     pub(super) fn check_keywords(&mut self, site: &Site<'a>) {
-        if let Some(member) = site.schema.member("x-rust-name").filter(|member| !member.value.as_str().is_some_and(is_usable)) {
+        if let Some(member) =
+            site.schema.member("x-rust-name").filter(|member| !member.value.as_str().is_some_and(is_usable))
+        {
             self.malformed::<()>(member, "a Rust identifier", r#""due_date""#);
         }
         for member in site.schema.members() {
@@ -29,14 +31,19 @@ impl<'a> GraphBuilder<'a> {
                 self.lint(site, Lint::IGNORED_KEYWORD, |code| member.key.error(code, message).help(help));
             } else if let Some(meant) = misspelt(member.name).filter(|meant| site.schema.get(meant).is_none()) {
                 let message = format!("`{}` is not a keyword, so it would check nothing", member.name);
-                self.lint(site, Lint::MISSPELT_KEYWORD, |code| member.key.error(code, message).help(format!("did you mean `{meant}`?")));
+                self.lint(site, Lint::MISSPELT_KEYWORD, |code| {
+                    member.key.error(code, message).help(format!("did you mean `{meant}`?"))
+                });
             }
         }
     }
 
     pub(super) fn check_unknown_format(&mut self, site: &Site<'a>, format: &Element<'a>) {
         let name = format.as_str().unwrap_or_default();
-        let is_integer_width = name.trim_start_matches('u').strip_prefix("int").is_some_and(|bits| bits.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_integer_width = name
+            .trim_start_matches('u')
+            .strip_prefix("int")
+            .is_some_and(|bits| bits.bytes().all(|byte| byte.is_ascii_digit()));
         if is_integer_width || DESCRIPTIVE_FORMATS.contains(&name) || site.schema.get("pattern").is_some() {
             return;
         }
@@ -44,11 +51,14 @@ impl<'a> GraphBuilder<'a> {
             Some(meant) => (Lint::MISSPELT_KEYWORD, format!("did you mean `{meant}`?")),
             None => (Lint::UNKNOWN_FORMAT, "add a `pattern` that says what it means".to_owned()),
         };
-        self.lint(site, lint, |code| format.error(code, format!("`{name}` is not a standard format, so it would check nothing")).help(help));
+        self.lint(site, lint, |code| {
+            format.error(code, format!("`{name}` is not a standard format, so it would check nothing")).help(help)
+        });
     }
 
     pub(super) fn check_satisfiable(&mut self, site: &Site<'a>, keywords: &[Keyword<'a>]) {
-        let types = keywords.iter().find_map(|keyword| if let Keyword::Type(types) = keyword { Some(*types) } else { None });
+        let types =
+            keywords.iter().find_map(|keyword| if let Keyword::Type(types) = keyword { Some(*types) } else { None });
         for (first, second) in keywords.iter().flat_map(|first| keywords.iter().map(move |second| (first, second))) {
             let (low, high) = match (*first, *second) {
                 (Keyword::Minimum(min), Keyword::Maximum(max)) if is_empty(min, max, types.unwrap_or(Types::ANY)) => {
@@ -57,31 +67,48 @@ impl<'a> GraphBuilder<'a> {
                 }
                 (Keyword::MinLength(min), Keyword::MaxLength(max)) if min > max => ("minLength", "maxLength"),
                 (Keyword::MinItems(min), Keyword::MaxItems(max)) if min > max => ("minItems", "maxItems"),
-                (Keyword::MinProperties(min), Keyword::MaxProperties(max)) if min > max => ("minProperties", "maxProperties"),
-                (Keyword::Type(types), Keyword::Enum(values)) if !values.iter().any(|value| types.overlaps(literal_types(value))) => {
+                (Keyword::MinProperties(min), Keyword::MaxProperties(max)) if min > max => {
+                    ("minProperties", "maxProperties")
+                }
+                (Keyword::Type(types), Keyword::Enum(values))
+                    if !values.iter().any(|value| types.overlaps(literal_types(value))) =>
+                {
                     ("type", if site.get("const").is_some() { "const" } else { "enum" })
                 }
                 (Keyword::Members { properties, patterns, .. }, Keyword::Required(keys)) => {
                     let declared: HashSet<_> = properties.iter().map(|&(key, _)| key).collect();
-                    let is_undeclared = |key: &&&str| !declared.contains(*key) && !patterns.iter().any(|(pattern, _)| pattern.is_match(key));
+                    let is_undeclared = |key: &&&str| {
+                        !declared.contains(*key) && !patterns.iter().any(|(pattern, _)| pattern.is_match(key))
+                    };
                     keys.iter().filter(is_undeclared).for_each(|key| self.check_undeclared(site, key));
                     continue;
                 }
                 _ => continue,
             };
             if let (Some(low), Some(high)) = (site.get(low), site.get(high)) {
-                let written = |member: &Member<'a>| format!("`\"{}\": {}`", member.name, member.value.literal(self.arena()));
+                let written =
+                    |member: &Member<'a>| format!("`\"{}\": {}`", member.name, member.value.literal(self.arena()));
                 let message = format!("no value satisfies both {} and {}", written(low), written(high));
-                self.lint(site, Lint::UNSATISFIABLE, |code| high.key.error(code, message).help("correct one of the two"));
+                self.lint(site, Lint::UNSATISFIABLE, |code| {
+                    high.key.error(code, message).help("correct one of the two")
+                });
             }
         }
     }
 
     fn check_undeclared(&mut self, site: &Site<'a>, key: &str) {
-        let is_closed = site.get("additionalProperties").is_some_and(|member| matches!(member.value.content, Content::Bool(false)));
-        let listed = site.get("required").and_then(|member| member.value.items().iter().find(|item| item.as_str() == Some(key)));
+        let is_closed =
+            site.get("additionalProperties").is_some_and(|member| matches!(member.value.content, Content::Bool(false)));
+        let listed =
+            site.get("required").and_then(|member| member.value.items().iter().find(|item| item.as_str() == Some(key)));
         if let (true, Some(listed)) = (is_closed, listed) {
-            let declared = site.schema.get("properties").map(Element::members).unwrap_or_default().iter().map(|member| member.name);
+            let declared = site
+                .schema
+                .get("properties")
+                .map(Element::members)
+                .unwrap_or_default()
+                .iter()
+                .map(|member| member.name);
             let message = format!("`{key}` is required, but the object is closed and does not declare it");
             let help = format!("add `{key}` to `properties`, or take it out of `required`");
             self.lint(site, Lint::UNSATISFIABLE, |code| listed.error(code, message).suggest(key, declared, help));
@@ -91,7 +118,8 @@ impl<'a> GraphBuilder<'a> {
 
 fn is_empty(min: Bound<'_>, max: Bound<'_>, types: Types) -> bool {
     let (low, high) = (Decimal::new(min.literal), Decimal::new(max.literal));
-    let holds_no_integer = Types::INTEGER.contains(types.and(Types::NUMBER)) && min.least_integer() > max.greatest_integer();
+    let holds_no_integer =
+        Types::INTEGER.contains(types.and(Types::NUMBER)) && min.least_integer() > max.greatest_integer();
     low > high || (low == high && (min.is_exclusive || max.is_exclusive)) || holds_no_integer
 }
 
@@ -102,13 +130,17 @@ fn why_ignored(site: &Site<'_>, member: &Member<'_>) -> Option<(String, String)>
         let help = "add `\"null\"` to `type`, or set `openapi_nullable = true` in driftlock.toml";
         return Some(("in JSON Schema".to_owned(), help.to_owned()));
     }
-    let keyword = known_keyword(member.name).filter(|keyword| !matches!(keyword.role, Role::Annotation | Role::Definitions))?;
-    let needs = |other: &str| site.schema.get(other).is_none().then(|| (format!("without `{other}`"), format!("add `{other}`, or remove it")));
+    let keyword =
+        known_keyword(member.name).filter(|keyword| !matches!(keyword.role, Role::Annotation | Role::Definitions))?;
+    let needs = |other: &str| {
+        site.schema.get(other).is_none().then(|| (format!("without `{other}`"), format!("add `{other}`, or remove it")))
+    };
     match member.name {
         "$ref" => None,
-        _ if site.dialect.is_only_a_reference(site.schema) => {
-            Some((format!("beside `$ref` in {draft}"), "move the `$ref` into an `allOf`, or use draft 2020-12".to_owned()))
-        }
+        _ if site.dialect.is_only_a_reference(site.schema) => Some((
+            format!("beside `$ref` in {draft}"),
+            "move the `$ref` into an `allOf`, or use draft 2020-12".to_owned(),
+        )),
         _ if !(keyword.since..=keyword.until).contains(&site.dialect.draft) => {
             Some((format!("in {draft}"), format!("remove it, or name {} in `$schema`", draft_name(keyword.until))))
         }
@@ -134,5 +166,7 @@ fn misspelt(name: &str) -> Option<&'static str> {
         _ => {}
     }
     let meant = nearest(name, KEYWORDS.iter().map(|keyword| keyword.name))?;
-    known_keyword(meant).filter(|keyword| !matches!(keyword.role, Role::Annotation | Role::Definitions)).map(|keyword| keyword.name)
+    known_keyword(meant)
+        .filter(|keyword| !matches!(keyword.role, Role::Annotation | Role::Definitions))
+        .map(|keyword| keyword.name)
 }

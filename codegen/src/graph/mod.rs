@@ -117,6 +117,9 @@ impl<'a> Graph<'a> {
 
     /// The lints on `nodes`, at the levels that `rules` give them.
     pub(crate) fn lints<'s>(&'s self, nodes: &'s [NodeId], rules: &'s Rules) -> impl Iterator<Item = Diagnostic> + 's {
-        nodes.iter().flat_map(|&node| &self.notes(node).lints).filter_map(|(lint, diagnostic)| rules.weigh(*lint, diagnostic.clone()))
+        nodes
+            .iter()
+            .flat_map(|&node| &self.notes(node).lints)
+            .filter_map(|(lint, diagnostic)| rules.weigh(*lint, diagnostic.clone()))
     }
 }

@@ -11,9 +11,13 @@ impl<'a> GraphBuilder<'a> {
     pub(super) fn objects(&mut self, site: &Site<'a>, keywords: &mut Vec<Keyword<'a>>) {
         let arena = self.arena();
         let declared = self.entries(site, "properties");
-        let properties = &*arena.alloc_slice_fill_iter(declared.iter().map(|entry| (entry.name, self.child(site, &entry.value))));
+        let properties =
+            &*arena.alloc_slice_fill_iter(declared.iter().map(|entry| (entry.name, self.child(site, &entry.value))));
         let matched = self.entries(site, "patternProperties");
-        let patterns: Vec<_> = matched.iter().filter_map(|entry| Some((self.pattern(&entry.key)?, self.child(site, &entry.value)))).collect();
+        let patterns: Vec<_> = matched
+            .iter()
+            .filter_map(|entry| Some((self.pattern(&entry.key)?, self.child(site, &entry.value))))
+            .collect();
         let additional = self.subschema(site, "additionalProperties");
         if site.get("properties").is_some() || !patterns.is_empty() || additional.is_some() {
             keywords.push(Keyword::Members { properties, patterns: arena.alloc_slice_copy(&patterns), additional });
@@ -26,7 +30,9 @@ impl<'a> GraphBuilder<'a> {
 
         for name in ["dependencies", "dependentRequired", "dependentSchemas"] {
             for entry in self.entries(site, name) {
-                if name == "dependentRequired" || (name == "dependencies" && matches!(entry.value.content, Content::Array(_))) {
+                if name == "dependentRequired"
+                    || (name == "dependencies" && matches!(entry.value.content, Content::Array(_)))
+                {
                     keywords.extend(self.keys(entry).map(|keys| Keyword::DependentRequired(entry.name, keys)));
                 } else {
                     keywords.push(Keyword::DependentSchema(entry.name, self.child(site, &entry.value)));

@@ -10,7 +10,9 @@ use crate::load::{Content, Element, Formats, Member};
 impl<'a> GraphBuilder<'a> {
     pub(super) fn types_and_values(&mut self, site: &Site<'a>, keywords: &mut Vec<Keyword<'a>>) {
         keywords.extend(site.get("type").and_then(|member| self.types(site, member)).map(Keyword::Type));
-        let literals = |values: &[Element<'a>], this: &Self| &*this.arena().alloc_slice_fill_iter(values.iter().map(|value| value.literal(this.arena())));
+        let literals = |values: &[Element<'a>], this: &Self| {
+            &*this.arena().alloc_slice_fill_iter(values.iter().map(|value| value.literal(this.arena())))
+        };
         if let Some(member) = site.get("const") {
             keywords.push(Keyword::Enum(literals(std::slice::from_ref(&member.value), self)));
         }
@@ -24,7 +26,9 @@ impl<'a> GraphBuilder<'a> {
 
     fn types(&mut self, site: &Site<'a>, member: &'a Member<'a>) -> Option<Types> {
         let names = match member.value.content {
-            Content::Array([]) => return self.malformed(member, "a type or a list of one or more types", r#""string""#),
+            Content::Array([]) => {
+                return self.malformed(member, "a type or a list of one or more types", r#""string""#);
+            }
             Content::Array(names) => names,
             _ => std::slice::from_ref(&member.value),
         };
@@ -64,7 +68,9 @@ impl<'a> GraphBuilder<'a> {
         if let Some(member) = site.get("multipleOf") {
             keywords.extend(match self.number(member) {
                 Some(literal) if Divisor::new(literal).is_some() => Some(Keyword::MultipleOf(literal)),
-                Some(literal) if Decimal::new(literal).sign().is_le() => self.malformed(member, "greater than 0", "0.01"),
+                Some(literal) if Decimal::new(literal).sign().is_le() => {
+                    self.malformed(member, "greater than 0", "0.01")
+                }
                 Some(_) => self.malformed(member, &format!("at most {} digits long", Divisor::MAX_DIGITS), "0.01"),
                 None => None,
             });
@@ -72,7 +78,12 @@ impl<'a> GraphBuilder<'a> {
     }
 
     /// The bounds on one side. In draft 4 the exclusive keyword is a flag on the other.
-    fn bounds(&mut self, site: &Site<'a>, inclusive: &str, exclusive: &str) -> impl Iterator<Item = Bound<'a>> + use<'a> {
+    fn bounds(
+        &mut self,
+        site: &Site<'a>,
+        inclusive: &str,
+        exclusive: &str,
+    ) -> impl Iterator<Item = Bound<'a>> + use<'a> {
         let mut is_flagged = false;
         let exclusive = site.get(exclusive).and_then(|member| match (site.dialect.draft, member.value.content) {
             (Draft::Draft4, Content::Bool(flag)) => {
@@ -84,11 +95,17 @@ impl<'a> GraphBuilder<'a> {
         });
         let inclusive = site.get(inclusive).and_then(|member| self.number(member));
         let bound = |literal, is_exclusive| Bound { nearest: nearest_f64(literal), literal, is_exclusive };
-        [inclusive.map(|literal| bound(literal, is_flagged)), exclusive.map(|literal| bound(literal, true))].into_iter().flatten()
+        [inclusive.map(|literal| bound(literal, is_flagged)), exclusive.map(|literal| bound(literal, true))]
+            .into_iter()
+            .flatten()
     }
 
     fn number(&mut self, member: &Member<'a>) -> Option<&'a str> {
-        if let Content::Number(literal) = member.value.content { Some(literal) } else { self.malformed(member, "a number", "0") }
+        if let Content::Number(literal) = member.value.content {
+            Some(literal)
+        } else {
+            self.malformed(member, "a number", "0")
+        }
     }
 
     pub(super) fn strings(&mut self, site: &Site<'a>, keywords: &mut Vec<Keyword<'a>>) {
@@ -102,7 +119,8 @@ impl<'a> GraphBuilder<'a> {
 
     fn format(&mut self, site: &Site<'a>) -> Option<Format> {
         let is_mapped = self.note_mapped_format(site);
-        let member = site.get("format").filter(|_| site.reading.formats == Formats::Assert || site.dialect.asserts_formats)?;
+        let member =
+            site.get("format").filter(|_| site.reading.formats == Formats::Assert || site.dialect.asserts_formats)?;
         let format = Format::from_name(self.text(member)?);
         if format.is_none() && !is_mapped {
             self.check_unknown_format(site, &member.value);

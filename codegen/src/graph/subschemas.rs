@@ -8,7 +8,9 @@ pub(super) fn in_place(keyword: &Keyword<'_>) -> Vec<NodeId> {
         Keyword::Ref(node) | Keyword::Not(node) | Keyword::DependentSchema(_, node) => vec![node],
         Keyword::AllOf(nodes) => nodes.to_vec(),
         Keyword::AnyOf(union) | Keyword::OneOf(union) => union.branches.iter().map(|branch| branch.node).collect(),
-        Keyword::If { condition, then, otherwise } => [Some(condition), then, otherwise].into_iter().flatten().collect(),
+        Keyword::If { condition, then, otherwise } => {
+            [Some(condition), then, otherwise].into_iter().flatten().collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -17,9 +19,12 @@ pub(super) fn in_place(keyword: &Keyword<'_>) -> Vec<NodeId> {
 pub(crate) fn all(keyword: &Keyword<'_>) -> Vec<NodeId> {
     match *keyword {
         Keyword::Items { prefix, rest } => prefix.iter().copied().chain(rest).collect(),
-        Keyword::Members { properties, patterns, additional } => {
-            properties.iter().map(|entry| entry.1).chain(patterns.iter().map(|entry| entry.1)).chain(additional).collect()
-        }
+        Keyword::Members { properties, patterns, additional } => properties
+            .iter()
+            .map(|entry| entry.1)
+            .chain(patterns.iter().map(|entry| entry.1))
+            .chain(additional)
+            .collect(),
         Keyword::Contains { node, .. }
         | Keyword::UnevaluatedItems(node)
         | Keyword::PropertyNames(node)

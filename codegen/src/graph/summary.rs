@@ -16,7 +16,8 @@ pub(super) fn summarise(graph: &mut Graph<'_>, node: NodeId) {
             other => other,
         }));
     }
-    graph.notes[node as usize].types = keywords.iter().fold(Types::ANY, |types, keyword| types.and(possible_types(graph, keyword)));
+    graph.notes[node as usize].types =
+        keywords.iter().fold(Types::ANY, |types, keyword| types.and(possible_types(graph, keyword)));
 }
 
 fn possible_types(graph: &Graph<'_>, keyword: &Keyword<'_>) -> Types {
@@ -27,7 +28,9 @@ fn possible_types(graph: &Graph<'_>, keyword: &Keyword<'_>) -> Types {
         Keyword::Enum(values) => values.iter().map(literal_types).fold(Types::NONE, Types::or),
         Keyword::Ref(node) => of(node),
         Keyword::AllOf(nodes) => nodes.iter().map(|&node| of(node)).fold(Types::ANY, Types::and),
-        Keyword::AnyOf(union) | Keyword::OneOf(union) => union.branches.iter().map(|branch| of(branch.node)).fold(Types::NONE, Types::or),
+        Keyword::AnyOf(union) | Keyword::OneOf(union) => {
+            union.branches.iter().map(|branch| of(branch.node)).fold(Types::NONE, Types::or)
+        }
         Keyword::If { then: Some(then), otherwise: Some(otherwise), .. } => of(then).or(of(otherwise)),
         Keyword::Not(node) if matches!(graph.keywords(node), [] | [Keyword::Type(_)]) => Types::ANY.without(of(node)),
         _ => Types::ANY,
@@ -55,7 +58,12 @@ pub(crate) fn applies_to(keyword: &Keyword<'_>) -> Types {
         K::Enum(_) | K::Not(_) | K::If { .. } => Types::ANY,
         K::Minimum(_) | K::Maximum(_) | K::MultipleOf(_) => Types::NUMBER,
         K::MinLength(_) | K::MaxLength(_) | K::Pattern(_) | K::Format(_) => Types::STRING,
-        K::Items { .. } | K::MinItems(_) | K::MaxItems(_) | K::UniqueItems | K::Contains { .. } | K::UnevaluatedItems(_) => Types::ARRAY,
+        K::Items { .. }
+        | K::MinItems(_)
+        | K::MaxItems(_)
+        | K::UniqueItems
+        | K::Contains { .. }
+        | K::UnevaluatedItems(_) => Types::ARRAY,
         K::Members { .. }
         | K::Required(_)
         | K::MinProperties(_)
@@ -84,10 +92,14 @@ fn find_tag<'a>(graph: &Graph<'a>, branches: &[&Conjunction]) -> Option<&'a str>
     let nested = first.unions.iter().filter_map(|&union| graph.union(union).0.tag);
     let is_listed = |&(_, node): &(&str, NodeId)| graph.listed_values(&graph.conjunction(&[node])).is_some();
     let scored = graph.properties(first).filter(is_listed).map(|(key, _)| key).chain(nested).filter_map(|key| {
-        let lists = branches.iter().map(|branch| labels(graph, branch, key).map(|labels| Literal::Array(labels).to_string()));
+        let lists =
+            branches.iter().map(|branch| labels(graph, branch, key).map(|labels| Literal::Array(labels).to_string()));
         Some((lists.collect::<Option<HashSet<_>>>()?.len(), key))
     });
-    scored.filter(|&(distinct, _)| distinct > 1).min_by_key(|&(distinct, _)| std::cmp::Reverse(distinct)).map(|(_, key)| key)
+    scored
+        .filter(|&(distinct, _)| distinct > 1)
+        .min_by_key(|&(distinct, _)| std::cmp::Reverse(distinct))
+        .map(|(_, key)| key)
 }
 
 /// The values that a branch allows under `key`, also when it is a union on that key itself.
@@ -95,7 +107,13 @@ fn labels<'a>(graph: &Graph<'a>, branch: &Conjunction, key: &str) -> Option<&'a 
     graph.listed_values_of(branch, key).or_else(|| {
         let nested = branch.unions.iter().map(|&union| graph.union(union).0).find(|union| union.tag == Some(key))?;
         let mut seen = HashSet::new();
-        let labels: Vec<_> = nested.branches.iter().flat_map(|branch| branch.labels).copied().filter(|label| seen.insert(label.to_string())).collect();
+        let labels: Vec<_> = nested
+            .branches
+            .iter()
+            .flat_map(|branch| branch.labels)
+            .copied()
+            .filter(|label| seen.insert(label.to_string()))
+            .collect();
         Some(&*graph.arena.alloc_slice_copy(&labels))
     })
 }

@@ -67,7 +67,8 @@ impl<'a> Element<'a> {
             };
             Diagnostic::error("invalid_json", path, message).at(text, fault.offset..fault.offset + 1).help(help)
         })?;
-        let line_starts: Vec<_> = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+        let line_starts: Vec<_> =
+            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
         let file = &*arena.alloc(File {
             root: OnceCell::new(),
             path: Path::new(arena.alloc_str(&path.to_string_lossy())),
@@ -83,7 +84,9 @@ impl<'a> Element<'a> {
             View::Bool(value) => Content::Bool(value),
             View::Number(_) => Content::Number(&file.text[value.span()]),
             View::String(content) => Content::String(arena.alloc_str(content)),
-            View::Array(items) => Content::Array(arena.alloc_slice_fill_iter(items.map(|item| Self::new(arena, file, item)))),
+            View::Array(items) => {
+                Content::Array(arena.alloc_slice_fill_iter(items.map(|item| Self::new(arena, file, item))))
+            }
             View::Object(members) => Content::Object(arena.alloc_slice_fill_iter(members.map(|(_, value)| {
                 let key = Self::new(arena, file, value.key());
                 Member { name: key.as_str().unwrap_or_default(), key, value: Self::new(arena, file, value) }
@@ -150,10 +153,12 @@ impl<'a> Element<'a> {
             Content::Bool(value) => Literal::Bool(value),
             Content::Number(literal) => Literal::Number(literal),
             Content::String(content) => Literal::String(content),
-            Content::Array(items) => Literal::Array(arena.alloc_slice_fill_iter(items.iter().map(|item| item.literal(arena)))),
-            Content::Object(members) => {
-                Literal::Object(arena.alloc_slice_fill_iter(members.iter().map(|member| (member.name, member.value.literal(arena)))))
+            Content::Array(items) => {
+                Literal::Array(arena.alloc_slice_fill_iter(items.iter().map(|item| item.literal(arena))))
             }
+            Content::Object(members) => Literal::Object(
+                arena.alloc_slice_fill_iter(members.iter().map(|member| (member.name, member.value.literal(arena)))),
+            ),
         }
     }
 

@@ -46,8 +46,14 @@ fn find_versions(folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<V
         match strip_json(&name).and_then(Version::parse) {
             Some(version) => {
                 if let Some(other) = versions.get(&version) {
-                    let message = format!("version {version} has two files: `{}` and `{name}`", other.file_name().unwrap_or_default().display());
-                    diagnostics.push(Diagnostic::error("duplicate_version", path, message).help("delete one, or give it another version"));
+                    let message = format!(
+                        "version {version} has two files: `{}` and `{name}`",
+                        other.file_name().unwrap_or_default().display()
+                    );
+                    diagnostics.push(
+                        Diagnostic::error("duplicate_version", path, message)
+                            .help("delete one, or give it another version"),
+                    );
                 } else {
                     versions.insert(version, path);
                 }
@@ -72,13 +78,15 @@ fn strip_json(name: &str) -> Option<&str> {
 /// Whether skipping this file would lose a schema in silence. Notes and editors' backups are skipped.
 fn looks_like_a_schema(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    Version::parse(&name).is_some() || [".json", ".jsonc", ".json5", ".json.txt", ".yaml", ".yml"].iter().any(|ending| name.ends_with(ending))
+    Version::parse(&name).is_some()
+        || [".json", ".jsonc", ".json5", ".json.txt", ".yaml", ".yml"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// The entries of a folder by name, without hidden ones and `$ref` folders.
 fn entries(folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<String, PathBuf> {
     let listed = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).unwrap_or_else(|error| {
-        diagnostics.push(Diagnostic::error("unreadable", folder, format!("cannot read the folder: {error}")).help(LAYOUT));
+        diagnostics
+            .push(Diagnostic::error("unreadable", folder, format!("cannot read the folder: {error}")).help(LAYOUT));
         Vec::new()
     });
     let named = listed.iter().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));

@@ -9,7 +9,7 @@ mod version;
 use std::fs;
 use std::path::Path;
 
-pub(crate) use element::{Content, Element, File, Member};
+pub(crate) use element::{Content, Element, Member};
 pub(crate) use layout::{ContractFolder, SHARED_FOLDER, find_contracts};
 pub(crate) use manifest::runtime_name;
 pub use settings::{Formats, Source};
@@ -31,7 +31,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
     };
     if fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
         let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(Diagnostic::error("too_large", path, message).help("split it, and join the parts with `$ref`").into());
+        return Err(Diagnostic::error("too_large", path, message)
+            .help("split it, and join the parts with `$ref`")
+            .into());
     }
     Ok(fs::read_to_string(path).map_err(unreadable)?)
 }

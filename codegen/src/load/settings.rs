@@ -52,7 +52,10 @@ impl Rules {
     /// Gives a lint's diagnostic its severity, or drops it if the lint is allowed.
     pub(crate) fn weigh(&self, lint: Lint, diagnostic: Diagnostic) -> Option<Diagnostic> {
         let diagnostic = Diagnostic { severity: self.level(lint).severity()?, ..diagnostic };
-        Some(diagnostic.help(format!("if it is meant, set `{} = \"allow\"` under `[lints]` in driftlock.toml", lint.code)))
+        Some(
+            diagnostic
+                .help(format!("if it is meant, set `{} = \"allow\"` under `[lints]` in driftlock.toml", lint.code)),
+        )
     }
 
     fn level(&self, lint: Lint) -> Level {
@@ -125,11 +128,15 @@ impl Settings {
         match toml::from_str(&text) {
             Ok(settings) => Ok(Self { path, text, ..settings }),
             Err(error) => {
-                let diagnostic = Diagnostic::error("bad_setting", path, error.message().replace("unknown field", "unknown setting"));
+                let diagnostic =
+                    Diagnostic::error("bad_setting", path, error.message().replace("unknown field", "unknown setting"));
                 // serde quotes the name it found, then the ones it knows.
                 let mut names = error.message().split('`').skip(1).step_by(2);
                 let found = names.next().unwrap_or_default();
-                Err(diagnostic.at(&text, error.span().unwrap_or_default()).suggest(found, names, "correct or remove this setting").into())
+                Err(diagnostic
+                    .at(&text, error.span().unwrap_or_default())
+                    .suggest(found, names, "correct or remove this setting")
+                    .into())
             }
         }
     }
@@ -160,7 +167,11 @@ impl Settings {
         let mut check_name = |name: &Spanned<String>, what: &str, known: &[&str]| {
             if !known.contains(&name.get_ref().as_str()) {
                 let error = self.error(name, format!("there is no {what} `{name}`"));
-                diagnostics.push(error.suggest(name.get_ref(), known.iter().copied(), format!("use one of: {}", known.join(", "))));
+                diagnostics.push(error.suggest(
+                    name.get_ref(),
+                    known.iter().copied(),
+                    format!("use one of: {}", known.join(", ")),
+                ));
             }
         };
         let lints: Vec<_> = Lint::ALL.iter().map(|lint| lint.code).collect();
@@ -169,7 +180,9 @@ impl Settings {
         named_lints.for_each(|code| check_name(code, "lint", &lints));
 
         for limits in self.contracts.values().map(|section| &section.limits).chain([&self.limits]) {
-            for (limit, ceiling) in [(&limits.max_bytes, Limits::BYTES_CEILING), (&limits.max_depth, Limits::DEPTH_CEILING)] {
+            for (limit, ceiling) in
+                [(&limits.max_bytes, Limits::BYTES_CEILING), (&limits.max_depth, Limits::DEPTH_CEILING)]
+            {
                 if let Some(limit) = limit.as_ref().filter(|limit| *limit.get_ref() > ceiling) {
                     diagnostics.push(self.error(limit, "the limit is too high").help(format!("use at most {ceiling}")));
                 }
@@ -179,21 +192,30 @@ impl Settings {
         let derives = self.derives.iter().chain(&self.enum_derives);
         for path in derives.clone().chain(&self.runtime_path) {
             if syn::parse_str::<syn::Path>(path.get_ref()).is_err() {
-                diagnostics.push(self.error(path, format!("`{path}` is not a Rust path")).help("write a path such as `my_crate::Name`"));
+                diagnostics.push(
+                    self.error(path, format!("`{path}` is not a Rust path"))
+                        .help("write a path such as `my_crate::Name`"),
+                );
             }
         }
         for path in self.types.formats.values().chain(self.types.definitions.values()) {
             if syn::parse_str::<syn::Type>(path.get_ref()).is_err() {
-                diagnostics.push(self.error(path, format!("`{path}` is not a Rust type")).help("write a type such as `uuid::Uuid`"));
+                diagnostics.push(
+                    self.error(path, format!("`{path}` is not a Rust type")).help("write a type such as `uuid::Uuid`"),
+                );
             }
         }
         for derive in derives {
             let reason = match derive.get_ref().rsplit("::").next() {
                 Some("Default") => "it would invent values",
-                Some("Serialize" | "Deserialize" | "JsonSchema") => "they have their own impl, which keeps to the contract",
+                Some("Serialize" | "Deserialize" | "JsonSchema") => {
+                    "they have their own impl, which keeps to the contract"
+                }
                 _ => continue,
             };
-            diagnostics.push(self.error(derive, format!("generated types cannot derive `{derive}`: {reason}")).help("remove it"));
+            diagnostics.push(
+                self.error(derive, format!("generated types cannot derive `{derive}`: {reason}")).help("remove it"),
+            );
         }
     }
 }
@@ -206,6 +228,8 @@ impl LimitSettings {
             (&self.max_issues, Limits::with_max_issues),
             (&self.max_stack, Limits::with_max_stack),
         ];
-        settings.iter().fold(limits, |limits, (value, set)| value.as_ref().map_or(limits, |value| set(limits, *value.get_ref())))
+        settings
+            .iter()
+            .fold(limits, |limits, (value, set)| value.as_ref().map_or(limits, |value| set(limits, *value.get_ref())))
     }
 }

@@ -95,9 +95,12 @@ impl<'a> Kind<'a> {
     /// The types of its fields and variants. For a bucket, that of one entry.
     pub(crate) fn members(&self) -> Vec<&Type<'a>> {
         match self {
-            Self::Struct(inner) | Self::Positional(inner) => {
-                inner.fields.iter().map(|field| &field.value).chain(inner.buckets.iter().map(|bucket| &bucket.value)).collect()
-            }
+            Self::Struct(inner) | Self::Positional(inner) => inner
+                .fields
+                .iter()
+                .map(|field| &field.value)
+                .chain(inner.buckets.iter().map(|bucket| &bucket.value))
+                .collect(),
             Self::Constants(_) => Vec::new(),
             Self::Union { variants, .. } => variants.iter().map(|variant| &variant.value).collect(),
             Self::Newtype(inner) => vec![inner],

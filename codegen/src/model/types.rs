@@ -27,7 +27,11 @@ pub(crate) enum Type<'a> {
     /// `Option`.
     Nullable(Box<Self>),
     /// `Vec`.
-    List { item: Box<Self>, length: Count, is_unique: bool },
+    List {
+        item: Box<Self>,
+        length: Count,
+        is_unique: bool,
+    },
     Tuple(Vec<Self>),
     /// `BTreeMap<String, _>`.
     Map {
@@ -135,9 +139,10 @@ impl<'a> Type<'a> {
     /// The types directly inside this one.
     pub(crate) fn children(&self) -> &[Self] {
         match self {
-            Self::Nullable(inner) | Self::Checked(_, inner) | Self::List { item: inner, .. } | Self::Map { value: inner, .. } => {
-                std::slice::from_ref(inner)
-            }
+            Self::Nullable(inner)
+            | Self::Checked(_, inner)
+            | Self::List { item: inner, .. }
+            | Self::Map { value: inner, .. } => std::slice::from_ref(inner),
             Self::Tuple(items) => items,
             _ => &[],
         }

@@ -46,26 +46,17 @@ pub(super) fn build<'a>(lowered: &Lowered, arena: &'a Bump) -> Option<Dfa<'a>> {
 fn clauses(lowered: &Lowered) -> Option<Vec<(Expr, bool)>> {
     let start = Expr::Require(Condition::Start);
     let Expr::Sequence(parts) = &lowered.root else {
-        return lowered
-            .root
-            .is_plain()
-            .then(|| vec![(lowered.root.clone(), true)]);
+        return lowered.root.is_plain().then(|| vec![(lowered.root.clone(), true)]);
     };
     let is_test = |part: &&Expr| matches!(part, Expr::Require(_) | Expr::Forbid(_));
     let tests = parts.iter().take_while(is_test).count();
-    let at_start = if parts[..tests].contains(&start) {
-        tests
-    } else {
-        0
-    };
+    let at_start = if parts[..tests].contains(&start) { tests } else { 0 };
 
     let mut clauses = Vec::new();
     let mut rest = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         match part {
-            Expr::Require(Condition::Found(pass)) | Expr::Forbid(Condition::Found(pass))
-                if index < at_start =>
-            {
+            Expr::Require(Condition::Found(pass)) | Expr::Forbid(Condition::Found(pass)) if index < at_start => {
                 let look = &lowered.looks[*pass as usize];
                 if look.direction == Direction::Backward || clauses.len() == lowered.looks.len() {
                     return None;
@@ -77,10 +68,7 @@ fn clauses(lowered: &Lowered) -> Option<Vec<(Expr, bool)>> {
         }
     }
     clauses.push((Expr::Sequence(rest), true));
-    clauses
-        .iter()
-        .all(|(expr, _)| expr.is_plain())
-        .then_some(clauses)
+    clauses.iter().all(|(expr, _)| expr.is_plain()).then_some(clauses)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -235,19 +223,14 @@ impl Subsets<'_> {
         let mut waiting: Vec<_> = self.threads.waiting.iter().map(|thread| thread.0).collect();
         waiting.sort_unstable();
         if asked_for_end {
-            self.follow(addresses, |condition| {
-                condition == Condition::End || Some(condition) == known
-            });
+            self.follow(addresses, |condition| condition == Condition::End || Some(condition) == known);
         }
         let accepts_at_end = self.threads.accepted;
         if waiting.is_empty() && !accepts_at_end {
             return Cell::Verdict(false);
         }
         self.work += HASH_WORK;
-        Cell::Row(self.states.intern(State {
-            waiting,
-            accepts_at_end,
-        }))
+        Cell::Row(self.states.intern(State { waiting, accepts_at_end }))
     }
 
     fn follow(&mut self, addresses: &[u32], mut holds: impl FnMut(Condition) -> bool) {

@@ -11,47 +11,29 @@ pub(crate) struct PatternError {
 
 impl PatternError {
     fn new(problem: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            problem: problem.into(),
-            help: help.into(),
-        }
+        Self { problem: problem.into(), help: help.into() }
     }
 
     pub(super) fn syntax(error: SyntaxError, source: &str) -> Self {
         let (problem, help) = match error.fault {
-            Fault::UnclosedGroup => (
-                "a group that is never closed",
-                "add a `)`, or write `[(]` for a parenthesis",
-            ),
-            Fault::UnopenedGroup => (
-                "a `)` that closes no group",
-                "add a `(`, or write `[)]` for a parenthesis",
-            ),
-            Fault::UnclosedClass => (
-                "a character class that is never closed",
-                "add a `]`, or write `[[]` for a bracket",
-            ),
+            Fault::UnclosedGroup => ("a group that is never closed", "add a `)`, or write `[(]` for a parenthesis"),
+            Fault::UnopenedGroup => ("a `)` that closes no group", "add a `(`, or write `[)]` for a parenthesis"),
+            Fault::UnclosedClass => {
+                ("a character class that is never closed", "add a `]`, or write `[[]` for a bracket")
+            }
             Fault::NothingToRepeat => (
                 "a quantifier with nothing to repeat",
                 "write `.*` for any text and `[*]` for a star; to repeat a repetition, put it in a group",
             ),
-            Fault::ReversedCount => (
-                "a count whose minimum is above its maximum",
-                "put the smaller number first",
-            ),
-            Fault::MissingMinimum => (
-                "a count without a minimum",
-                "write `{0,n}` for at most n times, or `[{]` for a brace",
-            ),
+            Fault::ReversedCount => ("a count whose minimum is above its maximum", "put the smaller number first"),
+            Fault::MissingMinimum => {
+                ("a count without a minimum", "write `{0,n}` for at most n times, or `[{]` for a brace")
+            }
             Fault::LoneBracket => ("a lone bracket", "escape it with a backslash"),
-            Fault::InvalidRange => (
-                "a range that runs backward",
-                "swap its ends, or put the `-` last in the class for a hyphen",
-            ),
-            Fault::PosixClass => (
-                "a POSIX class, which ECMA-262 lacks,",
-                "list the characters, as in `[A-Za-z]`",
-            ),
+            Fault::InvalidRange => {
+                ("a range that runs backward", "swap its ends, or put the `-` last in the class for a hyphen")
+            }
+            Fault::PosixClass => ("a POSIX class, which ECMA-262 lacks,", "list the characters, as in `[A-Za-z]`"),
             Fault::InvalidEscape => (
                 "an escape that ECMA-262 does not define",
                 r"write `^` for `\A`, `$` for `\z` or `\Z`, `\p{L}` for `\pL`, and a letter without a backslash",
@@ -60,15 +42,11 @@ impl PatternError {
                 "a kind of group that ECMA-262 does not define",
                 "after `(?` write `:`, `=`, `!`, `<=`, `<!`, `<name>`, or flags as in `(?i:text)`",
             ),
-            Fault::InvalidName => (
-                "a group with an invalid name",
-                "use letters, digits and `_`, and start with a letter",
-            ),
+            Fault::InvalidName => {
+                ("a group with an invalid name", "use letters, digits and `_`, and start with a letter")
+            }
             Fault::DuplicateName => ("a second group of the same name", "rename one of them"),
-            Fault::UnknownGroup => (
-                "a backreference to a group that does not exist",
-                "correct its number or name",
-            ),
+            Fault::UnknownGroup => ("a backreference to a group that does not exist", "correct its number or name"),
             Fault::TooDeep => {
                 return Self::new(
                     format!("the pattern nests groups more than {MAX_NESTING} deep"),
@@ -77,10 +55,7 @@ impl PatternError {
             }
         };
         let column = source[..error.offset].chars().count() + 1;
-        Self::new(
-            format!("the pattern has {problem} at character {column}"),
-            help,
-        )
+        Self::new(format!("the pattern has {problem} at character {column}"), help)
     }
 
     pub(super) fn unknown_property(name: &str) -> Self {

@@ -69,12 +69,12 @@ impl Expr {
                 let codes = sets[*index].ranges().flat_map(|(first, last)| first..=last);
                 within(codes.take(limit + 1).map(|code| vec![code]).collect())
             }
-            Self::Sequence(parts) => parts.iter().try_fold(vec![Vec::new()], |heads, part| {
-                join(&heads, &part.texts(sets, limit)?)
-            }),
-            Self::Choice(options) => options.iter().try_fold(Vec::new(), |texts, option| {
-                within([texts, option.texts(sets, limit)?].concat())
-            }),
+            Self::Sequence(parts) => {
+                parts.iter().try_fold(vec![Vec::new()], |heads, part| join(&heads, &part.texts(sets, limit)?))
+            }
+            Self::Choice(options) => options
+                .iter()
+                .try_fold(Vec::new(), |texts, option| within([texts, option.texts(sets, limit)?].concat())),
             Self::Repeat { body, min, max } => {
                 let max = max.filter(|&max| max <= limit as u64)?;
                 let once = body.texts(sets, limit)?;

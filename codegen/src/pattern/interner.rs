@@ -10,10 +10,7 @@ pub(super) struct Interner<T> {
 
 impl<T: Clone + Eq + Hash> Interner<T> {
     pub(super) fn new() -> Self {
-        Self {
-            values: Vec::new(),
-            indices: HashMap::new(),
-        }
+        Self { values: Vec::new(), indices: HashMap::new() }
     }
 
     pub(super) fn intern(&mut self, value: T) -> usize {

@@ -34,11 +34,7 @@ pub(super) fn lower(syntax: &Syntax<'_>) -> Lowering<Lowered> {
         work_left: MAX_WORK,
     };
     lowerer.sets.intern(CharSet::any());
-    Ok(Lowered {
-        root: lowerer.node(&syntax.root)?,
-        sets: lowerer.sets.values,
-        looks: lowerer.looks.values,
-    })
+    Ok(Lowered { root: lowerer.node(&syntax.root)?, sets: lowerer.sets.values, looks: lowerer.looks.values })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,20 +75,12 @@ impl Lowerer<'_> {
             }
             Node::Capture { body, .. } => self.node(body)?,
             Node::Modified(modifiers, body) => self.modified(*modifiers, body)?,
-            Node::Look {
-                direction,
-                negated,
-                body,
-            } => {
+            Node::Look { direction, negated, body } => {
                 let outer = mem::replace(&mut self.direction, *direction);
                 let body = self.node(body)?;
                 self.direction = outer;
                 let found = self.look(*direction, body)?;
-                if *negated {
-                    Expr::Forbid(found)
-                } else {
-                    Expr::Require(found)
-                }
+                if *negated { Expr::Forbid(found) } else { Expr::Require(found) }
             }
             Node::Backreference(group) => self.backreference(group)?,
         })
@@ -115,18 +103,10 @@ impl Lowerer<'_> {
     }
 
     /// If backreferences name the group `node`, writes it and `rest` out once for each of its texts.
-    fn expand(
-        &mut self,
-        node: &Node<'_>,
-        part: &Expr,
-        rest: &[Node<'_>],
-    ) -> Lowering<Option<Expr>> {
+    fn expand(&mut self, node: &Node<'_>, part: &Expr, rest: &[Node<'_>]) -> Lowering<Option<Expr>> {
         let names = self.names(node);
         // A lookbehind matches from right to left, so there `rest` comes before the group.
-        if names.is_empty()
-            || self.direction == Direction::Backward
-            || self.bound.len() == MAX_BOUND_GROUPS
-        {
+        if names.is_empty() || self.direction == Direction::Backward || self.bound.len() == MAX_BOUND_GROUPS {
             return Ok(None);
         }
         let texts = part.texts(&self.sets.values, MAX_GROUP_TEXTS);
@@ -150,9 +130,7 @@ impl Lowerer<'_> {
             Node::Capture { number, name, .. } => {
                 let names = [Some(Group::Number(*number)), name.clone().map(Group::Name)];
                 let names = names.into_iter().flatten();
-                names
-                    .filter(|name| self.referenced.contains(name))
-                    .collect()
+                names.filter(|name| self.referenced.contains(name)).collect()
             }
             Node::Repeat { body, max, .. } if *max == Some(1) => self.names(body),
             _ => Vec::new(),
@@ -214,9 +192,7 @@ impl Lowerer<'_> {
                 ClassItem::Range(first, last) => self.fold(CharSet::new(vec![(first, last)]))?,
                 ClassItem::Is(shorthand) => self.fold(members(shorthand)?)?,
                 // ECMA-262 folds a property after taking its complement, and `\w` before.
-                ClassItem::IsNot(property @ Shorthand::Property(_)) => {
-                    self.fold(members(property)?.complement())?
-                }
+                ClassItem::IsNot(property @ Shorthand::Property(_)) => self.fold(members(property)?.complement())?,
                 ClassItem::IsNot(shorthand) => self.fold(members(shorthand)?)?.complement(),
             };
             self.spend(set.flips().len())?;
@@ -251,8 +227,6 @@ fn members(shorthand: Shorthand<'_>) -> Lowering<CharSet> {
         Shorthand::Digit => Ok(CharSet::digit()),
         Shorthand::Space => Ok(CharSet::space()),
         Shorthand::Word => Ok(CharSet::word()),
-        Shorthand::Property(name) => {
-            CharSet::property(name).ok_or_else(|| PatternError::unknown_property(name))
-        }
+        Shorthand::Property(name) => CharSet::property(name).ok_or_else(|| PatternError::unknown_property(name)),
     }
 }

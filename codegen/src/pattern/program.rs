@@ -49,11 +49,7 @@ impl Program {
     }
 
     pub(super) fn nfa(&self) -> Nfa<'_> {
-        Nfa {
-            program: &self.instructions,
-            sets: &self.sets,
-            passes: &self.passes,
-        }
+        Nfa { program: &self.instructions, sets: &self.sets, passes: &self.passes }
     }
 
     pub(super) fn store<'a>(&self, arena: &'a Bump) -> Nfa<'a> {

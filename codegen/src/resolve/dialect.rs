@@ -140,7 +140,11 @@ impl Dialect {
     pub(crate) fn with_vocabularies<'a>(self, vocabularies: &Element<'a>) -> Result<Self, &'a str> {
         let mut dialect = Self { has_validation: false, has_applicators: false, ..self };
         for vocabulary in vocabularies.members() {
-            match vocabulary.name.strip_prefix("https://json-schema.org/draft/").and_then(|rest| rest.rsplit('/').next()) {
+            match vocabulary
+                .name
+                .strip_prefix("https://json-schema.org/draft/")
+                .and_then(|rest| rest.rsplit('/').next())
+            {
                 Some("validation") => dialect.has_validation = true,
                 Some("applicator") => dialect.has_applicators = true,
                 Some("format-assertion") => dialect.asserts_formats = true,

@@ -9,7 +9,8 @@ use super::{Dialect, Place, Registry, ResourceId};
 use crate::load::{Element, read_text};
 
 /// The base URI of a file that was not reached by a URL and has no `$id`.
-static NO_URL: LazyLock<Uri<String>> = LazyLock::new(|| Uri::parse("json-schema:///".to_owned()).expect("the literal is a URI"));
+static NO_URL: LazyLock<Uri<String>> =
+    LazyLock::new(|| Uri::parse("json-schema:///".to_owned()).expect("the literal is a URI"));
 
 /// Why no resource was found.
 pub(super) enum Missing {
@@ -71,7 +72,8 @@ impl<'a> Registry<'a> {
     /// The file that the settings put in place of a URL.
     fn served_path(&self, url: &str) -> Option<PathBuf> {
         // Of two prefixes that both match, the longer sorts later.
-        let (rest, folder) = self.urls.iter().rev().find_map(|(prefix, folder)| Some((url.strip_prefix(prefix)?, folder)))?;
+        let (rest, folder) =
+            self.urls.iter().rev().find_map(|(prefix, folder)| Some((url.strip_prefix(prefix)?, folder)))?;
         let rest = decode(rest.trim_start_matches('/'));
         let stays_inside = Path::new(&rest).components().all(|part| matches!(part, Component::Normal(_)));
         stays_inside.then(|| tidy(&self.folder.join(folder).join(rest)))
@@ -92,7 +94,8 @@ impl<'a> Registry<'a> {
 
     /// Searches the `$ref` folders for a file that calls itself `uri`.
     fn find_by_id(&mut self, uri: &Uri<String>, dialect: Dialect) -> Option<ResourceId> {
-        let is_ref_folder = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('_'));
+        let is_ref_folder =
+            |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('_'));
         let mut pending: Vec<_> = children(&self.folder).into_iter().filter(is_ref_folder).collect();
         while let Some(path) = pending.pop() {
             if path.is_dir() && !path.is_symlink() {

@@ -11,7 +11,8 @@ use crate::load::{Content, Element};
 /// Resolves a reference without a fragment against a base.
 pub(super) fn join(base: &Uri<String>, reference: &str) -> Option<Uri<String>> {
     // People write file names as they are, with spaces and in their own script.
-    const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+    const UNSAFE: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
     if reference.is_empty() {
         return Some(base.clone());
     }
@@ -35,11 +36,24 @@ impl<'a> Registry<'a> {
         known
     }
 
-    fn add_resource(&mut self, uri: Uri<String>, root: &'a Element<'a>, outermost: ResourceId, dialect: Dialect) -> ResourceId {
+    fn add_resource(
+        &mut self,
+        uri: Uri<String>,
+        root: &'a Element<'a>,
+        outermost: ResourceId,
+        dialect: Dialect,
+    ) -> ResourceId {
         let id = self.resources.len();
         self.by_uri.entry((outermost, uri.to_string())).or_insert(id);
         self.by_root.insert((outermost, root.address()), id);
-        self.resources.push(Resource { uri, root, outermost, dialect, anchors: HashMap::new(), dynamic_anchors: BTreeMap::new() });
+        self.resources.push(Resource {
+            uri,
+            root,
+            outermost,
+            dialect,
+            anchors: HashMap::new(),
+            dynamic_anchors: BTreeMap::new(),
+        });
         id
     }
 
@@ -55,12 +69,18 @@ impl<'a> Registry<'a> {
             resource.dynamic_anchors.entry(anchor).or_insert(schema);
         }
         let is_root = std::ptr::eq(resource.root, schema);
-        if is_root && dialect.draft == Draft::Draft201909 && schema.get("$recursiveAnchor").is_some_and(Element::is_true) {
+        if is_root
+            && dialect.draft == Draft::Draft201909
+            && schema.get("$recursiveAnchor").is_some_and(Element::is_true)
+        {
             resource.dynamic_anchors.insert("", schema);
         }
 
         for member in schema.members() {
-            match (known_keyword(member.name).filter(|keyword| dialect.has(keyword)).map(|keyword| keyword.role), member.value.content) {
+            match (
+                known_keyword(member.name).filter(|keyword| dialect.has(keyword)).map(|keyword| keyword.role),
+                member.value.content,
+            ) {
                 (Some(Role::Applicator), Content::Array(items)) => items.iter().for_each(|item| self.index(item, id)),
                 (Some(Role::Applicator), _) => self.index(&member.value, id),
                 (Some(Role::NamedApplicator | Role::Definitions), Content::Object(named)) => {
@@ -76,7 +96,10 @@ impl<'a> Registry<'a> {
         let is_file = std::ptr::eq(self.resources[parent].root, schema);
         let mut dialect = self.resources[parent].dialect;
         // Before draft 2019-09, only a whole file may choose its dialect.
-        if let Some(meta) = schema.get("$schema").filter(|_| is_file || (dialect.draft >= Draft::Draft201909 && schema.get("$id").is_some())) {
+        if let Some(meta) = schema
+            .get("$schema")
+            .filter(|_| is_file || (dialect.draft >= Draft::Draft201909 && schema.get("$id").is_some()))
+        {
             dialect = self.dialect_named(meta, parent).unwrap_or(dialect);
         }
         if is_file {
@@ -111,9 +134,15 @@ impl<'a> Registry<'a> {
         let found = join(&self.resources[from].uri, location).filter(|_| !location.is_empty());
         let message = match found.and_then(|uri| self.fetch(from, &uri, location).ok()).map(|id| &self.resources[id]) {
             None => format!("`{written}` is not a dialect that driftlock knows"),
-            Some(custom) => match custom.root.get("$vocabulary").map_or(Ok(custom.dialect), |used| custom.dialect.with_vocabularies(used)) {
+            Some(custom) => match custom
+                .root
+                .get("$vocabulary")
+                .map_or(Ok(custom.dialect), |used| custom.dialect.with_vocabularies(used))
+            {
                 Ok(dialect) => return Some(dialect),
-                Err(vocabulary) => format!("the dialect requires the vocabulary `{vocabulary}`, which driftlock cannot enforce"),
+                Err(vocabulary) => {
+                    format!("the dialect requires the vocabulary `{vocabulary}`, which driftlock cannot enforce")
+                }
             },
         };
         self.diagnostics.push(

@@ -34,7 +34,9 @@ impl<'a> Registry<'a> {
                     .help("save the schema in a folder, and name that folder under `[urls]` in driftlock.toml"),
             ),
         });
-        let target = found.and_then(|resource| self.find_fragment(resource, &decode(fragment), dangling).map_err(|error| Some(*error)));
+        let target = found.and_then(|resource| {
+            self.find_fragment(resource, &decode(fragment), dangling).map_err(|error| Some(*error))
+        });
         target.map_err(|diagnostic| self.diagnostics.extend(diagnostic)).ok()
     }
 
@@ -58,7 +60,12 @@ impl<'a> Registry<'a> {
         }
     }
 
-    fn find_fragment(&mut self, id: ResourceId, fragment: &str, dangling: impl Fn(String) -> Diagnostic) -> Result<Target<'a>, Box<Diagnostic>> {
+    fn find_fragment(
+        &mut self,
+        id: ResourceId,
+        fragment: &str,
+        dangling: impl Fn(String) -> Diagnostic,
+    ) -> Result<Target<'a>, Box<Diagnostic>> {
         let resource = &self.resources[id];
         let dynamic_anchor = resource.dynamic_anchors.get_key_value(fragment).map(|(&name, _)| name);
         if fragment.is_empty() {
@@ -67,7 +74,8 @@ impl<'a> Registry<'a> {
         }
         let Some(pointer) = fragment.strip_prefix('/') else {
             let (&name, &schema) = resource.anchors.get_key_value(fragment).ok_or_else(|| {
-                dangling(format!("there is no anchor `{fragment}`")).help("a pointer starts with a slash, as in `#/$defs/Name`")
+                dangling(format!("there is no anchor `{fragment}`"))
+                    .help("a pointer starts with a slash, as in `#/$defs/Name`")
             })?;
             return Ok(Target { place: Place { schema, resource: id }, name: Some(name), dynamic_anchor });
         };
@@ -77,12 +85,18 @@ impl<'a> Registry<'a> {
         for step in &steps {
             let child = self.child(place.schema, step).ok_or_else(|| {
                 let siblings = place.schema.members().iter().map(|member| member.name);
-                dangling(format!("there is no `{step}`")).suggest(step, siblings, format!("add `{step}`, or correct the reference"))
+                dangling(format!("there is no `{step}`")).suggest(
+                    step,
+                    siblings,
+                    format!("add `{step}`, or correct the reference"),
+                )
             })?;
             place = self.enter(place.resource, child);
         }
         let name = match &steps[..] {
-            [.., holder, name] if matches!(holder.as_str(), "$defs" | "definitions" | "schemas") => Some(&*self.arena.alloc_str(name)),
+            [.., holder, name] if matches!(holder.as_str(), "$defs" | "definitions" | "schemas") => {
+                Some(&*self.arena.alloc_str(name))
+            }
             _ => None,
         };
         Ok(Target { place, name, dynamic_anchor: None })
@@ -103,5 +117,9 @@ impl<'a> Registry<'a> {
 /// What a file is called, without its extensions. That of a version goes by its folder.
 fn file_name(path: &Path) -> Option<&str> {
     let stem = path.file_stem()?.to_str()?;
-    if crate::load::Version::parse(stem).is_some() { path.parent()?.file_name()?.to_str() } else { stem.split('.').next() }
+    if crate::load::Version::parse(stem).is_some() {
+        path.parent()?.file_name()?.to_str()
+    } else {
+        stem.split('.').next()
+    }
 }

@@ -8,8 +8,25 @@ use crate::model::{Field, Kind, Model, Type, TypeId};
 
 /// Parts of labels that let a model decline to choose.
 const WAYS_OUT: [&str; 19] = [
-    "unknown", "other", "none", "unclear", "unsure", "uncertain", "unspecified", "undetermined", "not_applicable", "n/a", "more_info",
-    "insufficient", "abstain", "未知", "其他", "其它", "不确定", "不明", "待定",
+    "unknown",
+    "other",
+    "none",
+    "unclear",
+    "unsure",
+    "uncertain",
+    "unspecified",
+    "undetermined",
+    "not_applicable",
+    "n/a",
+    "more_info",
+    "insufficient",
+    "abstain",
+    "未知",
+    "其他",
+    "其它",
+    "不确定",
+    "不明",
+    "待定",
 ];
 
 pub(super) fn advise(model: &Model<'_>, types: &[TypeId]) -> Vec<(Lint, Diagnostic)> {
@@ -36,14 +53,21 @@ pub(super) fn advise(model: &Model<'_>, types: &[TypeId]) -> Vec<(Lint, Diagnost
 fn weaknesses(model: &Model<'_>, field: &Field<'_>) -> impl Iterator<Item = (Lint, &'static str, &'static str)> {
     let has = |test: fn(&Type<'_>) -> bool| field.value.parts().any(test);
     let labels = if let Type::Named(id) = *field.value.unchecked() { model[id].kind.labels() } else { None };
-    let is_way_out = |label: &&str| WAYS_OUT.iter().any(|word| label.to_lowercase().replace([' ', '-'], "_").contains(word));
+    let is_way_out =
+        |label: &&str| WAYS_OUT.iter().any(|word| label.to_lowercase().replace([' ', '-'], "_").contains(word));
     let checks = [
         (
             labels.is_some_and(|labels| labels.len() > 1 && !labels.iter().any(is_way_out)),
-            (Lint::NO_UNKNOWN, "gives a model no way to say that it does not know", "add a label such as `unknown`, or allow null"),
+            (
+                Lint::NO_UNKNOWN,
+                "gives a model no way to say that it does not know",
+                "add a label such as `unknown`, or allow null",
+            ),
         ),
         (
-            has(|part| matches!(part, Type::Text(rules) if rules.length.max.is_none() && rules.pattern.is_none() && rules.format.is_none())),
+            has(
+                |part| matches!(part, Type::Text(rules) if rules.length.max.is_none() && rules.pattern.is_none() && rules.format.is_none()),
+            ),
             (Lint::UNBOUNDED_TEXT, "takes text of any length", "add `maxLength`"),
         ),
         (

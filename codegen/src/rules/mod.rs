@@ -3,7 +3,7 @@
 mod advice;
 mod strict;
 
-pub(crate) use strict::{Violation, violations};
+use strict::violations;
 
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::load::{Element, Source};
@@ -15,7 +15,8 @@ pub(crate) fn check(model: &Model<'_>, contract: &ContractVersion, root: TypeId)
     let nodes = model.graph.reachable([contract.node]);
     let mut diagnostics: Vec<_> = model.graph.lints(&nodes, &contract.rules).collect();
     if contract.rules.source == Source::Model {
-        diagnostics.extend(violations(model, &types).iter().map(|violation| violation.diagnostic(model, &contract.name)));
+        diagnostics
+            .extend(violations(model, &types).iter().map(|violation| violation.diagnostic(model, &contract.name)));
     }
     let lints = impossible(model, contract, root, &types).into_iter().chain(advice::advise(model, &types));
     diagnostics.extend(lints.filter_map(|(lint, diagnostic)| contract.rules.weigh(lint, diagnostic)));
@@ -23,11 +24,23 @@ pub(crate) fn check(model: &Model<'_>, contract: &ContractVersion, root: TypeId)
 }
 
 /// Values that must be there and that nothing fits, for a reason that only shows when schemas are combined.
-fn impossible(model: &Model<'_>, contract: &ContractVersion, root: TypeId, types: &[TypeId]) -> Vec<(Lint, Diagnostic)> {
-    let is_explained = |node| model.graph.conjunction(&[node]).parts.iter().any(|&part| model.graph.has_lint(part, Lint::UNSATISFIABLE));
+fn impossible(
+    model: &Model<'_>,
+    contract: &ContractVersion,
+    root: TypeId,
+    types: &[TypeId],
+) -> Vec<(Lint, Diagnostic)> {
+    let is_explained = |node| {
+        model.graph.conjunction(&[node]).parts.iter().any(|&part| model.graph.has_lint(part, Lint::UNSATISFIABLE))
+    };
     let report = |place: &Element<'_>, what: String| {
         let error = place.error(Lint::UNSATISFIABLE.code, format!("no value satisfies all that is asked of {what}"));
-        (Lint::UNSATISFIABLE, error.help("look for types or bounds that contradict each other, or a closed object that lacks a required key"))
+        (
+            Lint::UNSATISFIABLE,
+            error.help(
+                "look for types or bounds that contradict each other, or a closed object that lacks a required key",
+            ),
+        )
     };
     let mut found = Vec::new();
     if matches!(model[root].kind, Kind::Newtype(Type::Never)) && !is_explained(contract.node) {
@@ -49,6 +62,9 @@ fn fields<'m, 'a>(model: &'m Model<'a>, types: &'m [TypeId]) -> impl Iterator<It
 /// Where a property is named in its schema.
 fn key_of<'a>(model: &Model<'a>, field: &Field<'a>) -> &'a Element<'a> {
     let owner = model.graph.schema(field.owner);
-    let declared = owner.get("properties").and_then(|properties| properties.member(field.key)).map(|member| &member.key);
-    declared.or_else(|| owner.get("required")?.items().iter().find(|item| item.as_str() == Some(field.key))).unwrap_or(owner)
+    let declared =
+        owner.get("properties").and_then(|properties| properties.member(field.key)).map(|member| &member.key);
+    declared
+        .or_else(|| owner.get("required")?.items().iter().find(|item| item.as_str() == Some(field.key)))
+        .unwrap_or(owner)
 }

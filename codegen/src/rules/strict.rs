@@ -30,8 +30,8 @@ pub(crate) fn violations<'m, 'a>(model: &'m Model<'a>, types: &'m [TypeId]) -> V
     found
 }
 
-impl Violation<'_, '_> {
-    pub(super) fn diagnostic(&self, model: &Model<'_>, contract: &str) -> Diagnostic {
+impl<'a> Violation<'_, 'a> {
+    pub(super) fn diagnostic(&self, model: &Model<'a>, contract: &str) -> Diagnostic {
         let diagnostic = match *self {
             Self::Optional(field) => optional(model, field),
             Self::Open(node) => open(model, node),
@@ -44,26 +44,37 @@ impl Violation<'_, '_> {
     }
 }
 
-fn optional(model: &Model<'_>, field: &Field<'_>) -> Diagnostic {
+fn optional<'a>(model: &Model<'a>, field: &Field<'a>) -> Diagnostic {
     let key = Literal::String(field.key);
     let message = format!("`{}` is not required, so a model could leave it out unnoticed", field.key);
-    let diagnostic = key_of(model, field).error("optional_property", message).help(match model.graph.schema(field.owner).get("required") {
-        Some(required) => format!("add `{key}` to `required` on line {}", required.line()),
-        None => format!("add `\"required\": [{key}]` beside `properties`"),
-    });
-    match field.declaration.filter(|&node| !model.graph.notes(node).types.contains(Types::NULL)).map(|node| model.graph.schema(node)) {
+    let diagnostic = key_of(model, field).error("optional_property", message).help(
+        match model.graph.schema(field.owner).get("required") {
+            Some(required) => format!("add `{key}` to `required` on line {}", required.line()),
+            None => format!("add `\"required\": [{key}]` beside `properties`"),
+        },
+    );
+    match field
+        .declaration
+        .filter(|&node| !model.graph.notes(node).types.contains(Types::NULL))
+        .map(|node| model.graph.schema(node))
+    {
         None => diagnostic,
-        Some(schema) => diagnostic.help(match schema.text_of("type").filter(|_| schema.get("enum").is_none() && schema.get("const").is_none()) {
-            Some(name) => format!("if it may have no value, also write `\"type\": [\"{name}\", \"null\"]`"),
-            None => "if it may have no value, also write its schema as `{\"anyOf\": [..., {\"type\": \"null\"}]}`".to_owned(),
-        }),
+        Some(schema) => diagnostic.help(
+            match schema.text_of("type").filter(|_| schema.get("enum").is_none() && schema.get("const").is_none()) {
+                Some(name) => format!("if it may have no value, also write `\"type\": [\"{name}\", \"null\"]`"),
+                None => "if it may have no value, also write its schema as `{\"anyOf\": [..., {\"type\": \"null\"}]}`"
+                    .to_owned(),
+            },
+        ),
     }
 }
 
 fn open(model: &Model<'_>, node: NodeId) -> Diagnostic {
     let schema = model.graph.schema(node);
     let conjunction = model.graph.conjunction(&[node]);
-    let report = |place: &crate::load::Element<'_>| place.error("open_object", "the object is open, so a misspelt key would pass unnoticed");
+    let report = |place: &crate::load::Element<'_>| {
+        place.error("open_object", "the object is open, so a misspelt key would pass unnoticed")
+    };
     let place = schema.member("properties").map_or(schema, |member| &member.key);
     match schema.get("additionalProperties") {
         Some(value) => report(value).help("write `\"additionalProperties\": false`"),

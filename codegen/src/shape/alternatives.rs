@@ -34,9 +34,12 @@ pub(super) struct Split<'a> {
 impl<'a> Shaper<'a, '_> {
     /// Splits by a union that shapes the value, or else by JSON type. `None` if there is only one case.
     pub(super) fn split(&self, conjunction: &Conjunction) -> Option<Split<'a>> {
-        let mut split = Split { alternatives: Vec::new(), strays: Types::NONE, are_strays_free: true, tag: None, is_exact: true };
+        let mut split =
+            Split { alternatives: Vec::new(), strays: Types::NONE, are_strays_free: true, tag: None, is_exact: true };
         let mut shaping = conjunction.unions.iter().copied().filter(|&union| self.shapes_the_value(conjunction, union));
-        let product = |unions: &mut dyn Iterator<Item = UnionId>| unions.fold(1_usize, |product, union| product.saturating_mul(self.graph.union(union).0.branches.len()));
+        let product = |unions: &mut dyn Iterator<Item = UnionId>| {
+            unions.fold(1_usize, |product, union| product.saturating_mul(self.graph.union(union).0.branches.len()))
+        };
         let Some(id) = shaping.next().filter(|_| product(&mut shaping) <= MAX_PRODUCT / 2) else {
             if CLASSES.iter().any(|class| class.contains(conjunction.types)) {
                 return None;
@@ -50,7 +53,8 @@ impl<'a> Shaper<'a, '_> {
         let cases = union.branches.iter().map(|branch| (self.graph.conjoin(&base, &[branch.node]), branch.node));
         let cases: Vec<_> = cases.filter(|(case, _)| case.types != Types::NONE).collect();
         split.tag = union.tag;
-        split.is_exact = !is_exclusive || self.are_disjoint(&cases.iter().map(|(case, _)| case).collect::<Vec<_>>(), union.tag);
+        split.is_exact =
+            !is_exclusive || self.are_disjoint(&cases.iter().map(|(case, _)| case).collect::<Vec<_>>(), union.tag);
         for (case, branch) in cases {
             // Null is left here only by a schema without `type`, which keeps it with its strays.
             if case.types.contains(Types::NULL) || self.is_untyped(&case) {
@@ -64,7 +68,8 @@ impl<'a> Shaper<'a, '_> {
     }
 
     fn is_untyped(&self, conjunction: &Conjunction) -> bool {
-        conjunction.types.or(Types::NULL) == Types::ANY && !conjunction.unions.iter().any(|&union| self.shapes_the_value(conjunction, union))
+        conjunction.types.or(Types::NULL) == Types::ANY
+            && !conjunction.unions.iter().any(|&union| self.shapes_the_value(conjunction, union))
     }
 
     fn split_by_type(&self, conjunction: &Conjunction, branch: Option<NodeId>, split: &mut Split<'a>) {
@@ -87,7 +92,8 @@ impl<'a> Shaper<'a, '_> {
         let branches = case.unions.iter().filter(|_| nesting > 0).flat_map(|&union| self.graph.union(union).0.branches);
         self.graph.keywords_of(case).map(applies_to).any(|types| types != Types::ANY && types.overlaps(case.types))
             || branches.filter(|branch| branch.types.overlaps(case.types)).any(|branch| {
-                branch.types != Types::ANY || self.describes(&self.graph.conjunction(&[branch.node]).only(case.types), nesting - 1)
+                branch.types != Types::ANY
+                    || self.describes(&self.graph.conjunction(&[branch.node]).only(case.types), nesting - 1)
             })
     }
 
@@ -95,7 +101,8 @@ impl<'a> Shaper<'a, '_> {
     fn shapes_the_value(&self, conjunction: &Conjunction, id: UnionId) -> bool {
         let (union, _) = self.graph.union(id);
         let live = union.branches.iter().filter(|branch| branch.types.overlaps(conjunction.types));
-        let branches: Vec<_> = live.map(|branch| self.graph.conjunction(&[branch.node]).only(conjunction.types)).collect();
+        let branches: Vec<_> =
+            live.map(|branch| self.graph.conjunction(&[branch.node]).only(conjunction.types)).collect();
         let typed = self.graph.properties(conjunction).filter(|&(_, node)| self.graph.notes(node).types != Types::ANY);
         let typed: HashSet<_> = typed.map(|(key, _)| key).collect();
         if branches.len() == 1 {
@@ -106,12 +113,18 @@ impl<'a> Shaper<'a, '_> {
         }
         let has_items = self.graph.keywords_of(conjunction).any(|keyword| matches!(keyword, Keyword::Items { .. }));
         let adds_shape = |branch: &Conjunction| {
-            self.graph.keywords_of(branch).filter(|keyword| applies_to(keyword).overlaps(branch.types)).any(|keyword| match *keyword {
-                Keyword::Members { properties, .. } if !typed.is_empty() => union.tag.is_some() || properties.iter().any(|(key, _)| !typed.contains(key)),
-                Keyword::Members { .. } => true,
-                Keyword::Items { .. } => !has_items,
-                _ => false,
-            }) || (!branch.unions.is_empty() && branch.types.overlaps(Types::OBJECT.or(Types::ARRAY)) && typed.is_empty())
+            self.graph.keywords_of(branch).filter(|keyword| applies_to(keyword).overlaps(branch.types)).any(|keyword| {
+                match *keyword {
+                    Keyword::Members { properties, .. } if !typed.is_empty() => {
+                        union.tag.is_some() || properties.iter().any(|(key, _)| !typed.contains(key))
+                    }
+                    Keyword::Members { .. } => true,
+                    Keyword::Items { .. } => !has_items,
+                    _ => false,
+                }
+            }) || (!branch.unions.is_empty()
+                && branch.types.overlaps(Types::OBJECT.or(Types::ARRAY))
+                && typed.is_empty())
         };
         branches.iter().any(|branch| branch.types != branches[0].types || adds_shape(branch))
     }
@@ -120,9 +133,14 @@ impl<'a> Shaper<'a, '_> {
     fn are_disjoint(&self, cases: &[&Conjunction], tag: Option<&'a str>) -> bool {
         let objects: Vec<_> = cases.iter().copied().filter(|case| case.types.overlaps(Types::OBJECT)).collect();
         let other_types = cases.iter().map(|case| case.types.without(Types::OBJECT));
-        let are_others_apart = other_types.into_iter().try_fold(Types::NONE, |seen, types| (!seen.overlaps(types)).then(|| seen.or(types))).is_some();
+        let are_others_apart = other_types
+            .into_iter()
+            .try_fold(Types::NONE, |seen, types| (!seen.overlaps(types)).then(|| seen.or(types)))
+            .is_some();
         let are_pairs_apart = || {
-            let apart = |(index, &left): (usize, &&Conjunction)| objects[..index].iter().all(|right| self.excludes(left, right) || self.excludes(right, left));
+            let apart = |(index, &left): (usize, &&Conjunction)| {
+                objects[..index].iter().all(|right| self.excludes(left, right) || self.excludes(right, left))
+            };
             objects.len() <= MAX_COMPARED && objects.iter().enumerate().all(apart)
         };
         are_others_apart && (tag.is_some_and(|tag| self.tag_labels(&objects, tag).is_some()) || are_pairs_apart())
@@ -131,7 +149,9 @@ impl<'a> Shaper<'a, '_> {
     /// Whether `left` requires a key that `right` has no place for.
     fn excludes(&self, left: &Conjunction, right: &Conjunction) -> bool {
         self.graph.keywords_of(right).any(|keyword| match *keyword {
-            Keyword::Members { properties, patterns: [], additional: Some(rest) } if self.graph.notes(rest).types == Types::NONE => {
+            Keyword::Members { properties, patterns: [], additional: Some(rest) }
+                if self.graph.notes(rest).types == Types::NONE =>
+            {
                 self.graph.required(left).any(|key| properties.iter().all(|&(declared, _)| declared != key))
             }
             _ => false,
@@ -153,7 +173,8 @@ impl<'a> Shaper<'a, '_> {
 /// Several branches of one scalar type are one case: a string is a `String` whichever pattern it matches.
 fn merge_scalars(whole: &Conjunction, alternatives: &mut Vec<Alternative>) {
     for class in [Types::STRING, Types::NUMBER, Types::BOOLEAN] {
-        let alike: Vec<_> = (0..alternatives.len()).filter(|&index| class.contains(alternatives[index].conjunction.types)).collect();
+        let alike: Vec<_> =
+            (0..alternatives.len()).filter(|&index| class.contains(alternatives[index].conjunction.types)).collect();
         let [first, _, ..] = alike[..] else { continue };
         let types = alternatives[first].conjunction.types;
         if types != whole.types && alike.iter().all(|&index| alternatives[index].conjunction.types == types) {

@@ -31,7 +31,11 @@ impl<'a> Shaper<'a, '_> {
                 (Type::List { item: Box::new(item), length: plan.length, is_unique }, is_unique == plan.is_unique)
             }
             None if plan.prefix.len() == plan.length.min as usize && plan.prefix.len() <= MAX_TUPLE => {
-                let items = plan.prefix.iter().enumerate().map(|(index, nodes)| self.type_of(nodes, hint.followed_by(&format!("Item{index}"))));
+                let items = plan
+                    .prefix
+                    .iter()
+                    .enumerate()
+                    .map(|(index, nodes)| self.type_of(nodes, hint.followed_by(&format!("Item{index}"))));
                 (Type::Tuple(items.collect()), !plan.is_unique)
             }
             _ => return self.defer(conjunction, hint, Job::Positional(plan)),
@@ -51,7 +55,9 @@ impl<'a> Shaper<'a, '_> {
             }
             true
         });
-        let at = |index: usize| layers.iter().filter_map(|&(prefix, rest)| prefix.get(index).copied().or(rest)).collect::<Vec<_>>();
+        let at = |index: usize| {
+            layers.iter().filter_map(|&(prefix, rest)| prefix.get(index).copied().or(rest)).collect::<Vec<_>>()
+        };
         let longest = layers.iter().map(|(prefix, _)| prefix.len()).max().unwrap_or(0);
         let mut prefix: Vec<_> = (0..longest).map(at).collect();
         let mut rest = at(longest);
@@ -91,8 +97,12 @@ impl<'a> Shaper<'a, '_> {
         };
         let fields = plan.prefix.iter().enumerate().map(field).collect();
         let rest = plan.rest.as_ref().map(|nodes| self.type_of(nodes, self.hint_inside(id, "Item", Rank::Qualified)));
-        let is_length_carried = plan.length.min as usize <= plan.prefix.len() && (rest.is_none() || plan.length.max.is_none());
+        let is_length_carried =
+            plan.length.min as usize <= plan.prefix.len() && (rest.is_none() || plan.length.max.is_none());
         let buckets = rest.map(|value| Bucket { name: "rest".to_owned(), pattern: None, value }).into_iter().collect();
-        (Kind::Positional(Struct { fields, buckets, left_open_by: None }), plan.is_exact && is_length_carried && !plan.is_unique)
+        (
+            Kind::Positional(Struct { fields, buckets, left_open_by: None }),
+            plan.is_exact && is_length_carried && !plan.is_unique,
+        )
     }
 }

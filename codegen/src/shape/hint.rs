@@ -77,7 +77,8 @@ impl<'a> Shaper<'a, '_> {
             // One that only passes on another definition, or only names types, becomes an alias.
             let members = conjunction.nodes().count();
             let is_own = conjunction.nodes().any(|member| member == node);
-            let passes_on = self.graph.reference_chain(node).skip(1).any(|target| self.graph.notes(target).name.is_some());
+            let passes_on =
+                self.graph.reference_chain(node).skip(1).any(|target| self.graph.notes(target).name.is_some());
             if is_own {
                 self.definitions.insert(conjunction, node);
             } else if members > 1 && !passes_on {

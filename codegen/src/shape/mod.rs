@@ -84,13 +84,16 @@ impl<'a> Shaper<'a, '_> {
     /// The user's type, if the settings give one for a definition that one of `nodes` refers to.
     fn mapped_definition(&mut self, nodes: &[NodeId], conjunction: &Conjunction, hint: &Hint) -> Option<Type<'a>> {
         let chain = nodes.iter().flat_map(|&node| self.graph.reference_chain(node));
-        let path = chain.filter_map(|node| self.environment.definition_types.get(&self.graph.schema(node).address())).next()?;
+        let path = chain
+            .filter_map(|node| self.environment.definition_types.get(&self.graph.schema(node).address()))
+            .next()?;
         Some(self.checked(conjunction, hint, Type::Foreign(path, Foreign::Serde)))
     }
 
     /// Takes null out as an `Option`. A schema without a `type` keeps it with its other strays.
     fn nullable_type(&mut self, conjunction: &Conjunction, hint: Hint) -> Type<'a> {
-        let has_null = conjunction.types.contains(Types::NULL) && conjunction.nodes().all(|node| self.graph.accepts(node, &Literal::Null));
+        let has_null = conjunction.types.contains(Types::NULL)
+            && conjunction.nodes().all(|node| self.graph.accepts(node, &Literal::Null));
         match self.core_type(&core_of(conjunction), hint) {
             Type::Never if has_null => Type::Null,
             core if has_null && conjunction.types != Types::ANY => Type::Nullable(Box::new(core)),
@@ -120,7 +123,9 @@ impl<'a> Shaper<'a, '_> {
                         (self.types[id.0].kind, self.hints[id.0]) = (Kind::Newtype(value), hint);
                         Type::Named(id)
                     }
-                    _ if value.parts().count() > MAX_INLINE_PARTS => Type::Named(self.declare(conjunction, hint, Kind::Newtype(value))),
+                    _ if value.parts().count() > MAX_INLINE_PARTS => {
+                        Type::Named(self.declare(conjunction, hint, Kind::Newtype(value)))
+                    }
                     _ => value,
                 };
                 self.known.insert(key, Progress::Done(value.clone()));
@@ -166,7 +171,14 @@ impl<'a> Shaper<'a, '_> {
     fn declare(&mut self, conjunction: &Conjunction, hint: Hint, kind: Kind<'a>) -> TypeId {
         let id = TypeId(self.types.len());
         let node = self.exact_node(conjunction, &hint);
-        self.types.push(NamedType { name: String::new(), module: self.module, node, origin: hint.origin, is_checked: false, kind });
+        self.types.push(NamedType {
+            name: String::new(),
+            module: self.module,
+            node,
+            origin: hint.origin,
+            is_checked: false,
+            kind,
+        });
         self.hints.push(hint);
         self.modules[self.module.0].types.push(id);
         id
@@ -185,7 +197,9 @@ impl<'a> Shaper<'a, '_> {
                 Job::Struct(plan) => self.finish_struct(id, &plan),
                 Job::Positional(plan) => self.finish_positional(id, &plan),
                 Job::Union(plan) => self.finish_union(id, plan),
-                Job::Newtype(conjunction) => (Kind::Newtype(self.new_type(&conjunction, &self.hint_inside(id, "Value", Rank::Qualified))), true),
+                Job::Newtype(conjunction) => {
+                    (Kind::Newtype(self.new_type(&conjunction, &self.hint_inside(id, "Value", Rank::Qualified))), true)
+                }
             };
             (self.types[id.0].kind, self.types[id.0].is_checked) = (kind, !is_exact);
         }
@@ -216,14 +230,19 @@ impl<'a> Shaper<'a, '_> {
 
     /// Offers `take` each keyword that can refuse a value of the conjunction. Says whether it took them all.
     fn takes_all(&self, conjunction: &Conjunction, mut take: impl FnMut(&'a Keyword<'a>) -> bool) -> bool {
-        let relevant = self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types));
+        let relevant =
+            self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types));
         relevant.fold(conjunction.unions.is_empty(), |all, keyword| take(keyword) && all)
     }
 }
 
 /// What is left of a conjunction when `Option` has taken care of null.
 fn core_of(conjunction: &Conjunction) -> Conjunction {
-    if conjunction.types == Types::ANY { conjunction.clone() } else { conjunction.only(Types::ANY.without(Types::NULL)) }
+    if conjunction.types == Types::ANY {
+        conjunction.clone()
+    } else {
+        conjunction.only(Types::ANY.without(Types::NULL))
+    }
 }
 
 /// Puts `value` in an empty slot. Says whether the slot was empty.

@@ -25,7 +25,11 @@ pub(crate) struct Environment<'a> {
     pub(crate) definition_types: HashMap<usize, &'a str>,
 }
 
-pub(crate) fn build_model<'a>(graph: Graph<'a>, contracts: Vec<ContractVersion>, environment: &Environment<'a>) -> Model<'a> {
+pub(crate) fn build_model<'a>(
+    graph: Graph<'a>,
+    contracts: Vec<ContractVersion>,
+    environment: &Environment<'a>,
+) -> Model<'a> {
     let module = |contract: &ContractVersion| {
         let path = [name_for(&contract.name, Case::Snake), contract.version.module_name()];
         empty_module(path, format!("{} {}", contract.name, contract.version), contract.rules.limits)
@@ -65,13 +69,22 @@ impl Shaper<'_, '_> {
     fn root_type(&mut self, module: ModuleId, contract: &ContractVersion) -> TypeId {
         self.module = module;
         self.fuel = 4_000 + 16 * self.graph.reachable([contract.node]).len();
-        let hint = Hint { word: name_for(&contract.name, Case::Pascal), rank: Rank::Root, parent: None, origin: contract.node };
+        let hint = Hint {
+            word: name_for(&contract.name, Case::Pascal),
+            rank: Rank::Root,
+            parent: None,
+            origin: contract.node,
+        };
         let conjunction = self.graph.conjunction(&[contract.node]);
         let root = match self.type_of(&[contract.node], hint.clone()) {
             Type::Named(id) if self.types[id.0].module == module => id,
             other => {
                 // What would have had the root's name is now inside it.
-                for id in other.named().filter(|id| self.hints[id.0].word == hint.word && self.types[id.0].module == module).collect::<Vec<_>>() {
+                for id in other
+                    .named()
+                    .filter(|id| self.hints[id.0].word == hint.word && self.types[id.0].module == module)
+                    .collect::<Vec<_>>()
+                {
                     self.hints[id.0] = hint.followed_by("Value");
                 }
                 self.declare(&conjunction, hint.clone(), Kind::Newtype(other))
@@ -91,7 +104,12 @@ impl Shaper<'_, '_> {
         let shared_folder = self.environment.folder.join(SHARED_FOLDER);
         let mut files = conjunction.nodes().map(|node| self.graph.schema(node).file);
         let Some(file) = files.next() else { return self.module };
-        let Some(relative) = file.path.strip_prefix(&shared_folder).ok().filter(|_| files.all(|file| file.path.starts_with(&shared_folder))) else {
+        let Some(relative) = file
+            .path
+            .strip_prefix(&shared_folder)
+            .ok()
+            .filter(|_| files.all(|file| file.path.starts_with(&shared_folder)))
+        else {
             return self.module;
         };
         let (modules, limits) = (&mut self.modules, self.environment.limits);

@@ -44,7 +44,8 @@ fn name_types(model: &mut Model<'_>, module: ModuleId, hints: &[Hint], depths: &
     }
     for id in derived {
         let Hint { word, rank, parent, .. } = &hints[id.0];
-        let stands_alone = *rank == Rank::Placed && scope.is_free(word) && rivals[&(word, depths[id.0])] == 1 && !is_in_prelude(word);
+        let stands_alone =
+            *rank == Rank::Placed && scope.is_free(word) && rivals[&(word, depths[id.0])] == 1 && !is_in_prelude(word);
         let prefix = parent.filter(|_| !stands_alone).map_or("", |parent| match &model[parent].name {
             name if name.len() > MAX_PREFIX || name.is_empty() => &hints[parent.0].word,
             name => name,
@@ -57,7 +58,23 @@ fn name_types(model: &mut Model<'_>, module: ModuleId, hints: &[Hint], depths: &
 
 /// A property called `result` should not give its module a type that hides `Result`.
 fn is_in_prelude(word: &str) -> bool {
-    matches!(word, "Option" | "Result" | "String" | "Vec" | "Box" | "Default" | "From" | "Into" | "Copy" | "Clone" | "Send" | "Sync" | "Drop" | "Self_")
+    matches!(
+        word,
+        "Option"
+            | "Result"
+            | "String"
+            | "Vec"
+            | "Box"
+            | "Default"
+            | "From"
+            | "Into"
+            | "Copy"
+            | "Clone"
+            | "Send"
+            | "Sync"
+            | "Drop"
+            | "Self_"
+    )
 }
 
 /// Keeps one alias for each definition whose name no type has.
@@ -66,7 +83,10 @@ fn name_aliases(model: &mut Model<'_>, module: ModuleId, hints: &[Hint], scope: 
     let mut seen = HashSet::new();
     aliases.retain(|alias| {
         let is_own_name = |id: TypeId| hints[id.0].word == alias.name && hints[id.0].rank < Rank::Placed;
-        seen.insert(alias.node) && !alias.target.named().any(is_own_name) && scope.is_free(&alias.name) && !scope.claim(&alias.name, Case::Pascal).is_empty()
+        seen.insert(alias.node)
+            && !alias.target.named().any(is_own_name)
+            && scope.is_free(&alias.name)
+            && !scope.claim(&alias.name, Case::Pascal).is_empty()
     });
     model.modules[module.0].aliases = aliases;
 }

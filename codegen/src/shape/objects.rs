@@ -60,7 +60,10 @@ impl<'a> Shaper<'a, '_> {
         }
         let keys = self.graph.conjunction(&plan.key_schemas).only(Types::STRING);
         let (key, are_keys_exact) = self.text_rules(&keys);
-        let is_exact = plan.is_exact && are_keys_exact && keys.types == Types::STRING && (pattern.is_none() || key.pattern.is_none());
+        let is_exact = plan.is_exact
+            && are_keys_exact
+            && keys.types == Types::STRING
+            && (pattern.is_none() || key.pattern.is_none());
         let value = Type::Map {
             key: TextRules { pattern: pattern.or(key.pattern), ..key },
             value: Box::new(self.type_of(nodes, hint.followed_by("Value"))),
@@ -87,8 +90,14 @@ impl<'a> Shaper<'a, '_> {
         });
 
         let mut seen = HashSet::new();
-        let patterns: Vec<_> = layers.iter().flat_map(|layer| layer.patterns).map(|entry| entry.0).filter(|pattern| seen.insert(pattern.source())).collect();
-        let schemas = |pattern| layers.iter().filter_map(|layer| layer.schema_of_undeclared(pattern)).collect::<Vec<_>>();
+        let patterns: Vec<_> = layers
+            .iter()
+            .flat_map(|layer| layer.patterns)
+            .map(|entry| entry.0)
+            .filter(|pattern| seen.insert(pattern.source()))
+            .collect();
+        let schemas =
+            |pattern| layers.iter().filter_map(|layer| layer.schema_of_undeclared(pattern)).collect::<Vec<_>>();
         let mut buckets: Vec<_> = patterns.iter().map(|&pattern| (Some(pattern), schemas(Some(pattern)))).collect();
         let mut others = schemas(None);
         if others.is_empty() {
@@ -97,9 +106,12 @@ impl<'a> Shaper<'a, '_> {
         let properties = self.plan_properties(conjunction, &layers);
 
         // Without declared keys, `"additionalProperties": true` is a way to ask for a map.
-        let is_unchecked = self.graph.conjunction(&others) == Conjunction::ANY && (others.is_empty() || !properties.is_empty());
-        let is_closed_later = self.graph.keywords_of(conjunction).any(|keyword| matches!(keyword, Keyword::UnevaluatedProperties(_)));
-        let left_open_by = (is_unchecked && !(is_closed_later && others.is_empty())).then(|| self.object_schema(conjunction, hint));
+        let is_unchecked =
+            self.graph.conjunction(&others) == Conjunction::ANY && (others.is_empty() || !properties.is_empty());
+        let is_closed_later =
+            self.graph.keywords_of(conjunction).any(|keyword| matches!(keyword, Keyword::UnevaluatedProperties(_)));
+        let left_open_by =
+            (is_unchecked && !(is_closed_later && others.is_empty())).then(|| self.object_schema(conjunction, hint));
         if self.graph.conjunction(&others).types != Types::NONE {
             buckets.push((None, others));
         }
@@ -113,7 +125,9 @@ impl<'a> Shaper<'a, '_> {
         for &owner in &conjunction.parts {
             for keyword in self.graph.keywords(owner) {
                 match *keyword {
-                    Keyword::Members { properties, .. } => declared.extend(properties.iter().map(|&(key, node)| (key, owner, Some(node)))),
+                    Keyword::Members { properties, .. } => {
+                        declared.extend(properties.iter().map(|&(key, node)| (key, owner, Some(node))))
+                    }
                     Keyword::Required(keys) => only_required.extend(keys.iter().map(|&key| (key, owner, None))),
                     _ => {}
                 }
@@ -122,8 +136,15 @@ impl<'a> Shaper<'a, '_> {
         let mut seen = HashSet::new();
         let first_mentions = declared.into_iter().chain(only_required).filter(|&(key, ..)| seen.insert(key));
         let property = |(key, owner, declaration): (&'a str, NodeId, Option<NodeId>)| {
-            let others = layers.iter().flat_map(|layer| layer.schemas_of(key)).filter(|&node| Some(node) != declaration);
-            Property { key, nodes: declaration.into_iter().chain(others).collect(), is_required: required.contains(key), owner, declaration }
+            let others =
+                layers.iter().flat_map(|layer| layer.schemas_of(key)).filter(|&node| Some(node) != declaration);
+            Property {
+                key,
+                nodes: declaration.into_iter().chain(others).collect(),
+                is_required: required.contains(key),
+                owner,
+                declaration,
+            }
         };
         first_mentions.map(property).collect()
     }
@@ -131,31 +152,39 @@ impl<'a> Shaper<'a, '_> {
     /// The schema that an object is written as: the one that all its parts hang from.
     fn object_schema(&self, conjunction: &Conjunction, hint: &Hint) -> NodeId {
         let has_it_all = |&node: &NodeId| self.graph.conjunction(&[node]).parts == conjunction.parts;
-        let innermost = self.graph.reference_chain(hint.origin).chain(conjunction.parts.iter().copied()).filter(has_it_all).last();
+        let innermost =
+            self.graph.reference_chain(hint.origin).chain(conjunction.parts.iter().copied()).filter(has_it_all).last();
         innermost.unwrap_or(hint.origin)
     }
 
     /// The schema of `unevaluatedItems` or `unevaluatedProperties`, if it is sure to apply to all that the parts do not declare.
     pub(super) fn unevaluated(&self, conjunction: &Conjunction, types: Types) -> Option<NodeId> {
         let mut rests = self.graph.keywords_of(conjunction).filter_map(|keyword| match (*keyword, types) {
-            (Keyword::UnevaluatedItems(rest), Types::ARRAY) | (Keyword::UnevaluatedProperties(rest), Types::OBJECT) => Some(rest),
+            (Keyword::UnevaluatedItems(rest), Types::ARRAY) | (Keyword::UnevaluatedProperties(rest), Types::OBJECT) => {
+                Some(rest)
+            }
             _ => None,
         });
         let (rest, None) = (rests.next()?, rests.next()) else { return None };
-        let evaluates_more = |keyword: &Keyword<'_>| matches!(keyword, Keyword::If { .. } | Keyword::DependentSchema(..) | Keyword::Contains { .. });
+        let evaluates_more = |keyword: &Keyword<'_>| {
+            matches!(keyword, Keyword::If { .. } | Keyword::DependentSchema(..) | Keyword::Contains { .. })
+        };
         let has_union = |&part: &NodeId| !self.graph.conjunction(&[part]).unions.is_empty();
-        (!self.graph.keywords_of(conjunction).any(evaluates_more) && !conjunction.parts.iter().any(has_union)).then_some(rest)
+        (!self.graph.keywords_of(conjunction).any(evaluates_more) && !conjunction.parts.iter().any(has_union))
+            .then_some(rest)
     }
 
     pub(super) fn finish_struct(&mut self, id: TypeId, plan: &Plan<'a>) -> (Kind<'a>, bool) {
-        let chosen = |property: &Property<'a>| property.declaration.and_then(|node| self.chosen_name(node, Case::Snake));
+        let chosen =
+            |property: &Property<'a>| property.declaration.and_then(|node| self.chosen_name(node, Case::Snake));
         let wishes: Vec<_> = plan.properties.iter().map(|property| (chosen(property), property.key)).collect();
         let mut scope = Scope::default();
         let names = names_for(&wishes, Case::Snake, &mut scope);
 
         let field = |(name, property): (String, &Property<'a>)| {
             let Property { key, is_required, owner, declaration, .. } = *property;
-            let value = self.type_of(&property.nodes, self.hint_inside(id, &name_for(&name, Case::Pascal), Rank::Placed));
+            let value =
+                self.type_of(&property.nodes, self.hint_inside(id, &name_for(&name, Case::Pascal), Rank::Placed));
             Field { name, key, value, is_required, is_tag: false, owner, declaration }
         };
         let fields: Vec<_> = names.into_iter().zip(&plan.properties).map(field).collect();

@@ -8,7 +8,8 @@ use crate::model::{FloatRules, Foreign, IntegerRules, TextRules, Type, Width};
 
 impl<'a> Shaper<'a, '_> {
     pub(super) fn boolean(&self, conjunction: &Conjunction) -> Type<'a> {
-        match [false, true].map(|value| conjunction.nodes().all(|node| self.graph.accepts(node, &Literal::Bool(value)))) {
+        match [false, true].map(|value| conjunction.nodes().all(|node| self.graph.accepts(node, &Literal::Bool(value))))
+        {
             [true, true] => Type::Boolean(None),
             [false, false] => Type::Never,
             [_, value] => Type::Boolean(Some(value)),
@@ -42,12 +43,18 @@ impl<'a> Shaper<'a, '_> {
     }
 
     fn mapped_format(&self, conjunction: &Conjunction) -> Option<&'a str> {
-        conjunction.parts.iter().find_map(|&part| self.environment.format_types.get(self.graph.notes(part).mapped_format?).copied())
+        conjunction
+            .parts
+            .iter()
+            .find_map(|&part| self.environment.format_types.get(self.graph.notes(part).mapped_format?).copied())
     }
 
     pub(super) fn number(&mut self, conjunction: &Conjunction, hint: &Hint) -> Type<'a> {
         let (value, is_exact) = match self.mapped_format(conjunction) {
-            Some(path) => (Type::Foreign(path, Foreign::Number), conjunction.types == Types::NUMBER && self.takes_all(conjunction, |_| false)),
+            Some(path) => (
+                Type::Foreign(path, Foreign::Number),
+                conjunction.types == Types::NUMBER && self.takes_all(conjunction, |_| false),
+            ),
             None if Types::INTEGER.contains(conjunction.types) => self.integer(conjunction),
             None => self.float(conjunction),
         };
@@ -88,7 +95,9 @@ impl<'a> Shaper<'a, '_> {
 
 /// `i64`, unless a stated bound needs more.
 pub(super) fn integer_rules<'a>(types: Types, min: Option<i128>, max: Option<i128>) -> IntegerRules<'a> {
-    let holds = |width: Width| [min, max].into_iter().flatten().all(|bound| (width.range().0..=width.range().1).contains(&bound));
+    let holds = |width: Width| {
+        [min, max].into_iter().flatten().all(|bound| (width.range().0..=width.range().1).contains(&bound))
+    };
     let width = if holds(Width::I64) {
         Width::I64
     } else if holds(Width::U64) && min.is_some() {

@@ -19,7 +19,9 @@ impl<'a> Shaper<'a, '_> {
         let split = self.split(whole)?;
         Some(match (&split.alternatives[..], split.strays) {
             ([], Types::NONE) => Type::Never,
-            ([], strays) => self.checked_unless(split.is_exact && split.are_strays_free, whole, hint, Type::Raw(strays)),
+            ([], strays) => {
+                self.checked_unless(split.is_exact && split.are_strays_free, whole, hint, Type::Raw(strays))
+            }
             ([only], Types::NONE) => {
                 let value = self.alternative_type(only, hint.clone());
                 self.checked_unless(split.is_exact, whole, hint, value)
@@ -27,7 +29,11 @@ impl<'a> Shaper<'a, '_> {
             _ if whole.nodes().next().is_none() && hint.rank != Rank::Root => {
                 // Every `"type": ["string", "integer"]` of a module is this one type, so no property gives it a name.
                 let word = whole.types.names().map(|name| name_for(name, Case::Pascal)).collect::<Vec<_>>().join("Or");
-                self.defer(whole, &Hint { word, rank: Rank::Placed, parent: None, origin: hint.origin }, Job::Union(Plan { whole: whole.clone(), split }))
+                self.defer(
+                    whole,
+                    &Hint { word, rank: Rank::Placed, parent: None, origin: hint.origin },
+                    Job::Union(Plan { whole: whole.clone(), split }),
+                )
             }
             _ => self.defer(whole, hint, Job::Union(Plan { whole: whole.clone(), split })),
         })
@@ -46,15 +52,33 @@ impl<'a> Shaper<'a, '_> {
     }
 
     pub(super) fn finish_union(&mut self, id: TypeId, Plan { whole, split }: Plan<'a>) -> (Kind<'a>, bool) {
-        let objects: Vec<_> = split.alternatives.iter().map(|case| &case.conjunction).filter(|case| case.types.overlaps(Types::OBJECT)).collect();
-        let can_use_tag = objects.iter().all(|case| case.types == Types::OBJECT) && !split.strays.overlaps(Types::OBJECT);
+        let objects: Vec<_> = split
+            .alternatives
+            .iter()
+            .map(|case| &case.conjunction)
+            .filter(|case| case.types.overlaps(Types::OBJECT))
+            .collect();
+        let can_use_tag =
+            objects.iter().all(|case| case.types == Types::OBJECT) && !split.strays.overlaps(Types::OBJECT);
         let labels = split.tag.filter(|_| can_use_tag).and_then(|tag| self.tag_labels(&objects, tag));
         let tag = split.tag.filter(|_| labels.is_some());
         let mut labels = labels.into_iter().flatten();
-        let labels: Vec<_> = split.alternatives.iter().map(|case| (case.conjunction.types == Types::OBJECT).then(|| labels.next()).flatten()).collect();
+        let labels: Vec<_> = split
+            .alternatives
+            .iter()
+            .map(|case| (case.conjunction.types == Types::OBJECT).then(|| labels.next()).flatten())
+            .collect();
 
-        let wishes: Vec<_> = split.alternatives.iter().zip(&labels).map(|(case, labels)| self.variant_name(case, labels.as_deref(), &split)).collect();
-        let texts: Vec<_> = wishes.iter().map(|(word, rank)| (Some(word.as_str()).filter(|_| *rank <= Rank::Defined), word.as_str())).collect();
+        let wishes: Vec<_> = split
+            .alternatives
+            .iter()
+            .zip(&labels)
+            .map(|(case, labels)| self.variant_name(case, labels.as_deref(), &split))
+            .collect();
+        let texts: Vec<_> = wishes
+            .iter()
+            .map(|(word, rank)| (Some(word.as_str()).filter(|_| *rank <= Rank::Defined), word.as_str()))
+            .collect();
         let mut scope = Scope::default();
         let names = names_for(&texts, Case::Pascal, &mut scope);
 
@@ -73,12 +97,24 @@ impl<'a> Shaper<'a, '_> {
                 None if types.overlaps(later[index]) => Selection::ByAttempt(self.exact_node(&case.conjunction, &hint)),
                 None => Selection::ByType,
             };
-            variants.push(Variant { name, value: self.alternative_type(case, hint), types, selection, origin: case.branch });
+            variants.push(Variant {
+                name,
+                value: self.alternative_type(case, hint),
+                types,
+                selection,
+                origin: case.branch,
+            });
         }
         if split.strays != Types::NONE {
             let hint = self.hint_inside(id, "Other", Rank::Qualified);
             let value = self.checked_unless(split.are_strays_free, &whole, &hint, Type::Raw(split.strays));
-            variants.push(Variant { name: scope.claim("Other", Case::Pascal), value, types: split.strays, selection: Selection::ByType, origin: None });
+            variants.push(Variant {
+                name: scope.claim("Other", Case::Pascal),
+                value,
+                types: split.strays,
+                selection: Selection::ByType,
+                origin: None,
+            });
         }
         (Kind::Union { tag, variants }, split.is_exact)
     }
@@ -91,17 +127,26 @@ impl<'a> Shaper<'a, '_> {
         if let Some([label]) = labels {
             return ((*label).to_owned(), Rank::Placed);
         }
-        let is_whole_branch = |&branch: &NodeId| split.alternatives.iter().filter(|other| other.branch == Some(branch)).count() == 1;
+        let is_whole_branch =
+            |&branch: &NodeId| split.alternatives.iter().filter(|other| other.branch == Some(branch)).count() == 1;
         let branch = case.branch.filter(|branch| split.alternatives.len() > 256 || is_whole_branch(branch));
-        if let Some(hint) = branch.and_then(|branch| self.graph.reference_chain(branch).find_map(|node| self.definition_hint(node))) {
+        if let Some(hint) =
+            branch.and_then(|branch| self.graph.reference_chain(branch).find_map(|node| self.definition_hint(node)))
+        {
             return (hint.word, Rank::Defined);
         }
-        if let Some(title) = branch.and_then(|branch| self.graph.schema(branch).text_of("title")).filter(|title| title.len() <= 40) {
+        if let Some(title) =
+            branch.and_then(|branch| self.graph.schema(branch).text_of("title")).filter(|title| title.len() <= 40)
+        {
             return (title.to_owned(), Rank::Placed);
         }
-        let has_rival = || split.alternatives.iter().filter(|other| other.conjunction.types == Types::OBJECT).nth(1).is_some();
-        let own = branch.filter(|_| case.conjunction.types == Types::OBJECT && has_rival()).map(|branch| self.graph.conjunction(&[branch]));
-        let first_key = own.and_then(|own| self.graph.required(&own).chain(self.graph.properties(&own).map(|(key, _)| key)).next());
+        let has_rival =
+            || split.alternatives.iter().filter(|other| other.conjunction.types == Types::OBJECT).nth(1).is_some();
+        let own = branch
+            .filter(|_| case.conjunction.types == Types::OBJECT && has_rival())
+            .map(|branch| self.graph.conjunction(&[branch]));
+        let first_key =
+            own.and_then(|own| self.graph.required(&own).chain(self.graph.properties(&own).map(|(key, _)| key)).next());
         let word = labels.and_then(<[_]>::first).copied().or(first_key).map(str::to_owned);
         (word.unwrap_or_else(|| case.conjunction.types.names().collect::<Vec<_>>().join(" or ")), Rank::Qualified)
     }

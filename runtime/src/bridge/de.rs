@@ -136,11 +136,18 @@ impl<'de> Visitor<'de> for Transcoder<'_> {
         let start = self.text.len();
         self.text.push('{');
         while members.next_key_seed(self.child()?)?.is_some() {
-            if self.text.len() == start + NUMBER_KEY.len() + 3 && self.text[start + 1..].contains(NUMBER_KEY) && numbers_are_maps() {
+            if self.text.len() == start + NUMBER_KEY.len() + 3
+                && self.text[start + 1..].contains(NUMBER_KEY)
+                && numbers_are_maps()
+            {
                 self.text.truncate(start);
                 let literal: String = members.next_value()?;
                 let is_number = NumberToken::of(&literal).is_some();
-                return if is_number { self.raw(&literal) } else { Err(A::Error::custom(Syntax::BadNumber.issue(self.limits))) };
+                return if is_number {
+                    self.raw(&literal)
+                } else {
+                    Err(A::Error::custom(Syntax::BadNumber.issue(self.limits)))
+                };
             }
             self.text.push(':');
             members.next_value_seed(self.child()?)?;

@@ -44,7 +44,9 @@ impl<T, C: Codec<T>> Codec<Vec<T>> for List<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
         let mut items = Vec::new();
-        input.array(|input, index| if index < *self.length.end() { input.push(&mut items, &self.item) } else { Err(Failed) })?;
+        input.array(
+            |input, index| if index < *self.length.end() { input.push(&mut items, &self.item) } else { Err(Failed) },
+        )?;
         if self.length.contains(&items.len()) { Ok(items) } else { Err(Failed) }
     }
 

@@ -57,7 +57,8 @@ impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
         let document = input.parse_ahead()?;
         let value = document.root();
         input.cursor.at = value.span().end;
-        serde_json::from_str(value.source()).map_err(|_| input.refuse(value.span().start, Refusal::Foreign(type_name::<T>())))
+        serde_json::from_str(value.source())
+            .map_err(|_| input.refuse(value.span().start, Refusal::Foreign(type_name::<T>())))
     }
 
     fn encode(&self, value: &T, output: &mut Writer) {

@@ -130,7 +130,9 @@ impl<const N: usize> Names<N> {
     /// Takes the string whose opening quote has been peeked, if it is the name at `index` as plain text.
     #[inline]
     pub(super) fn eat(&self, index: usize, cursor: &mut Cursor<'_>) -> bool {
-        let (Some(name), Some(bytes)) = (self.names.get(index), cursor.bytes().get(cursor.at + 1..)) else { return false };
+        let (Some(name), Some(bytes)) = (self.names.get(index), cursor.bytes().get(cursor.at + 1..)) else {
+            return false;
+        };
         let length = name.text.len();
         let found = bytes.get(length) == Some(&b'"') && name.is(head(bytes, length), &bytes[..length]) && name.is_plain;
         if found {

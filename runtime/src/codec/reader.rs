@@ -157,7 +157,11 @@ impl<'a> Reader<'a> {
     ///
     /// When the next value is not such an object, or `declared` fails.
     #[inline]
-    pub fn object<const N: usize>(&mut self, keys: &Names<N>, declared: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
+    pub fn object<const N: usize>(
+        &mut self,
+        keys: &Names<N>,
+        declared: impl FnMut(&mut Self, usize) -> Decoded<()>,
+    ) -> Decoded<()> {
         self.open_object(keys, declared, |_, _| Err(Failed))
     }
 
@@ -210,7 +214,12 @@ impl<'a> Reader<'a> {
     /// # Errors
     ///
     /// When the key has been seen before, or the value is wrong.
-    pub fn insert<T>(&mut self, map: &mut BTreeMap<String, T>, key: Cow<'_, str>, codec: &impl Codec<T>) -> Decoded<()> {
+    pub fn insert<T>(
+        &mut self,
+        map: &mut BTreeMap<String, T>,
+        key: Cow<'_, str>,
+        codec: &impl Codec<T>,
+    ) -> Decoded<()> {
         map.insert(key.into_owned(), codec.decode(self)?).map_or(Ok(()), |_| Err(Failed))
     }
 

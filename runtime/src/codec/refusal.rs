@@ -20,10 +20,16 @@ pub(crate) enum Refusal {
 impl Refusal {
     pub(crate) fn issue(self, limits: &Limits) -> Issue {
         match self {
-            Self::Integer(name) => Issue::new(Code::IntegerRange, format!("an integer that `{name}` can hold"), "one that it would change"),
+            Self::Integer(name) => {
+                Issue::new(Code::IntegerRange, format!("an integer that `{name}` can hold"), "one that it would change")
+            }
             Self::Number => Issue::new(Code::NumberRange, "a number that `f64` can hold", "one past its range"),
-            Self::Foreign(name) => Issue::new(Code::Unrepresentable, format!("a value that `{name}` can hold"), "another value"),
-            Self::Gap => Issue::new(Code::Unrepresentable, "absent items only at the end", "an item after an absent one"),
+            Self::Foreign(name) => {
+                Issue::new(Code::Unrepresentable, format!("a value that `{name}` can hold"), "another value")
+            }
+            Self::Gap => {
+                Issue::new(Code::Unrepresentable, "absent items only at the end", "an item after an absent one")
+            }
             Self::NotFinite => Syntax::NotFinite.issue(limits),
             Self::TooDeep => Syntax::TooDeep.issue(limits),
             Self::OutOfStack => Issue::out_of_stack(),

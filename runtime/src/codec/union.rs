@@ -125,7 +125,9 @@ impl<'a> Reader<'a> {
     ///
     /// When the next value is not one of `literals`.
     pub fn constant<T: Copy>(&mut self, literals: &[Literal<'_>], values: &[T]) -> Decoded<T> {
-        let find = |view: View<'_>| literals.iter().zip(values).find(|(literal, _)| literal.matches(&view)).map(|(_, value)| *value);
+        let find = |view: View<'_>| {
+            literals.iter().zip(values).find(|(literal, _)| literal.matches(&view)).map(|(_, value)| *value)
+        };
         let found = match self.cursor.peek() {
             b'"' => find(View::String(&self.cursor.string()?)),
             b'-' | b'0'..=b'9' => find(View::Number(self.number_literal()?)),

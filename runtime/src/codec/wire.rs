@@ -125,7 +125,11 @@ pub fn validate<T: Wire>(value: &T) -> Result<(), Rejection> {
 /// # Errors
 ///
 /// When it is not one of `labels`.
-pub fn from_label<T: Wire + Copy, const N: usize>(label: &str, labels: &Names<N>, values: &[T]) -> Result<T, Rejection> {
+pub fn from_label<T: Wire + Copy, const N: usize>(
+    label: &str,
+    labels: &Names<N>,
+    values: &[T],
+) -> Result<T, Rejection> {
     if let Some(value) = labels.find(label).and_then(|index| values.get(index)) {
         return Ok(*value);
     }

@@ -49,9 +49,7 @@ impl ByteSet {
     pub(super) fn skip_encoded<'a>(&self, mut bytes: &'a [u8]) -> &'a [u8] {
         loop {
             match self.skip(bytes) {
-                [b'%', high, low, tail @ ..]
-                    if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() =>
-                {
+                [b'%', high, low, tail @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
                     bytes = tail;
                 }
                 rest => return rest,

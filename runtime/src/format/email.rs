@@ -13,8 +13,7 @@ pub(super) fn is_email(text: &str) -> bool {
 
 pub(super) fn is_idn_email(text: &str) -> bool {
     cfg!(feature = "idn")
-        && domain::<true>(text)
-            .is_some_and(|domain| is_idn_hostname(domain) || is_address_literal(domain))
+        && domain::<true>(text).is_some_and(|domain| is_idn_hostname(domain) || is_address_literal(domain))
 }
 
 /// What follows a valid local part and its `@`.
@@ -55,9 +54,7 @@ fn after_quoted<const UNICODE: bool>(mut bytes: &[u8]) -> Option<&[u8]> {
 }
 
 fn is_address_literal(domain: &str) -> bool {
-    let address = domain
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
+    let address = domain.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     address.is_some_and(|address| match address.split_once(':') {
         Some((tag, address)) => tag.eq_ignore_ascii_case("IPv6") && is_ipv6(address),
         None => is_ipv4(address),

@@ -28,9 +28,7 @@ fn is_label(bytes: &[u8]) -> bool {
     match bytes {
         [] | [b'-', ..] | [.., b'-'] => false,
         _ if bytes.len() > label::MAX_LENGTH => false,
-        [x, n, b'-', b'-', punycode @ ..] if [*x, *n].eq_ignore_ascii_case(b"xn") => {
-            label::is_valid_punycode(punycode)
-        }
+        [x, n, b'-', b'-', punycode @ ..] if [*x, *n].eq_ignore_ascii_case(b"xn") => label::is_valid_punycode(punycode),
         _ => true,
     }
 }
@@ -45,12 +43,7 @@ pub(super) fn is_idn_hostname(text: &str) -> bool {
     // UTS 46 maps, normalises and checks direction and joiners, but lets symbols through.
     text.len() <= MAX_UNMAPPED
         && Uts46::new()
-            .to_ascii(
-                text.as_bytes(),
-                AsciiDenyList::STD3,
-                Hyphens::Check,
-                DnsLength::Verify,
-            )
+            .to_ascii(text.as_bytes(), AsciiDenyList::STD3, Hyphens::Check, DnsLength::Verify)
             .is_ok_and(|ascii| is_hostname(&ascii))
 }
 

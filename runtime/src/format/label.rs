@@ -84,10 +84,7 @@ fn is_valid(label: &[char]) -> bool {
 
 /// Identifiers go on with letters, digits and marks, and start only with letters.
 fn is_mark(character: char) -> bool {
-    is_xid_continue(character)
-        && !is_xid_start(character)
-        && !character.is_numeric()
-        && character != '\u{30FB}'
+    is_xid_continue(character) && !is_xid_start(character) && !character.is_numeric() && character != '\u{30FB}'
 }
 
 fn is_allowed(label: &[char], index: usize) -> bool {
@@ -103,19 +100,15 @@ fn is_allowed(label: &[char], index: usize) -> bool {
         '\u{660}'..='\u{669}' => !label.iter().any(|c| ('\u{6F0}'..='\u{6F9}').contains(c)),
         // The exceptions of section 2.6.
         '-' | '\u{6FD}' | '\u{6FE}' | '\u{F0B}' | '\u{3007}' => true,
-        '\u{640}' | '\u{7FA}' | '\u{302E}' | '\u{302F}' | '\u{3031}'..='\u{3035}' | '\u{303B}' => {
-            false
-        }
+        '\u{640}' | '\u{7FA}' | '\u{302E}' | '\u{302F}' | '\u{3031}'..='\u{3035}' | '\u{303B}' => false,
         other => is_letter_digit_or_mark(other),
     }
 }
 
 fn is_letter_digit_or_mark(character: char) -> bool {
     let is_numeral_letter = is_xid_start(character) && character.is_numeric();
-    let is_connector = matches!(
-        character,
-        '\u{203F}' | '\u{2040}' | '\u{2054}' | '\u{FE33}'..='\u{FE4F}' | '\u{FF3F}' | '\u{FF65}'
-    );
+    let is_connector =
+        matches!(character, '\u{203F}' | '\u{2040}' | '\u{2054}' | '\u{FE33}'..='\u{FE4F}' | '\u{FF3F}' | '\u{FF65}');
     is_xid_continue(character) && !is_numeral_letter && !is_connector
 }
 

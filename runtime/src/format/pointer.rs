@@ -11,6 +11,5 @@ pub(super) fn is_json_pointer(text: &str) -> bool {
 pub(super) fn is_relative_json_pointer(text: &str) -> bool {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let (levels, rest) = text.split_at(digits);
-    matches!(levels.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
-        && (rest == "#" || is_json_pointer(rest))
+    matches!(levels.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && (rest == "#" || is_json_pointer(rest))
 }

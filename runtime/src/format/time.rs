@@ -22,10 +22,8 @@ pub(super) fn is_time(text: &str) -> bool {
 #[inline]
 fn is_full_date(date: &[u8; 10]) -> bool {
     let [c0, c1, rest @ ..] = *date;
-    let (Some([year, month, day]), true) = (
-        three_numbers(rest, b'-'),
-        c0.is_ascii_digit() && c1.is_ascii_digit(),
-    ) else {
+    let (Some([year, month, day]), true) = (three_numbers(rest, b'-'), c0.is_ascii_digit() && c1.is_ascii_digit())
+    else {
         return false;
     };
     let last_day = match month {
@@ -54,9 +52,8 @@ fn is_full_time(time: &[u8]) -> bool {
         _ => Some(rest),
     };
     // A leap second can only end a day in UTC.
-    zone.and_then(offset_minutes).is_some_and(|offset| {
-        second < 60 || (minutes(hour, minute) - offset + 1) % MINUTES_IN_DAY == 0
-    })
+    zone.and_then(offset_minutes)
+        .is_some_and(|offset| second < 60 || (minutes(hour, minute) - offset + 1) % MINUTES_IN_DAY == 0)
 }
 
 #[inline]

@@ -48,9 +48,7 @@ impl<const IRI: bool> Grammar<IRI> {
 
     fn is_hierarchy(bytes: &[u8]) -> bool {
         match bytes {
-            [b'/', b'/', authority @ ..] => {
-                Self::after_authority(authority).is_some_and(Self::is_path_onward)
-            }
+            [b'/', b'/', authority @ ..] => Self::after_authority(authority).is_some_and(Self::is_path_onward),
             _ => Self::is_path_onward(bytes),
         }
     }

@@ -65,8 +65,7 @@ impl Dfa<'_> {
             return column;
         }
         let (ranges, _) = self.ranges.as_chunks();
-        let started =
-            ranges.partition_point(|&range| u32::from_le_bytes(range) >> 8 <= u32::from(character));
+        let started = ranges.partition_point(|&range| u32::from_le_bytes(range) >> 8 <= u32::from(character));
         ranges[started - 1][0]
     }
 }

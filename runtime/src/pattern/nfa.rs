@@ -124,11 +124,7 @@ impl Nfa<'_> {
     pub(super) fn is_match(&self, text: &str) -> bool {
         let (passes, _) = self.passes.as_chunks();
         let length = self.program.len() / 4;
-        let mut search = Search {
-            nfa: self,
-            text,
-            found: Bits::new(passes.len() * (text.len() + 1)),
-        };
+        let mut search = Search { nfa: self, text, found: Bits::new(passes.len() * (text.len() + 1)) };
         let mut threads = [Threads::new(length), Threads::new(length)];
         for (index, &word) in passes.iter().enumerate() {
             let pass = Pass::decode(u32::from_le_bytes(word));
@@ -266,12 +262,7 @@ impl Threads {
     }
 
     /// Adds all that `address` leads to without consuming a character.
-    pub fn follow(
-        &mut self,
-        nfa: &Nfa<'_>,
-        mut address: u32,
-        mut holds: impl FnMut(Condition) -> bool,
-    ) {
+    pub fn follow(&mut self, nfa: &Nfa<'_>, mut address: u32, mut holds: impl FnMut(Condition) -> bool) {
         loop {
             let next = self.visit(nfa, address, &mut holds);
             match next.or_else(|| self.forks.pop()) {
@@ -281,12 +272,7 @@ impl Threads {
         }
     }
 
-    fn visit(
-        &mut self,
-        nfa: &Nfa<'_>,
-        address: u32,
-        holds: &mut impl FnMut(Condition) -> bool,
-    ) -> Option<u32> {
+    fn visit(&mut self, nfa: &Nfa<'_>, address: u32, holds: &mut impl FnMut(Condition) -> bool) -> Option<u32> {
         if self.seen.contains(address as usize) {
             return None;
         }

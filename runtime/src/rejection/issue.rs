@@ -46,7 +46,12 @@ impl Issue {
     /// Places the issue. Keys for which `is_public` is false are hidden from logs.
     pub(crate) fn at(self, offset: usize, path: &[Step], is_public: impl Fn(&str) -> bool) -> Self {
         let has_secret = path.iter().any(|step| matches!(step, Step::Key(key) if !is_public(key)));
-        Self { offset, path: pointer(path, |_| true), masked_path: has_secret.then(|| pointer(path, is_public)), ..self }
+        Self {
+            offset,
+            path: pointer(path, |_| true),
+            masked_path: has_secret.then(|| pointer(path, is_public)),
+            ..self
+        }
     }
 
     pub(crate) fn suggesting(self, suggestion: Option<&str>) -> Self {

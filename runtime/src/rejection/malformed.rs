@@ -10,6 +10,7 @@ impl Syntax {
     pub fn issue(self, limits: &Limits) -> Issue {
         let syntax = |expected, found| Issue::new(Code::Syntax, expected, found);
         match self {
+            Self::NotUtf8 => syntax("UTF-8 text", "other bytes"),
             Self::Empty => syntax("a JSON value", "no text"),
             Self::ExpectedValue => syntax("a JSON value", "other text"),
             Self::ExpectedKey => syntax("a key in double quotes", "other text"),
@@ -25,7 +26,9 @@ impl Syntax {
             Self::NotFinite => Issue::new(Code::NotFinite, "a finite number", "NaN or an infinity"),
             Self::LoneSurrogate => Issue::new(Code::LoneSurrogate, "a whole character", "half of a surrogate pair"),
             Self::DuplicateKey => Issue::new(Code::DuplicateKey, "each key once", "this key twice"),
-            Self::TooDeep => Issue::new(Code::TooDeep, format!("at most {} levels of nesting", limits.max_depth()), "more"),
+            Self::TooDeep => {
+                Issue::new(Code::TooDeep, format!("at most {} levels of nesting", limits.max_depth()), "more")
+            }
             Self::TooLarge => Issue::new(Code::TooLarge, format!("at most {} bytes", limits.max_bytes()), "more"),
         }
     }

@@ -35,7 +35,9 @@ impl<'a> Literal<'a> {
             }
             (Self::Object(own), View::Object(members)) => {
                 own.len() == members.len()
-                    && members.clone().all(|(key, value)| own.iter().any(|(name, own)| *name == key && own.matches(&value.view())))
+                    && members
+                        .clone()
+                        .all(|(key, value)| own.iter().any(|(name, own)| *name == key && own.matches(&value.view())))
             }
             _ => false,
         }

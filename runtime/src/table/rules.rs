@@ -54,7 +54,11 @@ impl<'a> Bound<'a> {
     }
 
     fn admits_exactly(&self, inside: Ordering, literal: &str) -> bool {
-        let side = if literal == self.literal { Ordering::Equal } else { Decimal::new(literal).cmp(&Decimal::new(self.literal)) };
+        let side = if literal == self.literal {
+            Ordering::Equal
+        } else {
+            Decimal::new(literal).cmp(&Decimal::new(self.literal))
+        };
         side == inside || (side.is_eq() && !self.is_exclusive)
     }
 }

@@ -108,7 +108,10 @@ impl Types {
     /// The fewest names that cover the set.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let numbers = if self.overlaps(Self::FRACTION) { Self::INTEGER } else { Self::NUMBER };
-        Self::NAMED.into_iter().filter(move |&(_, types)| self.overlaps(types) && types != numbers).map(|(name, _)| name)
+        Self::NAMED
+            .into_iter()
+            .filter(move |&(_, types)| self.overlaps(types) && types != numbers)
+            .map(|(name, _)| name)
     }
 }
 

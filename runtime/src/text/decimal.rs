@@ -177,7 +177,11 @@ mod tests {
         for (left_rank, lefts) in rising.iter().enumerate() {
             for (right_rank, rights) in rising.iter().enumerate() {
                 for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right))) {
-                    assert_eq!(Decimal::new(left).cmp(&Decimal::new(right)), left_rank.cmp(&right_rank), "{left} {right}");
+                    assert_eq!(
+                        Decimal::new(left).cmp(&Decimal::new(right)),
+                        left_rank.cmp(&right_rank),
+                        "{left} {right}"
+                    );
                 }
             }
         }

@@ -169,9 +169,10 @@ impl<'a> Value<'a> {
         let holds_self = |child: Self| self.index < child.next();
         while here.index < self.index {
             let found = match here.view() {
-                View::Array(items) => {
-                    items.enumerate().find(|&(_, item)| holds_self(item)).map(|(index, item)| (Step::Index(index), item))
-                }
+                View::Array(items) => items
+                    .enumerate()
+                    .find(|&(_, item)| holds_self(item))
+                    .map(|(index, item)| (Step::Index(index), item)),
                 View::Object(mut members) => {
                     members.find(|&(_, value)| holds_self(value)).map(|(key, value)| (Step::Key(key.to_owned()), value))
                 }

@@ -189,7 +189,9 @@ impl Parser<'_> {
         let syntax = match syntax {
             Syntax::ExpectedValue if rest.is_empty() && self.open.is_empty() => Syntax::Empty,
             _ if rest.is_empty() => Syntax::CutOff,
-            Syntax::ExpectedValue | Syntax::BadNumber if unsigned.starts_with(b"NaN") || unsigned.starts_with(b"Infinity") => {
+            Syntax::ExpectedValue | Syntax::BadNumber
+                if unsigned.starts_with(b"NaN") || unsigned.starts_with(b"Infinity") =>
+            {
                 Syntax::NotFinite
             }
             other => other,

@@ -3,6 +3,8 @@
 /// Why a text could not be read as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
+    /// The bytes are not UTF-8.
+    NotUtf8,
     /// There is only white space.
     Empty,
     /// The text ends inside a value.

@@ -33,8 +33,13 @@ impl Validator<'_> {
             }
             for keyword in self.table.keywords(applied) {
                 match (*keyword, is_object) {
-                    (Keyword::Members { additional: Some(_), .. }, true) | (Keyword::Items { rest: Some(_), .. }, false) => return true,
-                    (Keyword::UnevaluatedProperties(_), true) | (Keyword::UnevaluatedItems(_), false) if applied != node => return true,
+                    (Keyword::Members { additional: Some(_), .. }, true)
+                    | (Keyword::Items { rest: Some(_), .. }, false) => return true,
+                    (Keyword::UnevaluatedProperties(_), true) | (Keyword::UnevaluatedItems(_), false)
+                        if applied != node =>
+                    {
+                        return true;
+                    }
                     (Keyword::Members { properties, patterns, .. }, true) => {
                         declared.extend(properties);
                         left.retain(|child| {
@@ -43,12 +48,16 @@ impl Validator<'_> {
                         });
                     }
                     (Keyword::Items { prefix, .. }, false) => left.retain(|child| child.index >= prefix.len()),
-                    (Keyword::Contains { node, evaluates: true, .. }, false) => left.retain(|child| !self.accepts(node, child.value)),
+                    (Keyword::Contains { node, evaluates: true, .. }, false) => {
+                        left.retain(|child| !self.accepts(node, child.value))
+                    }
                     _ => self.push_applied(keyword, value, &mut pending),
                 }
             }
         }
-        self.all(left, |this, child| if is_object { this.undeclared(rest, &declared, child.value) } else { this.node(rest, child.value) })
+        self.all(left, |this, child| {
+            if is_object { this.undeclared(rest, &declared, child.value) } else { this.node(rest, child.value) }
+        })
     }
 
     /// Adds the subschemas that a keyword applies to `value` itself, and whose annotations count.

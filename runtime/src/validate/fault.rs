@@ -13,14 +13,27 @@ use crate::{Code, Issue};
 pub(super) enum Fault<'a> {
     Keyword(&'a Keyword<'a>),
     /// Reported at the object.
-    MissingKey { key: &'a str, because_of: Option<&'a str> },
+    MissingKey {
+        key: &'a str,
+        because_of: Option<&'a str>,
+    },
     /// Reported at the member's value.
-    UnknownKey { declared: &'a [(&'a str, NodeId)] },
+    UnknownKey {
+        declared: &'a [(&'a str, NodeId)],
+    },
     /// Reported at the key, with the schema that it breaks.
     BadKey(NodeId),
-    Repeats { first: usize },
-    Contains { min: u32, max: u32, count: usize },
-    NoMatch { branches: usize },
+    Repeats {
+        first: usize,
+    },
+    Contains {
+        min: u32,
+        max: u32,
+        count: usize,
+    },
+    NoMatch {
+        branches: usize,
+    },
     SeveralMatches,
 }
 
@@ -35,18 +48,29 @@ impl Fault<'_> {
             Self::Keyword(keyword) => broken_keyword(keyword, &value.view()),
             Self::BadKey(node) => {
                 let broken = table.keywords(node).iter().find(|keyword| !holds(keyword, &value.view()));
-                let expected = broken.map(|keyword| format!("a key that is {}", broken_keyword(keyword, &value.view()).expected()));
-                Issue::new(Code::PropertyNames, expected.unwrap_or("a key that `propertyNames` allows".into()), "another key")
+                let expected = broken
+                    .map(|keyword| format!("a key that is {}", broken_keyword(keyword, &value.view()).expected()));
+                Issue::new(
+                    Code::PropertyNames,
+                    expected.unwrap_or("a key that `propertyNames` allows".into()),
+                    "another key",
+                )
             }
-            Self::Repeats { first } => Issue::new(Code::UniqueItems, "items that all differ", format!("a repeat of item {first}")),
+            Self::Repeats { first } => {
+                Issue::new(Code::UniqueItems, "items that all differ", format!("a repeat of item {first}"))
+            }
             Self::Contains { min, max, count } => {
                 let expected = if count < min as usize { at_least(min, "item") } else { at_most(max, "item") };
                 Issue::new(Code::Contains, format!("{expected} matching `contains`"), count.to_string())
             }
-            Self::NoMatch { branches } => {
-                Issue::new(Code::NoMatch, format!("a value that fits one of {branches} alternatives"), "one that fits none")
+            Self::NoMatch { branches } => Issue::new(
+                Code::NoMatch,
+                format!("a value that fits one of {branches} alternatives"),
+                "one that fits none",
+            ),
+            Self::SeveralMatches => {
+                Issue::new(Code::SeveralMatches, "a value that fits exactly one alternative", "one that fits several")
             }
-            Self::SeveralMatches => Issue::new(Code::SeveralMatches, "a value that fits exactly one alternative", "one that fits several"),
         };
         table.place(issue, value)
     }
@@ -59,7 +83,8 @@ fn missing_key(table: &Table<'_>, object: Value<'_>, key: &str, because_of: Opti
     };
     let mut path = object.path();
     path.push(Step::Key(key.to_owned()));
-    Issue::new(Code::MissingKey, expected, "an object without it").at(object.span().start, &path, |step| step == key || table.mentions(step))
+    Issue::new(Code::MissingKey, expected, "an object without it")
+        .at(object.span().start, &path, |step| step == key || table.mentions(step))
 }
 
 fn unknown_key(table: &Table<'_>, value: Value<'_>, declared: &[(&str, NodeId)]) -> Issue {
@@ -85,17 +110,23 @@ fn broken_keyword(keyword: &Keyword<'_>, value: &View<'_>) -> Issue {
         Keyword::Enum(literals) => not_listed(literals, value),
         Keyword::Minimum(bound) => out_of_range(Code::Minimum, bound, ["at least", "more than", "a smaller number"]),
         Keyword::Maximum(bound) => out_of_range(Code::Maximum, bound, ["at most", "less than", "a greater number"]),
-        Keyword::MultipleOf(divisor) => Issue::new(Code::MultipleOf, format!("a multiple of {divisor}"), "another number"),
+        Keyword::MultipleOf(divisor) => {
+            Issue::new(Code::MultipleOf, format!("a multiple of {divisor}"), "another number")
+        }
         Keyword::MinLength(count) => Issue::new(Code::MinLength, at_least(count, "character"), size()),
         Keyword::MaxLength(count) => Issue::new(Code::MaxLength, at_most(count, "character"), size()),
         Keyword::MinItems(count) => Issue::new(Code::MinItems, at_least(count, "item"), size()),
         Keyword::MaxItems(count) => Issue::new(Code::MaxItems, at_most(count, "item"), size()),
         Keyword::MinProperties(count) => Issue::new(Code::MinProperties, at_least(count, "key"), size()),
         Keyword::MaxProperties(count) => Issue::new(Code::MaxProperties, at_most(count, "key"), size()),
-        Keyword::Pattern(pattern) => Issue::new(Code::Pattern, format!("text matching `{}`", pattern.source()), "other text"),
-        Keyword::Format(format) => {
-            Issue::new(Code::Format, format!("text in the format `{}`, such as `{}`", format.name(), format.example()), "other text")
+        Keyword::Pattern(pattern) => {
+            Issue::new(Code::Pattern, format!("text matching `{}`", pattern.source()), "other text")
         }
+        Keyword::Format(format) => Issue::new(
+            Code::Format,
+            format!("text in the format `{}`, such as `{}`", format.name(), format.example()),
+            "other text",
+        ),
         Keyword::Not(_) => Issue::new(Code::Forbidden, "a value that `not` does not rule out", "one that it does"),
         _ => Issue::new(Code::Forbidden, "no value here", Types::of(value).to_string()),
     }
@@ -124,9 +155,8 @@ fn not_listed(literals: &[Literal<'_>], value: &View<'_>) -> Issue {
         expected = format!("{expected} and {} more", literals.len() - LISTED);
     }
     match value {
-        View::String(text) => {
-            Issue::new(Code::Enum, expected, "another string").suggesting(nearest(text, literals.iter().filter_map(Literal::as_str)))
-        }
+        View::String(text) => Issue::new(Code::Enum, expected, "another string")
+            .suggesting(nearest(text, literals.iter().filter_map(Literal::as_str))),
         _ => Issue::new(Code::Enum, expected, "another value"),
     }
 }

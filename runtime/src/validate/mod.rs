@@ -37,6 +37,22 @@ impl<'a> Node<'a> {
 }
 
 impl Table<'_> {
+    /// Takes bytes as the text of a document.
+    ///
+    /// # Errors
+    ///
+    /// When they are past the size limit, or are not UTF-8.
+    pub fn text<'t>(&self, bytes: &'t [u8]) -> Result<&'t str, Rejection> {
+        if bytes.len() > self.limits.max_bytes() {
+            return Err(self.reject(vec![Syntax::TooLarge.issue(&self.limits)]));
+        }
+        str::from_utf8(bytes).map_err(|error| {
+            let syntax = if error.error_len().is_some() { Syntax::NotUtf8 } else { Syntax::CutOff };
+            let before = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            self.malformed(before, &Malformed { syntax, offset: before.len(), path: Vec::new() }).located_in(before)
+        })
+    }
+
     pub(crate) fn parse<'t>(&self, text: &'t str) -> Result<Document<'t>, Rejection> {
         Document::parse(text, &self.limits).map_err(|fault| self.malformed(text, &fault))
     }

@@ -10,15 +10,17 @@ pub(super) fn candidates<'u>(union: &Union<'u>, value: Value<'u>) -> impl Iterat
     let view = value.view();
     let label = union.tag.and_then(|tag| value.get(tag)).map(Value::view);
     let fits = move |branch: &&Branch<'_>| {
-        branch.types.admits(&view) && label.as_ref().is_none_or(|label| branch.labels.iter().any(|own| own.matches(label)))
+        branch.types.admits(&view)
+            && label.as_ref().is_none_or(|label| branch.labels.iter().any(|own| own.matches(label)))
     };
     union.branches.iter().filter(fits).map(|branch| branch.node)
 }
 
 impl<'s> Validator<'s> {
     pub(super) fn any_of(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {
-        self.sole_candidate(union, value)
-            .unwrap_or_else(|| candidates(union, value).any(|node| self.accepts(node, value)) || self.no_match(union, value))
+        self.sole_candidate(union, value).unwrap_or_else(|| {
+            candidates(union, value).any(|node| self.accepts(node, value)) || self.no_match(union, value)
+        })
     }
 
     pub(super) fn one_of(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {

@@ -23,7 +23,9 @@ impl Fingerprints {
             View::Number(literal) => keyed.hash_one(Decimal::new(literal)),
             View::String(text) => keyed.hash_one(text),
             // A sum, since the order of members does not matter.
-            View::Object(members) => members.fold(3, |sum, (key, value)| sum.wrapping_add(keyed.hash_one((key, self.of(value))))),
+            View::Object(members) => {
+                members.fold(3, |sum, (key, value)| sum.wrapping_add(keyed.hash_one((key, self.of(value)))))
+            }
             View::Array(items) => self.arrays.get(&value.id()).copied().unwrap_or_else(|| {
                 let hash = items.fold(4, |hash, item| keyed.hash_one((hash, self.of(item))));
                 self.arrays.insert(value.id(), hash);
@@ -38,7 +40,8 @@ impl Validator<'_> {
         if items.len() < 2 {
             return true;
         }
-        let mut hashed: Vec<_> = items.clone().enumerate().map(|(index, item)| (self.fingerprints.of(item), index, item)).collect();
+        let mut hashed: Vec<_> =
+            items.clone().enumerate().map(|(index, item)| (self.fingerprints.of(item), index, item)).collect();
         hashed.sort_unstable_by_key(|&(hash, index, _)| (hash, index));
         let mut repeats = Vec::new();
         for alike in hashed.chunk_by(|left, right| left.0 == right.0) {

@@ -80,7 +80,11 @@ impl<'s> Validator<'s> {
 
     /// Whether `check` holds for every part. It goes on past a fault only to report the others.
     #[inline]
-    pub(super) fn all<T>(&mut self, parts: impl IntoIterator<Item = T>, mut check: impl FnMut(&mut Self, T) -> bool) -> bool {
+    pub(super) fn all<T>(
+        &mut self,
+        parts: impl IntoIterator<Item = T>,
+        mut check: impl FnMut(&mut Self, T) -> bool,
+    ) -> bool {
         let mut verdict = true;
         for part in parts {
             if !check(self, part) {
@@ -126,14 +130,17 @@ impl<'s> Validator<'s> {
             (&Keyword::DependentRequired(key, keys), View::Object(members)) => {
                 value.get(key).is_none() || self.required(keys, Some(key), value, members)
             }
-            (&Keyword::DependentSchema(key, schema), View::Object(_)) => value.get(key).is_none() || self.node(schema, value),
-            (&Keyword::PropertyNames(schema), View::Object(members)) => self.property_names(schema, members.clone()),
-            (&Keyword::UnevaluatedProperties(rest), View::Object(_)) | (&Keyword::UnevaluatedItems(rest), View::Array(_)) => {
-                self.unevaluated(node, rest, value)
+            (&Keyword::DependentSchema(key, schema), View::Object(_)) => {
+                value.get(key).is_none() || self.node(schema, value)
             }
+            (&Keyword::PropertyNames(schema), View::Object(members)) => self.property_names(schema, members.clone()),
+            (&Keyword::UnevaluatedProperties(rest), View::Object(_))
+            | (&Keyword::UnevaluatedItems(rest), View::Array(_)) => self.unevaluated(node, rest, value),
             (&Keyword::Items { prefix, rest }, View::Array(items)) => self.items(prefix, rest, items.clone()),
             (Keyword::UniqueItems, View::Array(items)) => self.unique(items),
-            (&Keyword::Contains { node, min, max, .. }, View::Array(items)) => self.contains(node, (min, max), value, items.clone()),
+            (&Keyword::Contains { node, min, max, .. }, View::Array(items)) => {
+                self.contains(node, (min, max), value, items.clone())
+            }
             (&Keyword::Ref(target), _) => self.reference(target, value),
             (Keyword::AllOf(nodes), _) => self.all(*nodes, |this, &node| this.node(node, value)),
             (Keyword::AnyOf(union), _) => self.any_of(union, value),
@@ -214,7 +221,9 @@ impl<'s> Validator<'s> {
     }
 
     fn property_names(&mut self, schema: NodeId, members: Members<'_>) -> bool {
-        self.all(members, |this, (_, value)| this.accepts(schema, value.key()) || this.fail(Fault::BadKey(schema), value.key()))
+        self.all(members, |this, (_, value)| {
+            this.accepts(schema, value.key()) || this.fail(Fault::BadKey(schema), value.key())
+        })
     }
 
     fn items(&mut self, prefix: &[NodeId], rest: Option<NodeId>, items: Items<'_>) -> bool {
@@ -235,8 +244,12 @@ pub(super) fn holds(keyword: &Keyword<'_>, value: &View<'_>) -> bool {
         (Keyword::Never, _) => false,
         (Keyword::Type(types), _) => types.admits(value),
         (Keyword::Enum(literals), _) => literals.iter().any(|literal| literal.matches(value)),
-        (Keyword::Minimum(bound), View::Number(literal)) => bound.admits(Ordering::Greater, nearest_f64(literal), || literal),
-        (Keyword::Maximum(bound), View::Number(literal)) => bound.admits(Ordering::Less, nearest_f64(literal), || literal),
+        (Keyword::Minimum(bound), View::Number(literal)) => {
+            bound.admits(Ordering::Greater, nearest_f64(literal), || literal)
+        }
+        (Keyword::Maximum(bound), View::Number(literal)) => {
+            bound.admits(Ordering::Less, nearest_f64(literal), || literal)
+        }
         (Keyword::MultipleOf(divisor), View::Number(literal)) => is_multiple(literal, divisor),
         (&Keyword::MinLength(length), View::String(text)) => has_at_least(text, length),
         (&Keyword::MaxLength(length), View::String(text)) => has_at_most(text, length),

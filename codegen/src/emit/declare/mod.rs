@@ -38,7 +38,9 @@ impl Declarations {
             types: vec![None; model.types.len()],
             aliases: model.modules.iter().map(|module| vec![None; module.aliases.len()]).collect(),
         };
-        let renamers: Vec<_> = (0..model.modules.len()).map(|module| Renamer::new(model, ModuleId(module), runtime, &subset.leaves)).collect();
+        let renamers: Vec<_> = (0..model.modules.len())
+            .map(|module| Renamer::new(model, ModuleId(module), runtime, &subset.leaves))
+            .collect();
         for (placeholder, mut item) in declared_items(space.to_stream()) {
             let module = match placeholder {
                 Placeholder::Named(id) => model[id].module,

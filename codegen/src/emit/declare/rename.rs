@@ -23,7 +23,12 @@ pub(super) struct Renamer<'r, 'a> {
 }
 
 impl<'r, 'a> Renamer<'r, 'a> {
-    pub(super) fn new(model: &'r Model<'a>, module: ModuleId, runtime: &'r TokenStream, leaves: &'r [Leaf<'a>]) -> Self {
+    pub(super) fn new(
+        model: &'r Model<'a>,
+        module: ModuleId,
+        runtime: &'r TokenStream,
+        leaves: &'r [Leaf<'a>],
+    ) -> Self {
         let own = &model[module];
         let names = own.types.iter().map(|&id| &model[id].name).chain(own.imports.iter().map(|(_, name)| name));
         let taken = names.chain(own.aliases.iter().map(|alias| &alias.name)).map(String::as_str).collect();
@@ -36,7 +41,9 @@ impl<'r, 'a> Renamer<'r, 'a> {
             if self.taken.contains(name) { quote!(::std::#module::#short) } else { quote!(#short) }
         };
         Some(match (name, Placeholder::parse(name)) {
-            (_, Some(Placeholder::Named(id))) => quote::ToTokens::into_token_stream(ident(self.model.name_in(self.module, id))),
+            (_, Some(Placeholder::Named(id))) => {
+                quote::ToTokens::into_token_stream(ident(self.model.name_in(self.module, id)))
+            }
             (_, Some(Placeholder::Leaf(index))) => match self.leaves[index] {
                 Leaf::Written(path) => checked_path(path),
                 Leaf::Runtime(name) => {
@@ -93,7 +100,9 @@ fn is_named(written: &Type) -> bool {
 
 fn argument_of<'t>(wrapper: &str, written: &'t mut Type) -> Option<&'t mut Type> {
     let Type::Path(path) = written else { return None };
-    let PathArguments::AngleBracketed(list) = &mut path.path.segments.last_mut().filter(|last| last.ident == wrapper)?.arguments else {
+    let PathArguments::AngleBracketed(list) =
+        &mut path.path.segments.last_mut().filter(|last| last.ident == wrapper)?.arguments
+    else {
         return None;
     };
     if let GenericArgument::Type(inner) = list.args.first_mut()? { Some(inner) } else { None }

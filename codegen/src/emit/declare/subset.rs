@@ -30,7 +30,9 @@ impl Placeholder {
         match name.split_at_checked(1)? {
             ("T", number) => Some(Self::Named(TypeId(number.parse().ok()?))),
             ("L", number) => Some(Self::Leaf(number.parse().ok()?)),
-            ("A", numbers) => numbers.split_once('x').and_then(|(module, index)| Some(Self::Alias(ModuleId(module.parse().ok()?), index.parse().ok()?))),
+            ("A", numbers) => numbers
+                .split_once('x')
+                .and_then(|(module, index)| Some(Self::Alias(ModuleId(module.parse().ok()?), index.parse().ok()?))),
             _ => None,
         }
     }
@@ -80,9 +82,13 @@ impl<'a> Subset<'a> {
                 let labels = (0..constants.len()).map(|index| format!("V{index}").into());
                 SchemaObject { enum_values: Some(labels.collect()), ..typed(InstanceType::String) }.into()
             }
-            Kind::Union { variants, .. } => {
-                one_of(variants.iter().enumerate().map(|(index, variant)| closed_object([(format!("V{index}"), self.value(&variant.value))])).collect())
-            }
+            Kind::Union { variants, .. } => one_of(
+                variants
+                    .iter()
+                    .enumerate()
+                    .map(|(index, variant)| closed_object([(format!("V{index}"), self.value(&variant.value))]))
+                    .collect(),
+            ),
             Kind::Newtype(inner) => self.value(inner),
         }
     }
@@ -112,7 +118,12 @@ impl<'a> Subset<'a> {
             Type::Tuple(items) => {
                 let length = u32::try_from(items.len()).ok();
                 let items: Vec<_> = items.iter().map(|item| self.value(item)).collect();
-                array(ArrayValidation { items: Some(items.into()), min_items: length, max_items: length, ..ArrayValidation::default() })
+                array(ArrayValidation {
+                    items: Some(items.into()),
+                    min_items: length,
+                    max_items: length,
+                    ..ArrayValidation::default()
+                })
             }
         }
     }
@@ -154,5 +165,10 @@ fn map_of(value: Schema) -> Schema {
 fn closed_object(properties: impl IntoIterator<Item = (String, Schema)>) -> Schema {
     let properties: schemars::Map<_, _> = properties.into_iter().collect();
     let required = properties.keys().cloned().collect();
-    object(ObjectValidation { properties, required, additional_properties: Some(Schema::Bool(false).into()), ..ObjectValidation::default() })
+    object(ObjectValidation {
+        properties,
+        required,
+        additional_properties: Some(Schema::Bool(false).into()),
+        ..ObjectValidation::default()
+    })
 }

@@ -11,8 +11,14 @@ use crate::identifier::ident;
 use crate::model::{Constant, Selection, Variant};
 
 impl Emitter<'_, '_> {
-    pub(super) fn constant_impls(&self, path: &TokenStream, constants: &[Constant<'_>], labels: Option<Vec<&str>>) -> Impls {
-        let (names, count) = (constants.iter().map(|constant| ident(&constant.name)), Literal::usize_unsuffixed(constants.len()));
+    pub(super) fn constant_impls(
+        &self,
+        path: &TokenStream,
+        constants: &[Constant<'_>],
+        labels: Option<Vec<&str>>,
+    ) -> Impls {
+        let (names, count) =
+            (constants.iter().map(|constant| ident(&constant.name)), Literal::usize_unsuffixed(constants.len()));
         let all = quote! {
             /// Every value, in schema order.
             pub const ALL: &'static [Self] = &[#(Self::#names),*];

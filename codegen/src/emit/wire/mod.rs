@@ -66,7 +66,11 @@ impl Emitter<'_, '_> {
             Kind::Union { tag, variants } => self.union_impls(*tag, variants),
             Kind::Newtype(inner) => {
                 let codec = self.codec(inner);
-                Impls { decode: quote!(input.value(&#codec).map(Self)), encode: quote!(output.value(&self.0, &#codec);), ..Impls::default() }
+                Impls {
+                    decode: quote!(input.value(&#codec).map(Self)),
+                    encode: quote!(output.value(&self.0, &#codec);),
+                    ..Impls::default()
+                }
             }
         };
         let node = self.table.node(named.node);

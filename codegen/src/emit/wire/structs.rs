@@ -20,7 +20,8 @@ impl Emitter<'_, '_> {
 
         let members = inner.fields.iter().map(|field| {
             let method = if field.is_required { quote!(member) } else { quote!(omittable) };
-            let (prefix, name, codec) = (quoted(&format!("{}:", Json::String(field.key))), ident(&field.name), self.codec(&field.value));
+            let (prefix, name, codec) =
+                (quoted(&format!("{}:", Json::String(field.key))), ident(&field.name), self.codec(&field.value));
             quote!(output.#method(#prefix, &self.#name, &#codec);)
         });
         let buckets = inner.buckets.iter().enumerate().map(|(index, bucket)| {
@@ -48,7 +49,9 @@ impl Emitter<'_, '_> {
 
     pub(super) fn array_impls(&self, inner: &Struct<'_>) -> Impls {
         let rest = inner.buckets.first().map(|bucket| (ident(&bucket.name), self.codec(&bucket.value)));
-        let further = rest.as_ref().map_or_else(|| quote!(Err(rt::Failed)), |(_, codec)| quote!(input.push(&mut others.0, &#codec)));
+        let further = rest
+            .as_ref()
+            .map_or_else(|| quote!(Err(rt::Failed)), |(_, codec)| quote!(input.push(&mut others.0, &#codec)));
         let items = self.fill_slots(inner, &further);
         let first = inner.fields.iter().map(|field| {
             let method = if field.is_required { quote!(item) } else { quote!(omittable) };
@@ -91,29 +94,29 @@ impl Emitter<'_, '_> {
     }
 }
 
-    /// Declares the slots, runs `read`, and builds the struct if every required slot is filled.
-    fn assemble(inner: &Struct<'_>, read: &TokenStream, empty_bucket: &TokenStream) -> TokenStream {
-        let (mut patterns, mut values) = (Vec::new(), Vec::new());
-        for (index, field) in inner.fields.iter().enumerate() {
-            // By place and not by name, since a field may be called anything, `others` included.
-            let (name, value) = (ident(&field.name), quote::format_ident!("v{index}"));
-            patterns.push(if field.is_required { quote!(Some(#value)) } else { quote!(#value) });
-            values.push(if field.is_required { quote!(#name: #value) } else { quote!(#name: rt::omittable(#value)) });
-        }
-        for (index, bucket) in inner.buckets.iter().enumerate() {
-            let (name, index) = (ident(&bucket.name), Index::from(index));
-            values.push(quote!(#name: others.#index));
-        }
-        let (nones, empties) = (inner.fields.iter().map(|_| quote!(None)), inner.buckets.iter().map(|_| empty_bucket));
-        let slots = (!inner.fields.is_empty()).then(|| quote!(let mut slots = (#(#nones,)*);));
-        let others = (!inner.buckets.is_empty()).then(|| quote!(let mut others = (#(#empties,)*);));
-        let missing = inner.fields.iter().any(|field| field.is_required).then(|| quote!(else { return Err(rt::Failed) }));
-        let take = slots.as_ref().map(|_| quote!(let (#(#patterns,)*) = slots #missing;));
-        quote! {
-            #slots
-            #others
-            #read
-            #take
-            Ok(Self { #(#values),* })
-        }
+/// Declares the slots, runs `read`, and builds the struct if every required slot is filled.
+fn assemble(inner: &Struct<'_>, read: &TokenStream, empty_bucket: &TokenStream) -> TokenStream {
+    let (mut patterns, mut values) = (Vec::new(), Vec::new());
+    for (index, field) in inner.fields.iter().enumerate() {
+        // By place and not by name, since a field may be called anything, `others` included.
+        let (name, value) = (ident(&field.name), quote::format_ident!("v{index}"));
+        patterns.push(if field.is_required { quote!(Some(#value)) } else { quote!(#value) });
+        values.push(if field.is_required { quote!(#name: #value) } else { quote!(#name: rt::omittable(#value)) });
     }
+    for (index, bucket) in inner.buckets.iter().enumerate() {
+        let (name, index) = (ident(&bucket.name), Index::from(index));
+        values.push(quote!(#name: others.#index));
+    }
+    let (nones, empties) = (inner.fields.iter().map(|_| quote!(None)), inner.buckets.iter().map(|_| empty_bucket));
+    let slots = (!inner.fields.is_empty()).then(|| quote!(let mut slots = (#(#nones,)*);));
+    let others = (!inner.buckets.is_empty()).then(|| quote!(let mut others = (#(#empties,)*);));
+    let missing = inner.fields.iter().any(|field| field.is_required).then(|| quote!(else { return Err(rt::Failed) }));
+    let take = slots.as_ref().map(|_| quote!(let (#(#patterns,)*) = slots #missing;));
+    quote! {
+        #slots
+        #others
+        #read
+        #take
+        Ok(Self { #(#values),* })
+    }
+}

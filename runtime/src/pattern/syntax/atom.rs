@@ -4,17 +4,10 @@ use super::parser::{Parsed, Parser};
 use super::{Assertion, Class, ClassItem, Fault, Group, Node, Shorthand};
 
 const POSIX_CLASSES: [&str; 14] = [
-    "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct",
-    "space", "upper", "word", "xdigit",
+    "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "word",
+    "xdigit",
 ];
-const PROPERTY_KEYS: [&str; 6] = [
-    "General_Category",
-    "gc",
-    "Script",
-    "sc",
-    "Script_Extensions",
-    "scx",
-];
+const PROPERTY_KEYS: [&str; 6] = ["General_Category", "gc", "Script", "sc", "Script_Extensions", "scx"];
 
 impl<'a> Parser<'a> {
     /// Reads what follows the backslash at `start`, outside a class.
@@ -30,14 +23,10 @@ impl<'a> Parser<'a> {
             return Ok(Node::Backreference(group));
         }
         if let Some(item) = self.attempt(Self::shorthand) {
-            return Ok(Node::Class(Class {
-                negated: false,
-                items: vec![item],
-            }));
+            return Ok(Node::Class(Class { negated: false, items: vec![item] }));
         }
         let code = self.character_escape();
-        code.map(Node::Literal)
-            .ok_or(Fault::InvalidEscape.at(start))
+        code.map(Node::Literal).ok_or(Fault::InvalidEscape.at(start))
     }
 
     /// Reads what follows the `[` at `start`.
@@ -69,9 +58,7 @@ impl<'a> Parser<'a> {
         let start = self.offset();
         match self.next() {
             None => Err(Fault::UnclosedClass.at(class_start)),
-            Some('[') if self.is_lenient() && self.at_posix_class() => {
-                Err(Fault::PosixClass.at(start))
-            }
+            Some('[') if self.is_lenient() && self.at_posix_class() => Err(Fault::PosixClass.at(start)),
             Some('\\') if self.eat("b") => Ok(single(0x08)),
             Some('\\') if self.eat("-") => Ok(single('-'.into())),
             Some('\\') => self
@@ -84,9 +71,7 @@ impl<'a> Parser<'a> {
 
     fn at_posix_class(&self) -> bool {
         self.rest.strip_prefix(':').is_some_and(|rest| {
-            let mut tails = POSIX_CLASSES
-                .iter()
-                .filter_map(|name| rest.strip_prefix(name));
+            let mut tails = POSIX_CLASSES.iter().filter_map(|name| rest.strip_prefix(name));
             tails.any(|tail| tail.starts_with(":]"))
         })
     }
@@ -110,11 +95,7 @@ impl<'a> Parser<'a> {
             'p' if self.eat("{") => Shorthand::Property(self.property()?),
             _ => return None,
         };
-        Some(if letter.is_ascii_lowercase() {
-            ClassItem::Is(shorthand)
-        } else {
-            ClassItem::IsNot(shorthand)
-        })
+        Some(if letter.is_ascii_lowercase() { ClassItem::Is(shorthand) } else { ClassItem::IsNot(shorthand) })
     }
 
     /// Checks only the form of a property. Its name takes Unicode tables, which the build step has.
@@ -170,10 +151,8 @@ impl<'a> Parser<'a> {
     /// Reads up to two more digits of an octal escape, while it stays within `\377`.
     fn octal(&mut self, first: u32) -> u32 {
         (0..2).fold(first, |code, _| {
-            self.attempt(|parser| {
-                Some(code * 8 + parser.next()?.to_digit(8)?).filter(|&longer| longer <= 0o377)
-            })
-            .unwrap_or(code)
+            self.attempt(|parser| Some(code * 8 + parser.next()?.to_digit(8)?).filter(|&longer| longer <= 0o377))
+                .unwrap_or(code)
         })
     }
 }

@@ -20,11 +20,7 @@ impl<'a> Parser<'a> {
         }
         for (opening, direction, negated) in LOOKAROUNDS {
             if self.eat(opening) {
-                return Ok(Node::Look {
-                    direction,
-                    negated,
-                    body: Box::new(self.body(start)?),
-                });
+                return Ok(Node::Look { direction, negated, body: Box::new(self.body(start)?) });
             }
         }
         if self.eat("<") || (self.is_lenient() && self.eat("P<")) {
@@ -41,20 +37,14 @@ impl<'a> Parser<'a> {
 
     /// Reads a `(?i)` that opens the pattern, which is how other languages spell the flags.
     pub(super) fn leading_modifiers(&mut self) -> Option<Modifiers> {
-        self.attempt(|parser| {
-            (parser.is_lenient() && parser.eat("(?")).then(|| parser.modifiers(")"))?
-        })
+        self.attempt(|parser| (parser.is_lenient() && parser.eat("(?")).then(|| parser.modifiers(")"))?)
     }
 
     /// Reads a group name and the `>` after it.
     pub(super) fn name(&mut self) -> Option<String> {
         let mut name = String::new();
         while !self.eat(">") {
-            let character = if self.eat("\\u") {
-                char::from_u32(self.unicode_escape()?)?
-            } else {
-                self.next()?
-            };
+            let character = if self.eat("\\u") { char::from_u32(self.unicode_escape()?)? } else { self.next()? };
             let is_allowed = matches!(character, '$' | '_')
                 || is_xid_start(character)
                 || (!name.is_empty() && is_xid_continue(character));
@@ -83,9 +73,7 @@ impl<'a> Parser<'a> {
     fn body(&mut self, start: usize) -> Parsed<Node<'a>> {
         let body = self.choice()?;
         let is_closed = self.eat(")");
-        is_closed
-            .then_some(body)
-            .ok_or(Fault::UnclosedGroup.at(start))
+        is_closed.then_some(body).ok_or(Fault::UnclosedGroup.at(start))
     }
 
     fn modifiers(&mut self, closing: &str) -> Option<Modifiers> {

@@ -6,7 +6,4 @@ mod parser;
 mod tree;
 
 pub use parser::{Dialect, MAX_NESTING, parse};
-pub use tree::{
-    Assertion, Class, ClassItem, Direction, Fault, Group, Modifiers, Node, Shorthand, Syntax,
-    SyntaxError,
-};
+pub use tree::{Assertion, Class, ClassItem, Direction, Fault, Group, Modifiers, Node, Shorthand, Syntax, SyntaxError};

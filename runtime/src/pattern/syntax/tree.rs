@@ -178,9 +178,6 @@ pub enum Fault {
 
 impl Fault {
     pub(super) fn at(self, offset: usize) -> SyntaxError {
-        SyntaxError {
-            fault: self,
-            offset,
-        }
+        SyntaxError { fault: self, offset }
     }
 }

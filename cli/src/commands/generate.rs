@@ -1,0 +1,53 @@
+//! `cargo driftlock generate`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Args;
+use driftlock_build::{Arena, Severity};
+
+use super::{Outcome, checked_project};
+use crate::output;
+
+/// Write the code that build.rs would generate, to check it in
+#[derive(Args)]
+#[command(after_help = "Examples:\n  cargo driftlock generate schemas --out src/contracts.rs\n  \
+    cargo driftlock generate schemas --out src/contracts.rs --check")]
+pub(crate) struct Generate {
+    /// The schemas folder
+    #[arg(default_value = "schemas")]
+    dir: PathBuf,
+    /// The Rust file, which can be a module or be `include!`d in one
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Write nothing, and fail if the file is out of date
+    #[arg(long)]
+    check: bool,
+}
+
+impl Generate {
+    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+        let arena = Arena::default();
+        let Some(project) = checked_project(&arena, &self.dir, Severity::Warning)? else {
+            return Ok(Outcome::Findings);
+        };
+        let (code, out) = (project.generate(), self.out.display());
+        // git may have checked the file out with CRLF.
+        if fs::read_to_string(&self.out).is_ok_and(|old| old.lines().eq(code.lines())) {
+            output::status("Fresh", out);
+        } else if self.check {
+            output::error(format_args!(
+                "{out} is out of date: run `cargo driftlock generate {} --out {out}`",
+                self.dir.display()
+            ));
+            return Ok(Outcome::Findings);
+        } else {
+            let written =
+                self.out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&self.out, code));
+            written.with_context(|| format!("cannot write {out}"))?;
+            output::status("Generated", out);
+        }
+        Ok(Outcome::Fine)
+    }
+}

@@ -1,0 +1,85 @@
+//! One module for each command, and the arguments that several of them share.
+
+mod check;
+mod generate;
+mod validate;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use clap::{Args, Subcommand, ValueEnum};
+use driftlock_build::{Arena, Formats, Project, Schema, SchemaOptions, Severity};
+
+use crate::output;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Check(check::Check),
+    Generate(generate::Generate),
+    Validate(validate::Validate),
+}
+
+/// How a command ended, if it could run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Fine,
+    Findings,
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Check(command) => command.run(),
+            Self::Generate(command) => command.run(),
+            Self::Validate(command) => command.run(),
+        }
+    }
+}
+
+/// Checks a schemas folder and shows what matters at least as much as `least`. `None` if there are errors.
+fn checked_project<'a>(arena: &'a Arena, folder: &Path, least: Severity) -> anyhow::Result<Option<Project<'a>>> {
+    ensure!(folder.is_dir(), "there is no schemas folder at {}", folder.display());
+    let checked = Project::check(arena, folder);
+    output::diagnostics(&checked.diagnostics, least);
+    if checked.value.is_none() {
+        let errors = checked.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        output::error(format_args!("{} has {}", folder.display(), output::counted(errors, "error")));
+    }
+    Ok(checked.value)
+}
+
+/// How a schema file is read.
+#[derive(Args)]
+struct SchemaArguments {
+    /// What `format` does [default: that of driftlock.toml, or else assert]
+    #[arg(long, value_enum)]
+    formats: Option<FormatsArgument>,
+    /// Serve references to URLs that start with PREFIX from FOLDER
+    #[arg(long = "url", value_name = "PREFIX=FOLDER", value_parser = url_and_folder)]
+    urls: Vec<(String, PathBuf)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatsArgument {
+    Assert,
+    Annotate,
+}
+
+fn url_and_folder(text: &str) -> Result<(String, PathBuf), &'static str> {
+    text.split_once('=').map(|(url, folder)| (url.to_owned(), folder.into())).ok_or("write it as PREFIX=FOLDER")
+}
+
+impl SchemaArguments {
+    fn load<'a>(&self, arena: &'a Arena, path: &Path) -> anyhow::Result<Schema<'a>> {
+        let mut options = SchemaOptions::default();
+        options.urls.clone_from(&self.urls);
+        options.formats = self.formats.map(|formats| match formats {
+            FormatsArgument::Assert => Formats::Assert,
+            FormatsArgument::Annotate => Formats::Annotate,
+        });
+        let checked = Schema::load(arena, path, &options);
+        output::diagnostics(&checked.diagnostics, Severity::Warning);
+        let Some(schema) = checked.value else { bail!("cannot use the schema {}", path.display()) };
+        Ok(schema)
+    }
+}

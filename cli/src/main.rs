@@ -1,0 +1,40 @@
+//! `cargo driftlock`: thin commands over `driftlock-build` and `driftlock`.
+
+mod commands;
+mod input;
+mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Command, Outcome};
+
+/// Versioned JSON Schemas as strict Rust types.
+#[derive(Parser)]
+#[command(
+    name = "cargo-driftlock",
+    bin_name = "cargo driftlock",
+    version,
+    after_help = "Exit status: 0 fine, 1 findings, 2 could not run."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    // cargo passes the name of its subcommand first.
+    let arguments = std::env::args_os().enumerate().filter(|(index, word)| !(*index == 1 && word == "driftlock"));
+    match Arguments::parse_from(arguments.map(|(_, word)| word)).command.run() {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+                output::failure(&error);
+            }
+            ExitCode::from(2)
+        }
+    }
+}
