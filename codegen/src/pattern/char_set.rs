@@ -114,6 +114,10 @@ impl CharSet {
         pairs.iter().map(|&[first, end]| (first, end - 1))
     }
 
+    pub(super) fn contains(&self, code: u32) -> bool {
+        self.0.partition_point(|&flip| flip <= code) % 2 == 1
+    }
+
     pub(super) fn count(&self) -> usize {
         let sizes = self.ranges().map(|(first, last)| last - first + 1);
         sizes.sum::<u32>() as usize

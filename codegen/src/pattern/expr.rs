@@ -45,13 +45,24 @@ impl Expr {
         }
     }
 
-    /// Whether it tests no position but the start and the end of the text.
+    /// Whether it holds no lookaround.
     pub(super) fn is_plain(&self) -> bool {
         match self {
-            Self::Set(_) | Self::Require(Condition::Start | Condition::End) => true,
-            Self::Require(_) | Self::Forbid(_) => false,
+            Self::Set(_) => true,
+            Self::Require(condition) | Self::Forbid(condition) => {
+                !matches!(condition, Condition::Found(_))
+            }
             Self::Sequence(parts) | Self::Choice(parts) => parts.iter().all(Self::is_plain),
             Self::Repeat { body, .. } => body.is_plain(),
+        }
+    }
+
+    /// How many expressions it is made of.
+    pub(super) fn size(&self) -> usize {
+        1 + match self {
+            Self::Sequence(parts) | Self::Choice(parts) => parts.iter().map(Self::size).sum(),
+            Self::Repeat { body, .. } => body.size(),
+            Self::Set(_) | Self::Require(_) | Self::Forbid(_) => 0,
         }
     }
 

@@ -109,6 +109,7 @@ impl Lowerer<'_> {
         if names.is_empty() || self.direction == Direction::Backward || self.bound.len() == MAX_BOUND_GROUPS {
             return Ok(None);
         }
+        self.spend(part.size() * MAX_GROUP_TEXTS)?;
         let texts = part.texts(&self.sets.values, MAX_GROUP_TEXTS);
         let texts = texts.ok_or_else(|| PatternError::backreference(&names[0], MAX_GROUP_TEXTS))?;
         let mut options = Vec::new();
@@ -159,8 +160,8 @@ impl Lowerer<'_> {
 
     fn assertion(&mut self, assertion: Assertion) -> Lowering<Expr> {
         let (edge, side) = match assertion {
-            Assertion::WordBoundary => return Ok(Expr::Require(Condition::WordBoundary)),
-            Assertion::NotWordBoundary => return Ok(Expr::Forbid(Condition::WordBoundary)),
+            Assertion::WordBoundary => return Ok(Expr::Require(self.word_boundary())),
+            Assertion::NotWordBoundary => return Ok(Expr::Forbid(self.word_boundary())),
             Assertion::Start => (Condition::Start, Direction::Backward),
             Assertion::End => (Condition::End, Direction::Forward),
         };
@@ -169,6 +170,12 @@ impl Lowerer<'_> {
         }
         let same_line = self.set(CharSet::line_terminator().complement());
         self.look(side, same_line).map(Expr::Forbid)
+    }
+
+    fn word_boundary(&mut self) -> Condition {
+        // A DFA must give word characters columns of their own.
+        self.sets.intern(CharSet::word());
+        Condition::WordBoundary
     }
 
     fn look(&mut self, direction: Direction, body: Expr) -> Lowering<Condition> {

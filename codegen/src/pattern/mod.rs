@@ -11,10 +11,14 @@ mod expr;
 mod interner;
 mod lower;
 mod program;
+mod subsets;
+mod table;
+#[cfg(test)]
+mod tests;
 
 use bumpalo::Bump;
 use driftlock::__private::Pattern;
-use driftlock::__private::pattern::{self, Dialect, Engine};
+use driftlock::__private::pattern::{self, Engine};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -38,11 +42,15 @@ fn read(source: &str) -> Result<Lowered, PatternError> {
     if source.len() > MAX_LENGTH {
         return Err(PatternError::too_long(MAX_LENGTH));
     }
-    let syntax = pattern::parse(source, Dialect::Lenient).map_err(|error| PatternError::syntax(error, source))?;
+    let syntax = pattern::parse(source).map_err(|error| PatternError::syntax(error, source))?;
     lower::lower(&syntax)
 }
 
-fn simulated<'a>(source: &'a str, lowered: &Lowered, arena: &'a Bump) -> Result<Pattern<'a>, PatternError> {
+fn simulated<'a>(
+    source: &'a str,
+    lowered: &Lowered,
+    arena: &'a Bump,
+) -> Result<Pattern<'a>, PatternError> {
     let program = Program::assemble(&lowered.root, &lowered.looks, &lowered.sets)?;
     Ok(Pattern::from_nfa(source, program.store(arena)))
 }
@@ -52,13 +60,15 @@ pub(crate) fn to_tokens(pattern: &Pattern<'_>) -> TokenStream {
     let source = pattern.source();
     match pattern.engine() {
         Engine::Dfa(dfa) => {
-            let [ascii, ranges, cells] = [dfa.ascii, dfa.ranges, dfa.cells].map(Literal::byte_string);
+            let [ascii, ranges, cells] =
+                [dfa.ascii, dfa.ranges, dfa.cells].map(Literal::byte_string);
             quote! {
                 rt::Pattern::from_dfa(#source, rt::Dfa { ascii: #ascii, ranges: #ranges, cells: #cells })
             }
         }
         Engine::Nfa(nfa) => {
-            let [program, sets, passes] = [nfa.program, nfa.sets, nfa.passes].map(Literal::byte_string);
+            let [program, sets, passes] =
+                [nfa.program, nfa.sets, nfa.passes].map(Literal::byte_string);
             quote! {
                 rt::Pattern::from_nfa(#source, rt::Nfa { program: #program, sets: #sets, passes: #passes })
             }

@@ -19,6 +19,8 @@ pub(super) struct Program {
     instructions: Vec<u8>,
     sets: Vec<u8>,
     passes: Vec<u8>,
+    /// The steps that assembling it took.
+    pub(super) work: usize,
 }
 
 impl Program {
@@ -42,6 +44,7 @@ impl Program {
         }
         passes.push(assembler.pass(root, Direction::Forward)?);
         Ok(Self {
+            work: assembler.visits as usize,
             instructions: bytes(assembler.instructions.into_iter().map(Instruction::encode)),
             sets: bytes(assembler.set_words),
             passes: bytes(passes.into_iter().map(Pass::encode)),

@@ -6,6 +6,8 @@ mod hostname;
 mod label;
 mod pointer;
 mod template;
+#[cfg(test)]
+mod tests;
 mod time;
 mod uri;
 mod uuid;
@@ -14,7 +16,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use crate::pattern::{self, Dialect};
+use crate::pattern;
 
 /// A format that strings can be checked against.
 ///
@@ -57,7 +59,7 @@ formats! {
     URI_TEMPLATE = "uri-template", template::is_uri_template, "/users/{id}";
     JSON_POINTER = "json-pointer", pointer::is_json_pointer, "/items/0";
     RELATIVE_JSON_POINTER = "relative-json-pointer", pointer::is_relative_json_pointer, "1/name";
-    REGEX = "regex", is_regex, "^[a-z]+$";
+    REGEX = "regex", pattern::is_valid, "^[a-z]+$";
 }
 
 impl Format {
@@ -125,8 +127,4 @@ fn is_ipv4(text: &str) -> bool {
 
 fn is_ipv6(text: &str) -> bool {
     text.parse::<Ipv6Addr>().is_ok()
-}
-
-fn is_regex(text: &str) -> bool {
-    pattern::parse(text, Dialect::Strict).is_ok()
 }

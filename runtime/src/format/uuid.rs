@@ -1,15 +1,21 @@
 //! UUIDs in their hyphenated form (RFC 9562).
 
-const SHAPE: &[u8; 36] = b"00000000-0000-0000-0000-000000000000";
-
-#[expect(clippy::needless_bitwise_bool, reason = "without branches, each block becomes a few vector instructions")]
 pub(super) fn is_uuid(text: &str) -> bool {
-    let block_fits = |start: usize| {
-        let pairs = text.as_bytes()[start..start + 16].iter().zip(&SHAPE[start..]);
-        pairs.fold(true, |fits, (&byte, &shape)| {
-            let is_hex = (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);
-            fits & ((is_hex & (shape != b'-')) | (byte == shape))
-        })
+    let Ok(bytes) = <&[u8; 36]>::try_from(text.as_bytes()) else {
+        return false;
     };
-    text.len() == SHAPE.len() && block_fits(0) && block_fits(16) && block_fits(20)
+    let mut digits = [0; 32];
+    for (quad, start) in digits
+        .chunks_exact_mut(4)
+        .zip([0, 4, 9, 14, 19, 24, 28, 32])
+    {
+        quad.copy_from_slice(&bytes[start..start + 4]);
+    }
+    // Without an early exit, this becomes a few vector instructions.
+    let all_hex = digits.iter().fold(true, |all, digit| all & is_hex(*digit));
+    all_hex && [8, 13, 18, 23].iter().all(|&index| bytes[index] == b'-')
+}
+
+fn is_hex(byte: u8) -> bool {
+    byte.is_ascii_digit() | matches!(byte | 0x20, b'a'..=b'f')
 }

@@ -148,9 +148,7 @@ impl Nfa<'_> {
         flips.partition_point(|&flip| u32::from_le_bytes(flip) <= code) % 2 == 1
     }
 
-    /// The instruction at `address`.
-    #[must_use]
-    pub fn instruction(&self, address: u32) -> Instruction {
+    fn instruction(&self, address: u32) -> Instruction {
         Instruction::decode(word(self.program, address))
     }
 }

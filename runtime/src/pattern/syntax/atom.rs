@@ -37,12 +37,12 @@ impl<'a> Parser<'a> {
             let offset = self.offset();
             let first = self.class_atom(start)?;
             if self.rest.starts_with("-]") || !self.eat("-") {
-                items.push(first);
+                self.keep(&mut items, first);
                 continue;
             }
             match (first, self.class_atom(start)?) {
                 (ClassItem::Range(low, _), ClassItem::Range(high, _)) if low <= high => {
-                    items.push(ClassItem::Range(low, high));
+                    self.keep(&mut items, ClassItem::Range(low, high));
                 }
                 (ClassItem::Range(..), ClassItem::Range(..)) => {
                     return Err(Fault::InvalidRange.at(offset));
@@ -60,7 +60,6 @@ impl<'a> Parser<'a> {
             None => Err(Fault::UnclosedClass.at(class_start)),
             Some('[') if self.is_lenient() && self.at_posix_class() => Err(Fault::PosixClass.at(start)),
             Some('\\') if self.eat("b") => Ok(single(0x08)),
-            Some('\\') if self.eat("-") => Ok(single('-'.into())),
             Some('\\') => self
                 .attempt(Self::shorthand)
                 .or_else(|| self.character_escape().map(single))
@@ -121,9 +120,10 @@ impl<'a> Parser<'a> {
             'u' => self.unicode_escape()?,
             '0' if !self.rest.starts_with(|c: char| c.is_ascii_digit()) => 0,
             first @ '0'..='7' if is_lenient => self.octal(first.to_digit(8)?),
-            literal if "^$\\.*+?()[]{}|/".contains(literal) => literal.into(),
             // An escaped letter means something else in most other languages, so it is no literal.
-            literal if is_lenient && !literal.is_ascii_alphanumeric() => literal.into(),
+            literal if !literal.is_alphanumeric() || (is_lenient && !literal.is_ascii()) => {
+                literal.into()
+            }
             _ => return None,
         })
     }

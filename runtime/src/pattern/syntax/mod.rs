@@ -5,5 +5,9 @@ mod group;
 mod parser;
 mod tree;
 
-pub use parser::{Dialect, MAX_NESTING, parse};
-pub use tree::{Assertion, Class, ClassItem, Direction, Fault, Group, Modifiers, Node, Shorthand, Syntax, SyntaxError};
+pub(crate) use parser::is_valid;
+pub use parser::{MAX_NESTING, parse};
+pub use tree::{
+    Assertion, Class, ClassItem, Direction, Fault, Group, Modifiers, Node, Shorthand, Syntax,
+    SyntaxError,
+};

@@ -8,13 +8,12 @@ use super::{Assertion, Fault, Group, Node, Syntax, SyntaxError};
 /// How deep groups may nest. Everything that walks a pattern recurses no further than this.
 pub const MAX_NESTING: usize = 100;
 
-/// How much a pattern may stray from the grammar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// The grammar with the `u` flag.
-    Strict,
-    /// Also spellings outside that grammar that can only mean one thing, such as `\_`.
-    Lenient,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// Only a verdict is wanted, by the strict grammar.
+    Check,
+    /// The tree is wanted, and spellings that can only mean one thing are let through.
+    Compile,
 }
 
 pub(super) type Parsed<T> = Result<T, SyntaxError>;
@@ -22,7 +21,7 @@ pub(super) type Parsed<T> = Result<T, SyntaxError>;
 pub(super) struct Parser<'a> {
     source: &'a str,
     pub(super) rest: &'a str,
-    pub(super) dialect: Dialect,
+    purpose: Purpose,
     pub(super) captures: u64,
     /// Where each group name was last declared.
     pub(super) names: BTreeMap<String, usize>,
@@ -31,16 +30,25 @@ pub(super) struct Parser<'a> {
     pub(super) references: Vec<(Group, usize)>,
 }
 
-/// Parses a pattern.
+/// Parses a pattern, leniently: a lone `{`, `[\w-.]` and the like have their plain meaning.
 ///
 /// # Errors
 ///
 /// Returns the first fault in `source`.
-pub fn parse(source: &str, dialect: Dialect) -> Result<Syntax<'_>, SyntaxError> {
+pub fn parse(source: &str) -> Result<Syntax<'_>, SyntaxError> {
+    read(source, Purpose::Compile)
+}
+
+/// Whether `source` follows the grammar with the `u` flag, where any punctuation may be escaped.
+pub(crate) fn is_valid(source: &str) -> bool {
+    read(source, Purpose::Check).is_ok()
+}
+
+fn read(source: &str, purpose: Purpose) -> Parsed<Syntax<'_>> {
     let mut parser = Parser {
         source,
         rest: source,
-        dialect,
+        purpose,
         captures: 0,
         names: BTreeMap::new(),
         finished: Vec::new(),
@@ -90,7 +98,8 @@ impl<'a> Parser<'a> {
     fn sequence(&mut self) -> Parsed<Node<'a>> {
         let mut terms = Vec::new();
         while !self.rest.is_empty() && !self.rest.starts_with(['|', ')']) {
-            terms.push(self.term()?);
+            let term = self.term()?;
+            self.keep(&mut terms, term);
         }
         Ok(Node::Sequence(terms))
     }
@@ -162,8 +171,15 @@ impl<'a> Parser<'a> {
         (!digits.is_empty()).then(|| digits.parse().unwrap_or(u64::MAX))
     }
 
+    /// Adds to the tree, unless nobody will read it.
+    pub(super) fn keep<T>(&self, parts: &mut Vec<T>, part: T) {
+        if self.purpose == Purpose::Compile {
+            parts.push(part);
+        }
+    }
+
     pub(super) fn is_lenient(&self) -> bool {
-        self.dialect == Dialect::Lenient
+        self.purpose == Purpose::Compile
     }
 
     pub(super) fn offset(&self) -> usize {
