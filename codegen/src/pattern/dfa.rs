@@ -41,26 +41,17 @@ pub(super) fn build<'a>(lowered: &Lowered, arena: &'a Bump) -> Option<Dfa<'a>> {
 fn clauses(lowered: &Lowered) -> Option<Vec<(Expr, bool)>> {
     let start = Expr::Require(Condition::Start);
     let Expr::Sequence(parts) = &lowered.root else {
-        return lowered
-            .root
-            .is_plain()
-            .then(|| vec![(lowered.root.clone(), true)]);
+        return lowered.root.is_plain().then(|| vec![(lowered.root.clone(), true)]);
     };
     let is_test = |part: &&Expr| matches!(part, Expr::Require(_) | Expr::Forbid(_));
     let tests = parts.iter().take_while(is_test).count();
-    let at_start = if parts[..tests].contains(&start) {
-        tests
-    } else {
-        0
-    };
+    let at_start = if parts[..tests].contains(&start) { tests } else { 0 };
 
     let mut clauses = Vec::new();
     let mut rest = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         match part {
-            Expr::Require(Condition::Found(pass)) | Expr::Forbid(Condition::Found(pass))
-                if index < at_start =>
-            {
+            Expr::Require(Condition::Found(pass)) | Expr::Forbid(Condition::Found(pass)) if index < at_start => {
                 let look = &lowered.looks[*pass as usize];
                 if look.direction == Direction::Backward || clauses.len() == lowered.looks.len() {
                     return None;
@@ -72,8 +63,5 @@ fn clauses(lowered: &Lowered) -> Option<Vec<(Expr, bool)>> {
         }
     }
     clauses.push((Expr::Sequence(rest), true));
-    clauses
-        .iter()
-        .all(|(expr, _)| expr.is_plain())
-        .then_some(clauses)
+    clauses.iter().all(|(expr, _)| expr.is_plain()).then_some(clauses)
 }

@@ -49,9 +49,7 @@ impl Expr {
     pub(super) fn is_plain(&self) -> bool {
         match self {
             Self::Set(_) => true,
-            Self::Require(condition) | Self::Forbid(condition) => {
-                !matches!(condition, Condition::Found(_))
-            }
+            Self::Require(condition) | Self::Forbid(condition) => !matches!(condition, Condition::Found(_)),
             Self::Sequence(parts) | Self::Choice(parts) => parts.iter().all(Self::is_plain),
             Self::Repeat { body, .. } => body.is_plain(),
         }

@@ -46,11 +46,7 @@ fn read(source: &str) -> Result<Lowered, PatternError> {
     lower::lower(&syntax)
 }
 
-fn simulated<'a>(
-    source: &'a str,
-    lowered: &Lowered,
-    arena: &'a Bump,
-) -> Result<Pattern<'a>, PatternError> {
+fn simulated<'a>(source: &'a str, lowered: &Lowered, arena: &'a Bump) -> Result<Pattern<'a>, PatternError> {
     let program = Program::assemble(&lowered.root, &lowered.looks, &lowered.sets)?;
     Ok(Pattern::from_nfa(source, program.store(arena)))
 }
@@ -60,15 +56,13 @@ pub(crate) fn to_tokens(pattern: &Pattern<'_>) -> TokenStream {
     let source = pattern.source();
     match pattern.engine() {
         Engine::Dfa(dfa) => {
-            let [ascii, ranges, cells] =
-                [dfa.ascii, dfa.ranges, dfa.cells].map(Literal::byte_string);
+            let [ascii, ranges, cells] = [dfa.ascii, dfa.ranges, dfa.cells].map(Literal::byte_string);
             quote! {
                 rt::Pattern::from_dfa(#source, rt::Dfa { ascii: #ascii, ranges: #ranges, cells: #cells })
             }
         }
         Engine::Nfa(nfa) => {
-            let [program, sets, passes] =
-                [nfa.program, nfa.sets, nfa.passes].map(Literal::byte_string);
+            let [program, sets, passes] = [nfa.program, nfa.sets, nfa.passes].map(Literal::byte_string);
             quote! {
                 rt::Pattern::from_nfa(#source, rt::Nfa { program: #program, sets: #sets, passes: #passes })
             }

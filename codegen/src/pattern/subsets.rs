@@ -11,11 +11,7 @@ pub(super) fn determinize(nfa: &Nfa<'_>, samples: &[u32], budget: &mut Budget) -
     let length = nfa.program.len() / 4;
     let word = CharSet::word();
     let side = |&code| {
-        if word.contains(code) {
-            Side::Word
-        } else {
-            Side::Other
-        }
+        if word.contains(code) { Side::Word } else { Side::Other }
     };
     let mut subsets = Subsets {
         nfa,
@@ -91,11 +87,7 @@ impl Subsets<'_> {
                 Some(addresses) if addresses.is_empty() => Cell::Verdict(false),
                 Some(addresses) => match previous {
                     Some((key, cell)) if key == (addresses, side) => cell,
-                    _ => {
-                        previous
-                            .insert(((addresses, side), self.reach(addresses, side)?))
-                            .1
-                    }
+                    _ => previous.insert(((addresses, side), self.reach(addresses, side)?)).1,
                 },
             });
         }
@@ -138,11 +130,7 @@ impl Subsets<'_> {
         Some(match (&before_other, &before_word, accepts_at_end) {
             (Outlook::Accepted, None, true) => Cell::Verdict(true),
             (Outlook::Waiting(threads), None, false) if threads.is_empty() => Cell::Verdict(false),
-            _ => Cell::Row(self.states.intern(State {
-                before_other,
-                before_word,
-                accepts_at_end,
-            })),
+            _ => Cell::Row(self.states.intern(State { before_other, before_word, accepts_at_end })),
         })
     }
 

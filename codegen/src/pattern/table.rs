@@ -18,9 +18,7 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new() -> Self {
-        Self {
-            work_left: MAX_WORK,
-        }
+        Self { work_left: MAX_WORK }
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Option<()> {

@@ -31,20 +31,15 @@ fn four_centuries_have_146_097_dates() {
         }
     }
     assert_eq!(dates, 146_097);
-    check(
-        DATE,
-        &["2000-02-29", "2024-02-29"],
-        &["1900-02-29", "2025-02-29"],
-    );
+    check(DATE, &["2000-02-29", "2024-02-29"], &["1900-02-29", "2025-02-29"]);
 }
 
 #[test]
 fn each_place_in_a_fixed_shape_takes_only_its_own_characters() {
     let digit: fn(&u8) -> bool = u8::is_ascii_digit;
-    for (format, sample, is_free) in [
-        (DATE_TIME, "2001-01-01t01:01:01.1+01:01", digit),
-        (UUID, UUID.example(), u8::is_ascii_hexdigit),
-    ] {
+    for (format, sample, is_free) in
+        [(DATE_TIME, "2001-01-01t01:01:01.1+01:01", digit), (UUID, UUID.example(), u8::is_ascii_hexdigit)]
+    {
         for (index, original) in sample.bytes().enumerate() {
             for byte in (0..128).filter(|byte| !(is_free(byte) && is_free(&original))) {
                 let mut text = sample.to_owned();
@@ -60,21 +55,8 @@ fn each_place_in_a_fixed_shape_takes_only_its_own_characters() {
 fn times_need_an_offset_and_leap_only_at_midnight_utc() {
     check(
         TIME,
-        &[
-            "00:00:00.000000000001z",
-            "23:59:60Z",
-            "07:59:60+08:00",
-            "18:59:60-05:00",
-        ],
-        &[
-            "09:30:00",
-            "09:30Z",
-            "09:30:00.Z",
-            "24:00:00Z",
-            "23:59:60+08:00",
-            "09:30:00+0800",
-            "09:30:00+24:00",
-        ],
+        &["00:00:00.000000000001z", "23:59:60Z", "07:59:60+08:00", "18:59:60-05:00"],
+        &["09:30:00", "09:30Z", "09:30:00.Z", "24:00:00Z", "23:59:60+08:00", "09:30:00+0800", "09:30:00+24:00"],
     );
 }
 
@@ -83,9 +65,7 @@ fn durations_keep_their_units_in_order_without_gaps() {
     check(
         DURATION,
         &["P6W", "P2Y6M", "P3M4DT5M6S", "PT90S"],
-        &[
-            "P", "PT", "P3DT", "P6W1D", "P6WT1H", "P2Y4D", "PT5H6S", "P4D3M", "PT1.5S", "P3D3D",
-        ],
+        &["P", "PT", "P3DT", "P6W1D", "P6WT1H", "P2Y4D", "PT5H6S", "P4D3M", "PT1.5S", "P3D3D"],
     );
 }
 
@@ -124,45 +104,16 @@ fn hostnames() {
     check(
         HOSTNAME,
         &["3d.example", "r3---cache.example", &name(61)],
-        &[
-            "",
-            "a.",
-            "a..b",
-            "a-.b",
-            "a.-b",
-            "a_b",
-            "é.fr",
-            &label(64),
-            &name(62),
-        ],
+        &["", "a.", "a..b", "a-.b", "a.-b", "a_b", "é.fr", &label(64), &name(62)],
     );
 }
 
 #[test]
 fn punycode_labels_must_spell_a_valid_label() {
     // bücher, 中国, col·lecció and カ・ナ
-    check(
-        HOSTNAME,
-        &[
-            "xn--bcher-kva",
-            "xn--fiqs8s",
-            "xn--collecci-ioa91d",
-            "xn--lck2c6g",
-        ],
-        &[],
-    );
+    check(HOSTNAME, &["xn--bcher-kva", "xn--fiqs8s", "xn--collecci-ioa91d", "xn--lck2c6g"], &[]);
     // A snowman, a leading accent, a·b, a joiner between letters, and a leading hyphen.
-    check(
-        HOSTNAME,
-        &[],
-        &[
-            "xn--n3h",
-            "xn--a-wbb",
-            "xn--ab-0ea",
-            "xn--ab-m1t",
-            "xn----eha",
-        ],
-    );
+    check(HOSTNAME, &[], &["xn--n3h", "xn--a-wbb", "xn--ab-0ea", "xn--ab-m1t", "xn----eha"]);
     // A number that is cut off, and one that overflows.
     check(HOSTNAME, &[], &["xn--9", "XN--99999999999a"]);
 }
@@ -170,51 +121,21 @@ fn punycode_labels_must_spell_a_valid_label() {
 #[cfg(feature = "idn")]
 #[test]
 fn international_names() {
-    check(
-        IDN_HOSTNAME,
-        &["例子。中国", "straße.de"],
-        &["☃.net", "bא", "中国.", &"水".repeat(5000)],
-    );
-    check(
-        IDN_EMAIL,
-        &["用户@例子.中国"],
-        &["用户@", "用..户@例子.中国"],
-    );
+    check(IDN_HOSTNAME, &["例子。中国", "straße.de"], &["☃.net", "bא", "中国.", &"水".repeat(5000)]);
+    check(IDN_EMAIL, &["用户@例子.中国"], &["用户@", "用..户@例子.中国"]);
 }
 
 #[test]
 fn uris() {
-    let absolute = [
-        "a:",
-        "s3://u:p@h:80/%7e?q=/?#f/?",
-        "x://[::1]:1",
-        "x://[v7.a:b]",
-        "file:///a",
-        "tel:+1",
-    ];
+    let absolute = ["a:", "s3://u:p@h:80/%7e?q=/?#f/?", "x://[::1]:1", "x://[v7.a:b]", "file:///a", "tel:+1"];
     let relative = ["", "//h", "/a:b", "a/b:c", "?q", "#f", "a@b"];
-    let invalid = [
-        ":",
-        "1a:b",
-        "x://h:p",
-        "x://a@b@c",
-        "x://[::g]",
-        "x://[::1]a",
-        "x:/[",
-        "x:%4",
-        "x:a b",
-        "x:#a#b",
-    ];
+    let invalid = [":", "1a:b", "x://h:p", "x://a@b@c", "x://[::g]", "x://[::1]a", "x:/[", "x:%4", "x:a b", "x:#a#b"];
     for (whole, reference) in [(URI, URI_REFERENCE), (IRI, IRI_REFERENCE)] {
         check(whole, &absolute, &[&relative[..], &invalid].concat());
         check(reference, &[&absolute[..], &relative].concat(), &invalid);
     }
     check(URI, &[], &["x://é", "x:/水"]);
-    check(
-        IRI,
-        &["x://é@é/水?\u{E000}#🦀"],
-        &["é:a", "x:/\u{E000}", "x:\u{85}", "x:\u{1FFFE}"],
-    );
+    check(IRI, &["x://é@é/水?\u{E000}#🦀"], &["é:a", "x:/\u{E000}", "x:\u{85}", "x:\u{1FFFE}"]);
 }
 
 #[test]
@@ -222,57 +143,21 @@ fn uri_templates() {
     check(
         URI_TEMPLATE,
         &["/水{/path*}{?a.b,c:9999,%20}"],
-        &[
-            "{",
-            "}",
-            "{?}",
-            "{a.}",
-            "{a:}",
-            "{a:0}",
-            "{a:12345}",
-            "{a*:1}",
-            "{a{b}}",
-            "50%",
-        ],
+        &["{", "}", "{?}", "{a.}", "{a:}", "{a:0}", "{a:12345}", "{a*:1}", "{a{b}}", "50%"],
     );
 }
 
 #[test]
 fn pointers() {
-    check(
-        JSON_POINTER,
-        &["", "//", "/~01/水"],
-        &["x", "#/x", "/~", "/~~0"],
-    );
-    check(
-        RELATIVE_JSON_POINTER,
-        &["0", "10#", "3/~1"],
-        &["", "#", "00", "3#/", "3x"],
-    );
+    check(JSON_POINTER, &["", "//", "/~01/水"], &["x", "#/x", "/~", "/~~0"]);
+    check(RELATIVE_JSON_POINTER, &["0", "10#", "3/~1"], &["", "#", "00", "3#/", "3x"]);
 }
 
 #[test]
 fn regexes_follow_the_strict_grammar() {
     check(
         REGEX,
-        &[
-            r"(\w+) \1",
-            "(?<n>a)|(?<n>b)",
-            "(?i-s:a)",
-            r"\_\:",
-            r"\p{sc=Greek}",
-            "[[:alpha:]",
-        ],
-        &[
-            r"\e",
-            "a{",
-            r"[\w-.]",
-            "(?i)a",
-            "(?ii:a)",
-            "(?-:a)",
-            "^*",
-            r"\p{x=y}",
-            &"(".repeat(100_000),
-        ],
+        &[r"(\w+) \1", "(?<n>a)|(?<n>b)", "(?i-s:a)", r"\_\:", r"\p{sc=Greek}", "[[:alpha:]"],
+        &[r"\e", "a{", r"[\w-.]", "(?i)a", "(?ii:a)", "(?-:a)", "^*", r"\p{x=y}", &"(".repeat(100_000)],
     );
 }

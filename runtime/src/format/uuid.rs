@@ -5,10 +5,7 @@ pub(super) fn is_uuid(text: &str) -> bool {
         return false;
     };
     let mut digits = [0; 32];
-    for (quad, start) in digits
-        .chunks_exact_mut(4)
-        .zip([0, 4, 9, 14, 19, 24, 28, 32])
-    {
+    for (quad, start) in digits.chunks_exact_mut(4).zip([0, 4, 9, 14, 19, 24, 28, 32]) {
         quad.copy_from_slice(&bytes[start..start + 4]);
     }
     // Without an early exit, this becomes a few vector instructions.

@@ -10,8 +10,8 @@ pub use dfa::Dfa;
 pub use nfa::{Condition, Instruction, Nfa, Pass, Threads};
 pub(crate) use syntax::is_valid;
 pub use syntax::{
-    Assertion, Class, ClassItem, Direction, Fault, Group, MAX_NESTING, Modifiers, Node, Shorthand,
-    Syntax, SyntaxError, parse,
+    Assertion, Class, ClassItem, Direction, Fault, Group, MAX_NESTING, Modifiers, Node, Shorthand, Syntax, SyntaxError,
+    parse,
 };
 
 /// A compiled ECMA-262 regular expression. Matching takes time linear in the text.

@@ -23,16 +23,8 @@ fn digits_words_and_boundaries_are_ascii() {
 
 #[test]
 fn space_and_dot_follow_ecma_262() {
-    check(
-        r"^\s$",
-        &["\u{FEFF}", "\u{A0}", "\u{B}"],
-        &["\u{85}", "\u{200B}"],
-    );
-    check(
-        "^.$",
-        &["\u{85}", "🦀"],
-        &["\n", "\r", "\u{2028}", "\u{2029}"],
-    );
+    check(r"^\s$", &["\u{FEFF}", "\u{A0}", "\u{B}"], &["\u{85}", "\u{200B}"]);
+    check("^.$", &["\u{85}", "🦀"], &["\n", "\r", "\u{2028}", "\u{2029}"]);
 }
 
 #[test]
@@ -82,11 +74,7 @@ fn modifiers_hold_inside_their_group() {
 
 #[test]
 fn lookarounds_see_past_the_match() {
-    check(
-        r"^(?=.*\d)(?!.*\s).{4,}$",
-        &["abc1"],
-        &["abcd", "a b1", "a1"],
-    );
+    check(r"^(?=.*\d)(?!.*\s).{4,}$", &["abc1"], &["abcd", "a b1", "a1"]);
     check(r"(?<![\d.])\d+(?=%)", &["up 15%"], &["1.5%", "15"]);
     check("(?<=^a(?!c).)d", &["abd"], &["acd", "xabd"]);
     check("^((?!--).)*$", &["a-b-c"], &["a--b"]);
@@ -95,11 +83,7 @@ fn lookarounds_see_past_the_match() {
 #[test]
 fn backreferences_to_small_groups_are_written_out() {
     check(r#"^(["']).*\1$"#, &["'a'", "\"a\""], &["'a\""]);
-    check(
-        r"^\d(?<s>[-/]?)\d\k<s>\d$",
-        &["1-2-3", "123"],
-        &["1-2/3", "1-23"],
-    );
+    check(r"^\d(?<s>[-/]?)\d\k<s>\d$", &["1-2-3", "123"], &["1-2/3", "1-23"]);
     check(r"^(_)?a\1$", &["_a_", "a"], &["_a", "a_"]);
     check(r"^(?!.*(\w)\1)\w+$", &["abab"], &["abba"]);
     check(r"^(?:(a|bc)\1)+$", &["aabcbc"], &["aabca"]);

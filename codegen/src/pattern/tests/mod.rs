@@ -11,8 +11,7 @@ use super::{compile, read, simulated};
 /// The pattern as it is normally compiled, and as an NFA.
 fn both_engines<'a>(source: &'a str, arena: &'a Bump) -> [Pattern<'a>; 2] {
     let nfa = read(source).and_then(|lowered| simulated(source, &lowered, arena));
-    [compile(source, arena), nfa]
-        .map(|pattern| pattern.unwrap_or_else(|error| panic!("{source}: {}", error.problem)))
+    [compile(source, arena), nfa].map(|pattern| pattern.unwrap_or_else(|error| panic!("{source}: {}", error.problem)))
 }
 
 #[track_caller]

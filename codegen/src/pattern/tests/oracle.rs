@@ -7,7 +7,8 @@ use fastrand::Rng;
 
 use super::both_engines;
 
-const ATOMS: &str = r"a a b b c A 1 - é 水 🦀 . \n \d \D \w \W \s \S [ab] [^a] [a-c1] [^\s\d] [é-水] [^] \u{1F980} \x61 \p{Lu}";
+const ATOMS: &str =
+    r"a a b b c A 1 - é 水 🦀 . \n \d \D \w \W \s \S [ab] [^a] [a-c1] [^\s\d] [é-水] [^] \u{1F980} \x61 \p{Lu}";
 const ASSERTIONS: &str = r"^ ^ $ $ \b \B";
 const QUANTIFIERS: &str = "* + ? *? +? {2} {0,2} {1,3} {2,} {0}";
 const GROUPS: &str = "( (?: (?: (?s: (?m:";
@@ -33,11 +34,7 @@ fn term(rng: &mut Rng, depth: u8) -> String {
         2..5 if depth == 1 => format!("(?:{}{})", enclosed(rng, GROUPS, 0), pick(rng, ATOMS)),
         _ => pick(rng, ATOMS).to_owned(),
     };
-    atom + if rng.bool() {
-        pick(rng, QUANTIFIERS)
-    } else {
-        ""
-    }
+    atom + if rng.bool() { pick(rng, QUANTIFIERS) } else { "" }
 }
 
 fn enclosed(rng: &mut Rng, openings: &'static str, depth: u8) -> String {
@@ -72,9 +69,7 @@ fn both_engines_agree_with_regress() {
         let engines = both_engines(&source, &arena);
         dfas += usize::from(matches!(engines[0].engine(), Engine::Dfa(_)));
         for _ in 0..30 {
-            let text: String = (0..rng.u8(..7))
-                .filter_map(|_| rng.choice(&characters))
-                .collect();
+            let text: String = (0..rng.u8(..7)).filter_map(|_| rng.choice(&characters)).collect();
             let expected = oracle.find(&text).is_some();
             verdicts[usize::from(expected)] += 1;
             let found = engines.map(|pattern| pattern.is_match(&text));

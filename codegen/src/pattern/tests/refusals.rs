@@ -42,13 +42,7 @@ fn what_other_dialects_read_differently_is_not_guessed() {
 
 #[test]
 fn backreferences_that_cannot_be_written_out() {
-    for source in [
-        r"(\w+) \1",
-        r"\1(a)",
-        r"(a)+\1",
-        r"(?<=(a)\1)",
-        r"(?:(a)|b)\1",
-    ] {
+    for source in [r"(\w+) \1", r"\1(a)", r"(a)+\1", r"(?<=(a)\1)", r"(?:(a)|b)\1"] {
         refused(source, r"backreference `\1`");
     }
 }

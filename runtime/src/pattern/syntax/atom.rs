@@ -121,9 +121,7 @@ impl<'a> Parser<'a> {
             '0' if !self.rest.starts_with(|c: char| c.is_ascii_digit()) => 0,
             first @ '0'..='7' if is_lenient => self.octal(first.to_digit(8)?),
             // An escaped letter means something else in most other languages, so it is no literal.
-            literal if !literal.is_alphanumeric() || (is_lenient && !literal.is_ascii()) => {
-                literal.into()
-            }
+            literal if !literal.is_alphanumeric() || (is_lenient && !literal.is_ascii()) => literal.into(),
             _ => return None,
         })
     }
