@@ -9,6 +9,7 @@
 //! [`Project`] and [`Schema`] are the same pipeline for tools that report in their own way.
 
 mod build_script;
+mod coverage;
 mod diagnostic;
 mod emit;
 mod fingerprint;
@@ -24,6 +25,7 @@ mod schema;
 mod shape;
 
 pub use build_script::compile;
+pub use coverage::Coverage;
 pub use diagnostic::{Colour, Diagnostic, Level, Lint, Severity, Snippet};
 pub use load::{Formats, Source, Version};
 pub use project::{Arena, Checked, Project};

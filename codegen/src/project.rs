@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 
+use crate::coverage::{Coverage, coverage};
 use crate::diagnostic::{self, Diagnostic};
 use crate::graph::GraphBuilder;
 use crate::identifier::{Case, name_for};
@@ -103,6 +104,12 @@ impl<'a> Project<'a> {
     /// The name and version of each contract, in order.
     pub fn contracts(&self) -> impl Iterator<Item = (&str, Version)> {
         self.model.contracts().map(|(contract, _)| (contract.name.as_str(), contract.version))
+    }
+
+    /// How many of the declared properties have a Rust type.
+    #[must_use]
+    pub fn coverage(&self) -> Coverage {
+        coverage(&self.model)
     }
 
     /// The Rust code of all the contracts. Equal schemas and settings give equal text.

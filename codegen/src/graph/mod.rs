@@ -85,11 +85,24 @@ impl<'a> Graph<'a> {
 
     /// The nodes that `roots` lead to, themselves included, nearest first.
     pub(crate) fn reachable(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        self.closure(roots, subschemas::all)
+    }
+
+    /// `node`, and the nodes that it applies to the same value.
+    pub(crate) fn applied_with(&self, node: NodeId) -> Vec<NodeId> {
+        self.closure([node], subschemas::in_place)
+    }
+
+    fn closure(
+        &self,
+        roots: impl IntoIterator<Item = NodeId>,
+        children: fn(&Keyword<'_>) -> Vec<NodeId>,
+    ) -> Vec<NodeId> {
         let mut seen = HashSet::new();
         let mut found: Vec<_> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&node) = found.get(next) {
-            found.extend(self.keywords(node).iter().flat_map(subschemas::all).filter(|&child| seen.insert(child)));
+            found.extend(self.keywords(node).iter().flat_map(children).filter(|&child| seen.insert(child)));
             next += 1;
         }
         found

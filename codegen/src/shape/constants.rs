@@ -120,7 +120,9 @@ impl<'a> Shaper<'a, '_> {
         let chosen = values.iter().map(|(_, origin)| origin.and_then(|node| self.chosen_name(node, Case::Pascal)));
         let wishes: Vec<_> = chosen.zip(texts.iter().map(String::as_str)).collect();
         let mut scope = Scope::default();
-        scope.claim("ALL", Case::Pascal);
+        for constant in ["ALL", "LABELS", "VALUES"] {
+            scope.claim(constant, Case::Pascal);
+        }
         let names = names_for(&wishes, Case::Pascal, &mut scope);
         names.into_iter().zip(values).map(|(name, &(value, origin))| Constant { name, value, origin }).collect()
     }

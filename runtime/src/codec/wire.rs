@@ -154,7 +154,7 @@ macro_rules! __impl_label {
         impl ::core::str::FromStr for $type {
             type Err = $crate::Rejection;
 
-            fn from_str(label: &str) -> ::core::result::Result<Self, Self::Err> {
+            fn from_str(label: &str) -> ::core::result::Result<Self, $crate::Rejection> {
                 $crate::__private::from_label(label, Self::LABELS, Self::ALL)
             }
         }

@@ -74,7 +74,7 @@ impl Emitter<'_, '_> {
             }
         };
         let node = self.table.node(named.node);
-        let prove = named.is_checked.then(|| quote!(input.prove(Self::NODE)?;));
+        let prove = named.is_checked.then(|| quote!(input.prove(#node)?;));
         let doubt = named.is_checked.then(|| quote!(output.doubt();));
         let inline = matches!(named.kind, Kind::Constants(_)).then(|| quote!(#[inline]));
         quote! {
