@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::{env, fs, io};
 
+use driftlock::__private::Printable;
+
+use crate::emit::FOLDER_VARIABLE;
 use crate::{Arena, Project, Severity};
 
 /// The file in `OUT_DIR` that `driftlock::include_contracts!` includes.
@@ -18,7 +21,7 @@ const OUTPUT_FILE: &str = "driftlock_contracts.rs";
 /// ```
 pub fn compile(folder: impl AsRef<Path>) {
     let arena = Arena::default();
-    let checked = Project::check(&arena, folder);
+    let checked = Project::check(&arena, &folder);
     for input in &checked.inputs {
         // A line break in a file's name must not start an instruction of its own.
         println!("cargo::rerun-if-changed={}", input.to_string_lossy().replace(['\n', '\r'], " "));
@@ -34,6 +37,9 @@ pub fn compile(folder: impl AsRef<Path>) {
     let Some(out_dir) = env::var_os("OUT_DIR") else {
         return tell_cargo("error", "`driftlock_build::compile` has to be called from a build script");
     };
+    if let Some(name) = folder.as_ref().file_name() {
+        println!("cargo::rustc-env={FOLDER_VARIABLE}={}", Printable(&name.to_string_lossy()));
+    }
     let path = Path::new(&out_dir).join(OUTPUT_FILE);
     if let Err(error) = write_if_changed(&path, &project.generate()) {
         tell_cargo("error", &format!("cannot write {}: {error}", path.display()));

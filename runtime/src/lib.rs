@@ -8,6 +8,7 @@
 mod bridge;
 mod codec;
 mod contract;
+mod drift;
 mod format;
 mod format_type;
 mod json;
@@ -22,6 +23,10 @@ mod text;
 mod validate;
 
 pub use contract::Contract;
+#[doc = include_str!("drift/consumer.md")]
+pub use driftlock_macros::Consumer;
+#[doc = include_str!("drift/producer.md")]
+pub use driftlock_macros::Producer;
 pub use format_type::FormatType;
 pub use json::{Json, Number};
 pub use limits::Limits;
@@ -49,6 +54,11 @@ pub mod __private {
     #[inline]
     pub fn omittable<T>(slot: Option<T>) -> crate::Omittable<T> {
         crate::Omittable::absent_if_none(slot)
+    }
+
+    /// What the derives expand to, and how generated types describe themselves to them.
+    pub mod drift {
+        pub use crate::drift::*;
     }
 
     /// The standard formats.

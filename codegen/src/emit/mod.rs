@@ -3,6 +3,7 @@
 mod codec;
 mod declare;
 mod derives;
+mod describe;
 mod docs;
 mod items;
 mod print;
@@ -17,10 +18,11 @@ use quote::quote;
 
 use self::declare::Declarations;
 use self::derives::Derives;
+pub(crate) use self::describe::FOLDER_VARIABLE;
 use self::print::Printer;
 use self::table::Table;
 use crate::identifier::ident;
-use crate::load::{Settings, portable};
+use crate::load::{Element, Settings, portable};
 use crate::model::{Model, ModuleId, TypeId};
 
 const HEADER: &str = "\
@@ -123,13 +125,19 @@ impl Emitter<'_, '_> {
             if !module.types.is_empty() {
                 let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::too_many_lines, clippy::unreadable_literal)]);
                 printer.module(&head, "wire", |printer| printer.items(self.wire_items()));
+                let head = quote!(#[allow(long_running_const_eval, clippy::too_many_lines, clippy::unreadable_literal, clippy::unused_unit)]);
+                printer.module(&head, "described", |printer| printer.items(self.described_items()));
             }
         });
     }
 
     /// The path of the file that a node is written in, from the schemas folder.
     fn file_of(&self, node: driftlock::__private::NodeId) -> String {
-        let path = self.model.graph.schema(node).file.path;
+        self.file_name(self.model.graph.schema(node))
+    }
+
+    fn file_name(&self, element: &Element<'_>) -> String {
+        let path = element.file.path;
         portable(path.strip_prefix(self.options.folder).ok().or(path.file_name().map(Path::new)).unwrap_or(path))
     }
 

@@ -1,0 +1,204 @@
+//! The private module in which each type describes itself to `#[derive(Consumer)]` and `#[derive(Producer)]`.
+
+mod former;
+mod shape;
+mod slots;
+
+use driftlock::__private::NodeId;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use self::slots::Qualifier;
+use super::Emitter;
+use crate::load::Element;
+use crate::model::{Constant, Field, Kind, Selection, Struct, Type, TypeId, Variant};
+
+/// The variable through which `build.rs` tells the name of the schemas folder. The generated text
+/// stays the same wherever that folder is.
+pub(crate) const FOLDER_VARIABLE: &str = "DRIFTLOCK_FOLDER";
+
+/// A field or variant, as the derives see it.
+struct Part<'e, 'a> {
+    name: &'e str,
+    /// The JSON key, enum value or tag.
+    key: String,
+    /// Where it is written.
+    place: &'a Element<'a>,
+    /// The schema that may say what it was called before.
+    declaration: Option<NodeId>,
+    shape: TokenStream,
+    role: Role,
+}
+
+/// The runtime's `Role`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    Data,
+    Fixed,
+    Rest,
+}
+
+impl<'e, 'a> Emitter<'e, 'a> {
+    pub(super) fn described_items(&self) -> TokenStream {
+        let module = &self.model[self.module];
+        let (runtime, title) = (&self.options.runtime, &module.title);
+        let mut qualifier = Qualifier::new(self.model, self.module);
+        let impls = module.types.iter().map(|&id| self.described_impl(id, &mut qualifier));
+        quote! {
+            use #runtime::__private::drift::{self, Shape as S, part};
+
+            const MODULE: &drift::Module = &drift::Module { title: #title, folder: option_env!(#FOLDER_VARIABLE) };
+            #(#impls)*
+        }
+    }
+
+    fn described_impl(&self, id: TypeId, qualifier: &mut Qualifier<'_>) -> TokenStream {
+        let named = &self.model[id];
+        let module = &self.model[named.module];
+        let is_root = module.contract.as_ref().is_some_and(|&(_, root)| root == id);
+        let title = if is_root { module.title.clone() } else { format!("`{}` of {}", named.name, module.title) };
+        let place = self.model.graph.schema(named.origin);
+        let (form, path, file) = (self.form(id), self.public_path(id), self.file_name(place));
+        let line = Literal::usize_unsuffixed(place.line());
+
+        let parts = self.parts(id);
+        let former = self.former_names(id, &parts);
+        let parts = parts.iter().map(|part| self.part(part, place));
+        let (own, (slots, places)) = (self.path_of(id), self.slots(id, qualifier));
+        quote! {
+            impl drift::Described for #own {
+                const TYPE: &'static drift::Type = &drift::Type {
+                    form: #form,
+                    path: #path,
+                    title: #title,
+                    module: MODULE,
+                    file: #file,
+                    line: #line,
+                    parts: &[#(#parts),*],
+                    former: &[#(#former),*],
+                };
+                #slots
+            }
+            #places
+        }
+    }
+
+    fn part(&self, Part { name, key, place, shape, role, .. }: &Part<'_, '_>, owner: &Element<'_>) -> TokenStream {
+        let line = Literal::usize_unsuffixed(place.line());
+        let key = (key != name).then(|| quote!(.key(#key)));
+        let file = (place.file.path != owner.file.path).then(|| self.file_name(place)).map(|file| quote!(.file(#file)));
+        let role = match role {
+            Role::Data => None,
+            Role::Fixed => Some(quote!(.fixed())),
+            Role::Rest => Some(quote!(.rest())),
+        };
+        quote!(part(#name, #line, #shape) #key #file #role)
+    }
+
+    /// The fields or variants of a type, in the order of their declaration.
+    fn parts(&self, id: TypeId) -> Vec<Part<'e, 'a>> {
+        let named = &self.model[id];
+        let place = self.model.graph.schema(named.origin);
+        match &named.kind {
+            Kind::Struct(inner) => self.field_parts(inner, place, |_, field| field.key.to_owned(), "Map"),
+            Kind::Positional(inner) => self.field_parts(inner, place, |index, _| index.to_string(), "List"),
+            Kind::Constants(constants) => self.constant_parts(constants, named.origin),
+            Kind::Union { variants, .. } => variants.iter().map(|variant| self.variant_part(variant, place)).collect(),
+            Kind::Newtype(inner) => {
+                vec![Part {
+                    name: "0",
+                    key: "0".into(),
+                    place,
+                    declaration: None,
+                    shape: self.shape(inner),
+                    role: Role::Data,
+                }]
+            }
+        }
+    }
+
+    fn field_parts(
+        &self,
+        inner: &'e Struct<'a>,
+        place: &'a Element<'a>,
+        key_of: impl Fn(usize, &Field<'_>) -> String,
+        collection: &str,
+    ) -> Vec<Part<'e, 'a>> {
+        let fields = inner.fields.iter().enumerate().map(|(index, field)| {
+            let shape = self.shape(&field.value);
+            Part {
+                name: &field.name,
+                key: key_of(index, field),
+                place: self.model.graph.schema(field.declaration.unwrap_or(field.owner)),
+                declaration: field.declaration,
+                shape: if field.is_required { shape } else { quote!(S::Omittable(&#shape)) },
+                role: if self.tag_value(field).is_some() { Role::Fixed } else { Role::Data },
+            }
+        });
+        let buckets = inner.buckets.iter().map(|bucket| {
+            let (collection, entry) = (format_ident!("{collection}"), self.shape(&bucket.value));
+            let shape = quote!(S::#collection(&#entry));
+            Part { name: &bucket.name, key: bucket.name.clone(), place, declaration: None, shape, role: Role::Rest }
+        });
+        fields.chain(buckets).collect()
+    }
+
+    fn constant_parts(&self, constants: &'e [Constant<'a>], origin: NodeId) -> Vec<Part<'e, 'a>> {
+        let graph = &self.model.graph;
+        let list = graph.reference_chain(origin).find_map(|node| graph.schema(node).get("enum"));
+        let labels = list.iter().flat_map(|list| list.items()).filter_map(|item| Some((item.as_str()?, item)));
+        let labels: std::collections::HashMap<_, _> = labels.collect();
+        let part = |constant: &'e Constant<'a>| {
+            let label = constant.value.as_str();
+            let listed = label.and_then(|label| labels.get(label).copied()).or(list);
+            Part {
+                name: &constant.name,
+                key: label.map_or_else(|| constant.value.to_string(), str::to_owned),
+                place: listed.unwrap_or_else(|| graph.schema(constant.origin.unwrap_or(origin))),
+                declaration: constant.origin,
+                shape: quote!(S::Null),
+                role: Role::Fixed,
+            }
+        };
+        constants.iter().map(part).collect()
+    }
+
+    fn variant_part(&self, variant: &'e Variant<'a>, union: &'a Element<'a>) -> Part<'e, 'a> {
+        let label = match &variant.selection {
+            Selection::ByTag(labels) => labels.first().copied(),
+            _ => None,
+        };
+        Part {
+            name: &variant.name,
+            key: label.unwrap_or(&variant.name).to_owned(),
+            place: variant.origin.map_or(union, |origin| self.model.graph.schema(origin)),
+            declaration: variant.origin,
+            shape: self.shape(&variant.value),
+            role: if self.is_bare(&variant.value) { Role::Fixed } else { Role::Data },
+        }
+    }
+
+    /// Whether a variant's value says nothing but which variant it is.
+    fn is_bare(&self, value: &Type<'_>) -> bool {
+        match value.unchecked() {
+            Type::Null => true,
+            Type::Named(id) => match &self.model[*id].kind {
+                Kind::Constants(constants) => constants.len() == 1,
+                Kind::Struct(inner) => inner.fields.iter().all(|field| self.tag_value(field).is_some()),
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    /// The enum and its only variant, if the field is the tag of a union.
+    fn tag_value(&self, field: &Field<'_>) -> Option<(TypeId, &str)> {
+        let &Type::Named(id) = field.value.unchecked() else { return None };
+        match &self.model[id].kind {
+            Kind::Constants(constants) if field.is_tag && field.is_required && constants.len() == 1 => {
+                Some((id, &constants[0].name))
+            }
+            _ => None,
+        }
+    }
+}

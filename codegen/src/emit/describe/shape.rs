@@ -1,0 +1,100 @@
+//! The values that a field can have, as the runtime's `Shape`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::emit::Emitter;
+use crate::model::{FloatRules, Kind, Type, TypeId};
+
+impl Emitter<'_, '_> {
+    pub(super) fn shape(&self, value: &Type<'_>) -> TokenStream {
+        let around = |wrapper: &str, inner| {
+            let (wrapper, inner) = (format_ident!("{wrapper}"), self.shape(inner));
+            quote!(S::#wrapper(&#inner))
+        };
+        match value {
+            Type::Never => quote!(S::Never),
+            Type::Null => quote!(S::Null),
+            Type::Boolean(_) => quote!(S::Bool),
+            Type::Integer(rules) => integer(rules.min, rules.max),
+            Type::Float(rules) => number(rules),
+            Type::Text(rules) => rules.format.map_or(quote!(S::Text), |format| {
+                let name = format.name();
+                quote!(S::Formatted(#name))
+            }),
+            Type::Raw(_) => quote!(S::Any),
+            Type::Foreign(path, _) => plain(&path.replace(' ', "")).unwrap_or_else(|| quote!(S::Mapped(#path))),
+            Type::Named(id) => {
+                let (form, path) = (self.form(*id), self.public_path(*id));
+                quote!(S::Named(#form, #path))
+            }
+            Type::Nullable(inner) => around("Nullable", inner),
+            Type::List { item, .. } => around("List", item),
+            Type::Map { value, .. } => around("Map", value),
+            Type::Tuple(items) => {
+                let items = items.iter().map(|item| self.shape(item));
+                quote!(S::Tuple(&[#(#items),*]))
+            }
+            Type::Checked(_, inner) => self.shape(inner),
+        }
+    }
+
+    pub(super) fn form(&self, id: TypeId) -> TokenStream {
+        match self.model[id].kind {
+            Kind::Struct(_) | Kind::Positional(_) => quote!(drift::Form::Struct),
+            Kind::Constants(_) => quote!(drift::Form::Enum),
+            Kind::Union { .. } => quote!(drift::Form::Union),
+            Kind::Newtype(_) => quote!(drift::Form::Newtype),
+        }
+    }
+
+    /// Such as `triage::v2_0_0::Category`.
+    pub(super) fn public_path(&self, id: TypeId) -> String {
+        let named = &self.model[id];
+        let [group, module] = &self.model[named.module].path;
+        [group, module, &named.name].map(|name| crate::identifier::ident(name).to_string()).join("::")
+    }
+}
+
+fn integer(least: i128, most: i128) -> TokenStream {
+    let bound = |value: i128| match value {
+        _ if value == i64::MIN.into() => quote!(drift::MIN),
+        _ if value == i64::MAX.into() => quote!(drift::MAX),
+        _ => {
+            let (sign, digits) =
+                (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
+            quote!(#sign #digits)
+        }
+    };
+    let (least, most) = (bound(least), bound(most));
+    quote!(S::Integer(#least, #most))
+}
+
+fn number(FloatRules { min, max, .. }: &FloatRules<'_>) -> TokenStream {
+    let words = match (min, max) {
+        (Some(min), Some(max)) => format!("from {} to {}", min.literal, max.literal),
+        (Some(min), None) => format!("from {} with no maximum", min.literal),
+        (None, Some(max)) => format!("up to {} with no minimum", max.literal),
+        (None, None) => "with no bounds".to_owned(),
+    };
+    let fits_f32 = [min, max].iter().all(|bound| bound.is_some_and(|bound| bound.nearest.abs() <= f32::MAX.into()));
+    quote!(S::Number(#words, #fits_f32))
+}
+
+/// The shape of a mapped type that the derives judge by shape alone, and so must not find opaque.
+fn plain(path: &str) -> Option<TokenStream> {
+    if let Some(inner) = path.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>')) {
+        return plain(inner).map(|inner| quote!(S::Nullable(&#inner)));
+    }
+    Some(match (path, path.split_at_checked(1)?) {
+        ("bool", _) => quote!(S::Bool),
+        ("String", _) => quote!(S::Text),
+        ("f64", _) => number(&FloatRules::default()),
+        ("i8" | "i16" | "i32" | "i64" | "i128", (_, bits)) => {
+            let most = i128::MAX >> (128 - bits.parse::<u32>().ok()?);
+            integer(-most - 1, most)
+        }
+        ("u8" | "u16" | "u32" | "u64", (_, bits)) => integer(0, (1 << bits.parse::<u32>().ok()?) - 1),
+        _ => return None,
+    })
+}

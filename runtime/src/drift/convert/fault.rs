@@ -1,0 +1,113 @@
+//! A value that a conversion would have to change, and the steps that can meet one.
+
+use std::any::type_name;
+use std::fmt::Display;
+
+use crate::drift::describe::{Form, Role, Type};
+use crate::rejection::{Code, Issue, Rejection};
+use crate::text::Step;
+
+/// Why a conversion failed. The path is built only then, on the way out.
+pub struct Fault(Box<Details>);
+
+struct Details {
+    issue: Issue,
+    /// From the value out to the root.
+    path: Vec<Step>,
+    /// The keys in the path that the schema names, and that logs may therefore show.
+    declared: Vec<&'static str>,
+}
+
+impl Fault {
+    fn new(issue: Issue) -> Self {
+        Self(Box::new(Details { issue, path: Vec::new(), declared: Vec::new() }))
+    }
+
+    #[cold]
+    pub(super) fn unfit<T>(value: &dyn Display) -> Self {
+        let expected = format!("a value that `{}` holds unchanged", type_name::<T>());
+        Self::new(Issue::new(Code::Unrepresentable, expected, "another").quoting(&value.to_string()))
+    }
+
+    /// The user's error may quote the document, so it goes where values go.
+    #[cold]
+    pub(super) fn refused(error: &dyn Display) -> Self {
+        let issue = Issue::new(Code::Unrepresentable, "a value that its `try_with` function takes", "another");
+        Self::new(issue.quoting(&error.to_string()))
+    }
+
+    #[cold]
+    pub(super) fn left_out() -> Self {
+        Self::new(Issue::new(Code::Unrepresentable, "a variant that the consumer has", "one that it ignores"))
+    }
+
+    pub(super) fn at_index<T>(outcome: Result<T, Self>, index: usize) -> Result<T, Self> {
+        outcome.map_err(|fault| fault.under(Step::Index(index)))
+    }
+
+    #[cold]
+    fn under(mut self, step: Step) -> Self {
+        self.0.path.push(step);
+        self
+    }
+
+    #[cold]
+    pub(super) fn in_part(mut self, owner: &Type, index: usize) -> Self {
+        let part = &owner.parts[index];
+        match (owner.form, part.role, self.0.path.last_mut()) {
+            // The rest of an open tuple comes after its named items.
+            (Form::Struct, Role::Rest, Some(Step::Index(item))) => *item += index,
+            (Form::Struct, Role::Data | Role::Fixed, _) => {
+                self.0.declared.push(part.key);
+                return self.under(Step::Key(part.key.into()));
+            }
+            _ => {}
+        }
+        self
+    }
+
+    #[cold]
+    pub(super) fn into_rejection(self, owner: &Type) -> Rejection {
+        let Details { issue, mut path, declared } = *self.0;
+        path.reverse();
+        Rejection::new(owner.module.title, vec![issue.at(0, &path, |key| declared.contains(&key))], 1)
+    }
+
+    /// `From` cannot return an error, and must not change the value.
+    #[cold]
+    #[track_caller]
+    pub(super) fn broken_by_hand(self, owner: &Type) -> ! {
+        panic!("{}; a value built by hand needs `validate()` before it is converted", self.into_rejection(owner))
+    }
+}
+
+/// The same integer in another type.
+pub(super) fn fitted<S: Copy + Display, T: TryFrom<S>>(value: S) -> Result<T, Fault> {
+    T::try_from(value).map_err(|_| Fault::unfit::<T>(&value))
+}
+
+/// An integer that the float type `T`, with a significand of `bits`, cannot confuse with its neighbours.
+pub(super) fn exact_float<T>(value: i128, bits: u32) -> Result<f64, Fault> {
+    #[expect(clippy::cast_precision_loss, reason = "it is within the significand")]
+    if value.unsigned_abs() <= 1 << bits { Ok(value as f64) } else { Err(Fault::unfit::<T>(&value)) }
+}
+
+/// Converts a list. The standard library reuses a `Vec`'s allocation where the new items fit in it.
+pub(super) fn items<S, T>(
+    list: impl IntoIterator<Item = S>,
+    convert: impl Fn(S) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    list.into_iter().enumerate().map(|(index, item)| Fault::at_index(convert(item), index)).collect()
+}
+
+/// Converts a map.
+pub(super) fn entries<S, K: From<String>, T, Map: FromIterator<(K, T)>>(
+    map: impl IntoIterator<Item = (String, S)>,
+    convert: impl Fn(S) -> Result<T, Fault>,
+) -> Result<Map, Fault> {
+    let entry = |(key, value): (String, S)| match convert(value) {
+        Ok(value) => Ok((key.into(), value)),
+        Err(fault) => Err(fault.under(Step::Key(key))),
+    };
+    map.into_iter().map(entry).collect()
+}

@@ -1,0 +1,185 @@
+//! The conversions that run once a field has been judged.
+
+mod fault;
+mod give;
+mod route;
+mod take;
+
+pub use fault::Fault;
+pub use give::{Give, Produces};
+pub(super) use route::{ABSENT_AS_NONE, ABSENT_OR_NULL_AS_NONE, CONVERT, KEEP, Link, NONE_AS_ABSENT, UNCHANGED};
+pub use route::{Absent, Convert, Gate, Keep, Prepare, Prepared, Then, Way};
+pub use take::{Assemble, Consumes, Take};
+
+use std::fmt::Display;
+
+use route::{Pass, Route};
+use serde_core::de::{Deserialize, Deserializer, Error};
+
+use super::describe::Described;
+use super::slots::Has;
+use crate::codec::{Wire, validate};
+use crate::{Omittable, Rejection};
+
+/// `C`, or an error that rustc has already reported if the verdict `G` failed.
+pub type Gated<G, C> = <G as Pass<C>>::Out;
+
+/// The Rust type of the part `A` of `C`.
+pub type Value<C, A> = <C as Has<A>>::Value;
+
+/// Takes a value apart.
+pub fn open<C: Described>(value: C) -> C::Slots {
+    value.open()
+}
+
+/// Whether the value that was opened is the variant `A`.
+pub fn is<C: Has<A>, A>(slots: &C::Slots) -> bool {
+    C::has(slots)
+}
+
+/// Moves the part `A` out as it is.
+///
+/// # Panics
+///
+/// If the slot is empty. The verdicts let no part be read twice.
+pub fn take<C: Has<A>, A>(slots: &mut C::Slots) -> C::Value {
+    C::take(slots).expect("each part is read once")
+}
+
+/// Moves the part `A` out and converts it, for a consumer marked `try_from`.
+///
+/// # Errors
+///
+/// When `T` cannot hold the value.
+pub fn try_read<C: Has<A>, A, R: Route<C::Value, T, Via>, T, Via>(slots: &mut C::Slots) -> Result<T, Fault> {
+    within::<C, A, T>(R::run(take::<C, A>(slots)))
+}
+
+/// Moves the part `A` out and converts it to a type that holds every value the contract allows.
+///
+/// # Panics
+///
+/// If the value was built by hand, breaks its contract, and would change in `T`.
+#[track_caller]
+pub fn read<C: Has<A>, A, R: Route<C::Value, T, Via>, T, Via>(slots: &mut C::Slots) -> T {
+    match try_read::<C, A, R, T, Via>(slots) {
+        Ok(value) => value,
+        Err(fault) => fault.broken_by_hand(C::TYPE),
+    }
+}
+
+/// Empty slots for a producer to fill.
+#[must_use]
+pub fn blank<C: Described>() -> C::Slots {
+    C::Slots::default()
+}
+
+/// Fills the slot of the part `A`.
+pub fn put<C: Has<A>, A>(slots: &mut C::Slots, value: C::Value) {
+    C::put(slots, value);
+}
+
+/// Converts a producer's field into the slot of the part `A`.
+///
+/// # Errors
+///
+/// When the part's Rust type cannot hold the value.
+pub fn write<C: Has<A>, A, R: Route<T, C::Value, Via>, T, Via>(slots: &mut C::Slots, value: T) -> Result<(), Fault> {
+    C::put(slots, within::<C, A, _>(R::run(value))?);
+    Ok(())
+}
+
+/// Builds the value from the slots that a producer has filled.
+///
+/// # Panics
+///
+/// If a required slot is empty. The verdicts let none be left out.
+pub fn close<C: Described>(slots: C::Slots) -> C {
+    C::close(slots).expect("each required part is supplied")
+}
+
+/// A property that a producer need not supply.
+pub fn or_absent<T>(slot: Option<Omittable<T>>) -> Omittable<T> {
+    slot.unwrap_or(Omittable::Absent)
+}
+
+/// The value of a variant that holds no data.
+pub trait Bare {
+    /// The one value.
+    fn bare() -> Self;
+}
+
+impl Bare for () {
+    fn bare() {}
+}
+
+impl<C: Described> Bare for C {
+    fn bare() -> Self {
+        close(blank::<C>())
+    }
+}
+
+/// Chooses the variant `A`, which holds no data.
+pub fn choose<C: Has<A, Value: Bare>, A>(slots: &mut C::Slots) {
+    C::put(slots, Bare::bare());
+}
+
+/// Places the outcome of a user's `try_with` function at the part `A`.
+///
+/// # Errors
+///
+/// When that function failed.
+pub fn tried<C: Has<A>, A, T, E: Display>(outcome: Result<T, E>) -> Result<T, Fault> {
+    within::<C, A, T>(outcome.map_err(|error| Fault::refused(&error)))
+}
+
+/// What a consumer marked `try_from` gives for a variant that it leaves out.
+#[must_use]
+pub fn left_out() -> Fault {
+    Fault::left_out()
+}
+
+/// Words the fault of a conversion from or to `C`.
+///
+/// # Errors
+///
+/// When there is one.
+pub fn rejected<C: Described, T>(outcome: Result<T, Fault>) -> Result<T, Rejection> {
+    outcome.map_err(|fault| fault.into_rejection(C::TYPE))
+}
+
+/// Checks what a producer has built against the contract.
+///
+/// # Errors
+///
+/// When it could not be built, or breaks the contract.
+pub fn validated<C: Described + Wire>(outcome: Result<C, Fault>) -> Result<C, Rejection> {
+    let value = rejected::<C, C>(outcome)?;
+    validate(&value)?;
+    Ok(value)
+}
+
+/// Reads a consumer by way of its contract.
+///
+/// # Errors
+///
+/// When the data breaks the contract, or the consumer cannot hold it.
+pub fn deserialize<'de, C: Described + Deserialize<'de>, T: Consumes<C>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<T, D::Error> {
+    rejected::<C, T>(T::consume(C::deserialize(input)?)).map_err(Error::custom)
+}
+
+/// Stands in for code that an error has kept from being built.
+///
+/// # Panics
+///
+/// Always.
+#[must_use]
+pub fn stopped<T>() -> T {
+    unreachable!("`cargo check` stops before this can run")
+}
+
+fn within<C: Has<A>, A, T>(outcome: Result<T, Fault>) -> Result<T, Fault> {
+    outcome.map_err(|fault| fault.in_part(C::TYPE, C::INDEX))
+}

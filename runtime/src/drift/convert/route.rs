@@ -1,0 +1,148 @@
+//! The ways from one type to another, among which a verdict chooses.
+
+use std::marker::PhantomData;
+
+use super::fault::Fault;
+use super::give::Supply;
+use super::take::Take;
+use crate::Omittable;
+use crate::drift::holds::{Reads, Writes};
+
+/// Turns a `From` into a `To`.
+pub trait Route<From, To, Via> {
+    fn run(value: From) -> Result<To, Fault>;
+}
+
+/// The route that a verdict on a field's type has chosen.
+pub struct Way<Side, const WAY: u8>(PhantomData<Side>);
+
+pub const KEEP: u8 = 0;
+pub const CONVERT: u8 = 1;
+
+/// The route that converts piece by piece.
+pub type Convert<Side> = Way<Side, CONVERT>;
+
+impl<Side, From, To: Keep<From, Via>, Via> Route<From, To, Via> for Way<Side, KEEP> {
+    fn run(value: From) -> Result<To, Fault> {
+        Ok(To::keep(value))
+    }
+}
+
+impl<Side: Link<From, To, Via>, From, To, Via> Route<From, To, Via> for Way<Side, CONVERT> {
+    fn run(value: From) -> Result<To, Fault> {
+        Side::convert(value)
+    }
+}
+
+/// A side that converts a `From` into a `To`.
+pub trait Link<From, To, Via> {
+    fn convert(value: From) -> Result<To, Fault>;
+}
+
+impl<From, To: Take<From, Via>, Via> Link<From, To, Via> for Reads {
+    fn convert(value: From) -> Result<To, Fault> {
+        To::take(value)
+    }
+}
+
+impl<From: Supply<To, Via>, To, Via> Link<From, To, Via> for Writes {
+    fn convert(value: From) -> Result<To, Fault> {
+        value.supply()
+    }
+}
+
+/// `T` itself, or wrappers around it. This needs no knowledge of `T`, and never rebuilds a collection.
+pub trait Keep<T, Via> {
+    /// Wraps the value.
+    fn keep(value: T) -> Self;
+}
+
+impl<T> Keep<T, ()> for T {
+    fn keep(value: T) -> T {
+        value
+    }
+}
+
+macro_rules! wrappers {
+    ($($wrapper:ident: $wrap:path),+) => {$(
+        impl<T, Inner: Keep<T, Via>, Via> Keep<T, (Via,)> for $wrapper<Inner> {
+            fn keep(value: T) -> Self {
+                $wrap(Inner::keep(value))
+            }
+        }
+    )+};
+}
+
+wrappers!(Option: Some, Omittable: Omittable::Present, Box: Box::new);
+
+/// The step between `Omittable` and `Option` that a verdict has chosen.
+pub struct Absent<const HOW: u8>;
+
+pub const UNCHANGED: u8 = 0;
+pub const ABSENT_AS_NONE: u8 = 1;
+pub const ABSENT_OR_NULL_AS_NONE: u8 = 2;
+pub const NONE_AS_ABSENT: u8 = 3;
+
+/// A step that comes before a route.
+pub trait Prepare<T> {
+    /// What the route then starts from.
+    type Out;
+
+    /// Takes the step.
+    fn prepare(value: T) -> Self::Out;
+}
+
+/// What `T` is after the step `P`.
+pub type Prepared<P, T> = <P as Prepare<T>>::Out;
+
+impl<T> Prepare<T> for Absent<UNCHANGED> {
+    type Out = T;
+
+    fn prepare(value: T) -> T {
+        value
+    }
+}
+
+impl<T> Prepare<Omittable<T>> for Absent<ABSENT_AS_NONE> {
+    type Out = Option<T>;
+
+    fn prepare(value: Omittable<T>) -> Option<T> {
+        value.present()
+    }
+}
+
+impl<T> Prepare<Omittable<Option<T>>> for Absent<ABSENT_OR_NULL_AS_NONE> {
+    type Out = Option<T>;
+
+    fn prepare(value: Omittable<Option<T>>) -> Option<T> {
+        value.present().flatten()
+    }
+}
+
+impl<T> Prepare<Option<T>> for Absent<NONE_AS_ABSENT> {
+    type Out = Omittable<T>;
+
+    fn prepare(value: Option<T>) -> Omittable<T> {
+        Omittable::absent_if_none(value)
+    }
+}
+
+/// The step `P`, then the route `R`.
+pub struct Then<P, R>(PhantomData<(P, R)>);
+
+impl<P: Prepare<From>, R: Route<P::Out, To, Via>, From, To, Via> Route<From, To, Via> for Then<P, R> {
+    fn run(value: From) -> Result<To, Fault> {
+        R::run(P::prepare(value))
+    }
+}
+
+/// A verdict that chooses nothing. What depends on it is silent once it has failed.
+pub struct Gate<const OPEN: bool>;
+
+pub trait Pass<T> {
+    type Out;
+}
+
+impl<T> Pass<T> for Gate<true> {
+    type Out = T;
+}

@@ -1,0 +1,237 @@
+//! From a contract's values to a consumer's.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZero;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::fault::{Fault, entries, exact_float, fitted, items};
+use crate::drift::describe::Described;
+use crate::drift::holds::{Formatted, Generated, Text, for_tuples};
+use crate::{FormatType, Json, Never, Omittable};
+
+/// A type that a consumer can read an `S` as.
+pub trait Take<S, Via>: Sized {
+    /// Converts the value.
+    ///
+    /// # Errors
+    ///
+    /// When `Self` cannot hold it unchanged.
+    fn take(value: S) -> Result<Self, Fault>;
+}
+
+/// A consumer of `C` without `local` fields, or `C` itself.
+pub trait Consumes<C>: Sized {
+    /// Converts the value.
+    ///
+    /// # Errors
+    ///
+    /// When the consumer is marked `try_from` and cannot hold it.
+    fn consume(value: C) -> Result<Self, Fault>;
+}
+
+/// A consumer of `C` with `local` fields.
+#[diagnostic::on_unimplemented(message = "`{Self}` does not name `{C}` in its `#[contract(..)]`")]
+pub trait Assemble<C, Locals, Out> {
+    /// Converts the value, and adds the local fields.
+    fn assemble(value: C, locals: Locals) -> Out;
+}
+
+impl<C: Described> Consumes<C> for C {
+    fn consume(value: C) -> Result<C, Fault> {
+        Ok(value)
+    }
+}
+
+impl<C: Described, T: Consumes<C>> Take<C, Generated> for T {
+    fn take(value: C) -> Result<T, Fault> {
+        T::consume(value)
+    }
+}
+
+/// `Via` for a generated type on a cycle.
+pub struct Boxed;
+
+impl<C: Described, T: Consumes<C>> Take<Box<C>, Boxed> for T {
+    fn take(value: Box<C>) -> Result<T, Fault> {
+        T::consume(*value)
+    }
+}
+
+impl<T: FormatType> Take<String, Formatted> for T {
+    fn take(value: String) -> Result<T, Fault> {
+        T::from_text(&value).ok_or_else(|| Fault::unfit::<T>(&value))
+    }
+}
+
+/// `Via` for a [`FormatType`] that the settings have already put in the generated type.
+pub struct Mapped;
+
+impl<T: FormatType> Take<T, Mapped> for T {
+    fn take(value: T) -> Result<T, Fault> {
+        Ok(value)
+    }
+}
+
+macro_rules! lossless {
+    ($($from:ty => $($to:ty),+;)+) => {$($(
+        impl Take<$from, ()> for $to {
+            #[inline]
+            fn take(value: $from) -> Result<Self, Fault> {
+                Ok(value.into())
+            }
+        }
+    )+)+};
+}
+
+lossless! {
+    bool => bool;
+    f64 => f64;
+    String => String, Box<str>, Arc<str>, Rc<str>, Cow<'_, str>;
+    Json => Json;
+    () => ();
+}
+
+impl Take<Self, ()> for Never {
+    fn take(value: Self) -> Result<Self, Fault> {
+        match value {}
+    }
+}
+
+/// The integer types that generated code has, or that the settings can put in it.
+pub trait Integer: Copy + Into<i128> + TryFrom<i128> {}
+
+macro_rules! mark {
+    ($marker:path: $($ty:ty),+) => {$(impl $marker for $ty {})+};
+}
+
+mark!(Integer: i8, i16, i32, i64, i128, u8, u16, u32, u64);
+
+macro_rules! integers {
+    ($($ty:ty)+; $($unsigned:ty)+) => {
+        $(impl<S: Integer> Take<S, ()> for $ty {
+            fn take(value: S) -> Result<Self, Fault> {
+                fitted(value.into())
+            }
+        })+
+        $(impl<S: Integer> Take<S, ()> for NonZero<$unsigned> {
+            fn take(value: S) -> Result<Self, Fault> {
+                Self::new(fitted(value.into())?).ok_or_else(|| Fault::unfit::<Self>(&0))
+            }
+        })+
+    };
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize; u8 u16 u32 u64 usize);
+
+impl<S: Integer> Take<S, ()> for f64 {
+    fn take(value: S) -> Result<Self, Fault> {
+        exact_float::<Self>(value.into(), Self::MANTISSA_DIGITS)
+    }
+}
+
+impl<S: Integer> Take<S, ()> for f32 {
+    fn take(value: S) -> Result<Self, Fault> {
+        Self::take(exact_float::<Self>(value.into(), Self::MANTISSA_DIGITS)?)
+    }
+}
+
+impl Take<f64, ()> for f32 {
+    #[inline]
+    fn take(value: f64) -> Result<Self, Fault> {
+        #[expect(clippy::cast_possible_truncation, reason = "the nearest `f32` is what such a field asks for")]
+        let nearest = value as Self;
+        if nearest.is_finite() { Ok(nearest) } else { Err(Fault::unfit::<Self>(&value)) }
+    }
+}
+
+impl<S, T: Take<S, Via>, Via> Take<Option<S>, (Via,)> for Option<T> {
+    fn take(value: Option<S>) -> Result<Self, Fault> {
+        value.map(T::take).transpose()
+    }
+}
+
+impl<S, T: Take<S, Via>, Via> Take<Omittable<S>, (Via,)> for Omittable<T> {
+    fn take(value: Omittable<S>) -> Result<Self, Fault> {
+        value.present().map(T::take).transpose().map(Self::absent_if_none)
+    }
+}
+
+/// A contract's type that is neither an `Option` nor an `Omittable`, so there is one way to wrap it.
+pub trait Solid<Via> {}
+
+impl<C: Described> Solid<Generated> for C {}
+impl<T: FormatType> Solid<Formatted> for T {}
+impl<S> Solid<()> for Box<S> {}
+impl<S> Solid<()> for Vec<S> {}
+impl<S> Solid<()> for BTreeMap<String, S> {}
+mark!(Solid<()>: bool, i8, i16, i32, i64, i128, u8, u16, u32, u64, f64, String, Json, Never, ());
+
+impl<S: Solid<Why>, T: Take<S, Via>, Why, Via> Take<S, (Why, Via)> for Option<T> {
+    fn take(value: S) -> Result<Self, Fault> {
+        T::take(value).map(Some)
+    }
+}
+
+impl<S, T: Take<S, Via>, Via> Take<S, ((), Via)> for Omittable<T> {
+    fn take(value: S) -> Result<Self, Fault> {
+        T::take(value).map(Self::Present)
+    }
+}
+
+macro_rules! pointers {
+    ($($pointer:ident)+) => {$(
+        impl<S, T: Take<S, Via>, Via> Take<S, (Via,)> for $pointer<T> {
+            fn take(value: S) -> Result<Self, Fault> {
+                T::take(value).map(Self::new)
+            }
+        }
+    )+};
+}
+
+pointers!(Box Arc Rc);
+
+macro_rules! lists {
+    ($($list:ty),+) => {$(
+        impl<S, T: Take<S, Via>, Via> Take<Vec<S>, (Via,)> for $list {
+            fn take(value: Vec<S>) -> Result<Self, Fault> {
+                items(value, T::take).map(Self::from)
+            }
+        }
+    )+};
+}
+
+lists!(Vec<T>, VecDeque<T>, Box<[T]>, Arc<[T]>, Rc<[T]>);
+
+impl<S, K: Text + Ord, T: Take<S, Via>, Via> Take<BTreeMap<String, S>, (Via,)> for BTreeMap<K, T> {
+    fn take(value: BTreeMap<String, S>) -> Result<Self, Fault> {
+        entries(value, T::take)
+    }
+}
+
+impl<S, K, T, H, Via> Take<BTreeMap<String, S>, (Via,)> for HashMap<K, T, H>
+where
+    K: Text + Eq + Hash,
+    T: Take<S, Via>,
+    H: BuildHasher + Default,
+{
+    fn take(value: BTreeMap<String, S>) -> Result<Self, Fault> {
+        entries(value, T::take)
+    }
+}
+
+macro_rules! tuple {
+    ($($index:tt $own:ident $other:ident $via:ident)+) => {
+        impl<$($other),+> Solid<()> for ($($other,)+) {}
+
+        impl<$($own: Take<$other, $via>, $other, $via),+> Take<($($other,)+), ($($via,)+)> for ($($own,)+) {
+            fn take(value: ($($other,)+)) -> Result<Self, Fault> {
+                Ok(($(Fault::at_index($own::take(value.$index), $index)?,)+))
+            }
+        }
+    };
+}
+
+for_tuples!(tuple);

@@ -1,0 +1,183 @@
+//! How a generated type describes itself.
+
+/// A generated struct or enum.
+pub trait Described: Sized {
+    /// What the schema says.
+    const TYPE: &'static Type;
+    /// An `Option` for each part, in nested tuples of up to eight.
+    type Slots: Default;
+    /// Maps the index of a part to its place in [`Self::Slots`].
+    type Places;
+
+    /// Moves each field, or the value of the one variant, into its slot.
+    fn open(self) -> Self::Slots;
+
+    /// Builds the value, unless a slot that it needs is empty.
+    fn close(slots: Self::Slots) -> Option<Self>;
+}
+
+/// A generated type, as the schema has it.
+pub struct Type {
+    /// What kind of Rust type it is.
+    pub form: Form,
+    /// Its path from the contracts module, such as `triage::v2_0_0::Address`.
+    pub path: &'static str,
+    /// What messages call it, such as `triage 2.0.0`.
+    pub title: &'static str,
+    /// What it shares with the other types of its module.
+    pub module: &'static Module,
+    /// The schema file, from the schemas folder.
+    pub file: &'static str,
+    /// The line in that file.
+    pub line: u32,
+    /// Its fields or variants, in order.
+    pub parts: &'static [Part],
+    /// Names that its parts once had.
+    pub former: &'static [Former],
+}
+
+/// One version of a contract, or one shared file.
+pub struct Module {
+    /// What rejections call it.
+    pub title: &'static str,
+    /// The name of the schemas folder, which checked-in code does not know.
+    pub folder: Option<&'static str>,
+}
+
+/// The kinds of generated type.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// A struct with named fields.
+    Struct,
+    /// A struct with one unnamed field.
+    Newtype,
+    /// An enum of unit variants.
+    Enum,
+    /// An enum whose every variant holds a value.
+    Union,
+    /// Not a generated type at all.
+    Foreign,
+}
+
+/// A field or variant of a generated type.
+pub struct Part {
+    /// The Rust name, without `r#`.
+    pub(super) name: &'static str,
+    /// The JSON key, enum value or tag.
+    pub(super) key: &'static str,
+    /// Its schema file, if that is not the type's.
+    pub(super) file: Option<&'static str>,
+    pub(super) line: u32,
+    pub(super) shape: Shape,
+    pub(super) role: Role,
+}
+
+/// A part whose JSON key is its Rust name.
+#[must_use]
+pub const fn part(name: &'static str, line: u32, shape: Shape) -> Part {
+    Part { name, key: name, file: None, line, shape, role: Role::Data }
+}
+
+impl Part {
+    /// Sets the JSON key.
+    #[must_use]
+    pub const fn key(self, key: &'static str) -> Self {
+        Self { key, ..self }
+    }
+
+    /// Sets the schema file.
+    #[must_use]
+    pub const fn file(self, file: &'static str) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// Marks a union's tag, or a variant that holds nothing else.
+    #[must_use]
+    pub const fn fixed(self) -> Self {
+        Self { role: Role::Fixed, ..self }
+    }
+
+    /// Marks the keys or items that the schema does not name.
+    #[must_use]
+    pub const fn rest(self) -> Self {
+        Self { role: Role::Rest, ..self }
+    }
+}
+
+/// Whether a part has to be accounted for.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    /// A property, or a variant that holds data.
+    Data,
+    Fixed,
+    Rest,
+}
+
+/// A key or enum value that the type no longer has.
+pub struct Former {
+    pub(super) key: &'static str,
+    /// The version that last had it, unless the schema itself states the rename.
+    pub(super) version: Option<&'static str>,
+    /// The index of the part that took its place.
+    pub(super) successor: Option<usize>,
+}
+
+impl Former {
+    /// A key that `x-renamed-from` names.
+    #[must_use]
+    pub const fn renamed(key: &'static str, successor: usize) -> Self {
+        Self { key, version: None, successor: Some(successor) }
+    }
+
+    /// A key of the previous version.
+    #[must_use]
+    pub const fn last_in(key: &'static str, version: &'static str) -> Self {
+        Self { key, version: Some(version), successor: None }
+    }
+
+    /// Sets the new part that looks like it.
+    #[must_use]
+    pub const fn now(self, successor: usize) -> Self {
+        Self { successor: Some(successor), ..self }
+    }
+}
+
+/// The least value of an integer without a minimum.
+pub const MIN: i128 = i64::MIN as i128;
+
+/// The greatest value of an integer without a maximum.
+pub const MAX: i128 = i64::MAX as i128;
+
+/// The values that a part can have. Named types appear by path, as constants cannot be recursive.
+pub enum Shape {
+    /// `bool`.
+    Bool,
+    /// An integer: the least and the greatest.
+    Integer(i128, i128),
+    /// `f64`: its bounds in words, and whether `f32` reaches them.
+    Number(&'static str, bool),
+    /// `String`.
+    Text,
+    /// `String` with a format.
+    Formatted(&'static str),
+    /// `Json`.
+    Any,
+    /// `Never`.
+    Never,
+    /// `()`.
+    Null,
+    /// `Option`.
+    Nullable(&'static Self),
+    /// `Omittable`.
+    Omittable(&'static Self),
+    /// `Vec`.
+    List(&'static Self),
+    /// `BTreeMap`.
+    Map(&'static Self),
+    /// A tuple.
+    Tuple(&'static [Self]),
+    /// A generated type, boxed or not, by its [`Type::path`].
+    Named(Form, &'static str),
+    /// A type that the settings chose, as they spell it.
+    Mapped(&'static str),
+}

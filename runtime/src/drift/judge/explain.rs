@@ -1,0 +1,162 @@
+//! Words a misfit: what each side says, where the schema says it, and the fix.
+
+use super::message::Arg::{ARust, AType, Member, Nested, Number, Rust, Text, Values};
+use super::message::Message;
+use super::misfit::{Kind, Misfit};
+use super::plan::Seat;
+use super::wording::narrowest;
+use crate::drift::describe::{Form, Shape};
+
+pub(super) const fn explain(seat: Seat, written: &str, misfit: Misfit) -> Message {
+    let (plan, part) = (seat.plan, seat.part());
+    let whole = match plan.contract.form {
+        Form::Newtype => Message::new("the value", &[]),
+        _ => Message::new("`{}`", &[Text(part.key)]),
+    };
+    let inner = Message::new(if misfit.depth == 0 { "{}" } else { "a value inside {}" }, &[Nested(&whole)]);
+    let verb = Text(if plan.is_enum() { "holds" } else { "is" });
+    let mut message = Message::new("{} {} {}, but ", &[Member(plan, seat.member), verb, AType(written)]);
+    match (misfit.kind, plan.reads()) {
+        (Kind::Type | Kind::Unknown, _) => message.say("{} is {}", &[Nested(&whole), Values(&part.shape)]),
+        (Kind::Null, true) => message.say("{} may be null", &[Nested(&inner)]),
+        (Kind::Null, false) => message.say("{} may not be null", &[Nested(&inner)]),
+        (Kind::Absent, true) => message.say("{} may be absent", &[Nested(&inner)]),
+        (Kind::Absent, false) => message.say("{} is required", &[Nested(&inner)]),
+        _ => message.say("{} is {}", &[Nested(&inner), Values(misfit.shape)]),
+    };
+    message.say(" in {}", &[Text(plan.contract.title)]).cite(plan.contract, part);
+    match misfit.kind {
+        Kind::Type | Kind::Unknown => wrong_type(&mut message, seat, misfit.kind),
+        Kind::Null | Kind::Absent if plan.reads() => no_room(&mut message, seat, written, misfit),
+        Kind::Null | Kind::Absent => not_allowed(&mut message, seat, misfit),
+        Kind::Integer(..) | Kind::Float(..) => too_small(&mut message, misfit),
+        _ => unsuited(&mut message, seat, misfit),
+    }
+    message
+}
+
+const fn wrong_type(message: &mut Message, seat: Seat, kind: Kind) {
+    let (plan, shape) = (seat.plan, &seat.part().shape);
+    let derive = Text(plan.derive());
+    if matches!(kind, Kind::Unknown) && !matches!(leaf(shape), Shape::Mapped(_)) {
+        message.note(
+            "driftlock knows no way to {} this type without changing the value",
+            &[Text(if plan.reads() { "fill" } else { "send" })],
+        );
+    }
+    message.help("make the field {}, or convert it with `#[contract(with = function)]`", &[ARust(shape)]);
+    match (leaf(shape), kind) {
+        (Shape::Named(_, path), _) => {
+            message.help(
+                "a type of your own can stand for `{}` if it derives `{}` with that contract",
+                &[Text(path), derive],
+            );
+        }
+        (Shape::Mapped(_), _) | (_, Kind::Type) => {}
+        (leaf, _) => {
+            message.help("a newtype of your own needs `#[derive({})]` and `#[contract(transparent)]`", &[derive]);
+            if matches!(leaf, Shape::Formatted(_)) {
+                message.help(
+                    "a type from uuid, jiff, chrono, url or rust_decimal needs driftlock's feature of that name",
+                    &[],
+                );
+            }
+        }
+    }
+}
+
+/// The shape inside all wrappers and collections.
+const fn leaf(shape: &Shape) -> &Shape {
+    match shape {
+        Shape::Nullable(inner) | Shape::Omittable(inner) | Shape::List(inner) | Shape::Map(inner) => leaf(inner),
+        _ => shape,
+    }
+}
+
+/// A consumer has no room for null or for an absent key.
+const fn no_room(message: &mut Message, seat: Seat, written: &str, misfit: Misfit) {
+    let shape = &seat.part().shape;
+    let is_option = matches!(written.as_bytes(), [b'O', b'p', b't', b'i', b'o', b'n', b'<', ..]);
+    match (misfit.kind, shape) {
+        (Kind::Null, Shape::Nullable(_)) if misfit.depth == 0 => {
+            message.help("make the field an `Option<{}>`", &[Text(written)])
+        }
+        (Kind::Null, _) => message.help("put that value in an `Option`, as in `{}`", &[Rust(shape)]),
+        _ if is_option => message.note("`Option` stands for null, and an absent key is not null", &[]).help(
+            "make the field {}, or add `#[contract(absent_as_none)]` to read an absent key as `None`",
+            &[ARust(shape)],
+        ),
+        _ => message.help("make the field {}, or an `Option` marked `#[contract(absent_as_none)]`", &[ARust(shape)]),
+    };
+}
+
+/// A producer could send null, or leave a key out, where the contract does not allow it.
+const fn not_allowed(message: &mut Message, seat: Seat, misfit: Misfit) {
+    let shape = &seat.part().shape;
+    match (misfit.kind, shape) {
+        (Kind::Null, Shape::Omittable(_)) if misfit.depth == 0 => message.help(
+            "make the field {}, or add `#[contract(none_as_absent)]` to leave the key out for `None`",
+            &[ARust(shape)],
+        ),
+        (Kind::Null, _) => message.help("remove the `Option`, as in `{}`", &[Rust(shape)]),
+        _ => message.help("remove the `Omittable`, as in `{}`", &[Rust(shape)]),
+    };
+}
+
+const fn too_small(message: &mut Message, misfit: Misfit) {
+    let (name, wider) = match (misfit.kind, misfit.shape) {
+        (Kind::Integer(name, own_least, own_most), Shape::Integer(least, most)) => {
+            message.note("`{}` holds {} to {}", &[Text(name), Number(own_least), Number(own_most)]);
+            (name, narrowest(*least, *most))
+        }
+        (Kind::Float(name, bits), Shape::Integer(least, most)) => {
+            message.note(
+                "`{}` holds every integer only from -{} to {}",
+                &[Text(name), Number(1 << bits), Number(1 << bits)],
+            );
+            (name, narrowest(*least, *most))
+        }
+        _ => {
+            message.note("`f32` holds about -3.4e38 to 3.4e38", &[]);
+            ("f32", "f64")
+        }
+    };
+    message
+        .help("use `{}` in place of `{}`, or bound the value in the schema", &[Text(wider), Text(name)])
+        .say("; to check each value at run time instead, mark the field `#[contract(try_from)]`", &[]);
+}
+
+/// The type is one that driftlock knows, but is meant for another place.
+const fn unsuited(message: &mut Message, seat: Seat, misfit: Misfit) {
+    let (name, shape) = (Text(seat.plan.name), Rust(misfit.shape));
+    match misfit.kind {
+        Kind::Format(mut formats) => {
+            message.note("that type is for the format ", &[]);
+            while let [format, rest @ ..] = formats {
+                message.say(if rest.is_empty() { "`{}`" } else { "`{}` or " }, &[Text(format)]);
+                formats = rest;
+            }
+            message.help("use `String`, or a type for the schema's format", &[])
+        }
+        Kind::Locals(derived) => message
+            .note("`{}` has `local` fields, and `{}` has no values for them", &[Text(derived.name), name])
+            .help("use `{}` in its place, or convert it with `#[contract(with = function)]`", &[shape]),
+        Kind::Stranger(derived) => {
+            message.note("`{}` stands for ", &[Text(derived.name)]);
+            let mut contracts = derived.contracts;
+            while let [contract, rest @ ..] = contracts {
+                message.say(if rest.is_empty() { "`{}`" } else { "`{}` and " }, &[Text(contract.path)]);
+                contracts = rest;
+            }
+            message.help("name `{}` in the `#[contract(..)]` of `{}`", &[shape, Text(derived.name)])
+        }
+        Kind::Generated(other) => message.note("the field has `{}`, which is another type", &[Text(other.path)]).help(
+            "use `{}`, or a type of your own that derives `{}` and names both",
+            &[shape, Text(seat.plan.derive())],
+        ),
+        _ => message.note("that type cannot hold every such value, so the conversion can fail", &[]).help(
+            "add `try_from` to the `#[contract(..)]` of `{}`, which then gets `TryFrom` in place of `From`",
+            &[name],
+        ),
+    };
+}

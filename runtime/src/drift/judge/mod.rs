@@ -1,0 +1,28 @@
+//! The verdicts, which rustc evaluates during `cargo check`.
+//!
+//! Each is `#[track_caller]`, so its panic is reported at the token that the derive gave the call.
+//! Each has a type parameter `After` that it does not use: when that type rests on a verdict that has
+//! failed, rustc evaluates nothing, and one mistake stays one error.
+//!
+//! The compiler's interpreter is slow. Code that passes does little here, and words are built only
+//! for code that fails.
+
+#![expect(clippy::missing_panics_doc, reason = "a verdict's panic is its compile error")]
+#![expect(clippy::must_use_candidate, clippy::return_self_not_must_use, reason = "only the derives call these")]
+
+mod coverage;
+mod explain;
+mod form;
+mod message;
+mod misfit;
+mod names;
+mod plan;
+mod similar;
+mod types;
+mod wording;
+
+pub use coverage::covered;
+pub use form::{bare, fields, suits};
+pub use names::{find, ignored};
+pub use plan::{Found, Member, Own, Plan, Seat, Side, member, resolve, seat};
+pub use types::{Field, absent, fits, fits_plainly};

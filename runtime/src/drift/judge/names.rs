@@ -1,0 +1,216 @@
+//! Does the contract have what a field, a variant or an `ignore` names?
+
+use super::message::Arg::{Ident, Literal, Member, Number, Text};
+use super::message::Message;
+use super::plan::{Found, Kind, Plan, Seat, claimant};
+use super::similar::{Letters, same};
+use crate::drift::describe::{Former, Part, Role};
+
+/// How many names a message lists.
+pub(super) const LISTED: usize = 8;
+
+/// The part that a field or variant stands for.
+#[track_caller]
+pub const fn find<After>(plan: &'static Plan, member: usize) -> Seat {
+    match plan.found[member] {
+        Found::At(index) => Seat { plan, member, index },
+        Found::Taken(earlier) => taken(plan, member, earlier).fail(),
+        Found::Missing => missing(plan, member).fail(),
+    }
+}
+
+/// A name in `ignore(..)` must be a part of at least one of the contracts that it is written beside.
+#[track_caller]
+pub const fn ignored<After>(mut uses: &[(&Plan, usize)]) {
+    let mut is_known = false;
+    while let [(plan, member), rest @ ..] = uses {
+        match plan.found[*member] {
+            Found::At(_) => is_known = true,
+            Found::Taken(earlier) => taken(plan, *member, earlier).fail(),
+            Found::Missing if rest.is_empty() && !is_known => ignores_nothing(plan, *member).fail(),
+            Found::Missing => {}
+        }
+        uses = rest;
+    }
+}
+
+/// A rename leaves a member without a part and a part without a member, but is one mistake.
+pub(super) const fn is_misspelt(plan: &Plan, part: usize) -> bool {
+    let mut member = 0;
+    while member < plan.found.len() {
+        let has_own_error = match plan.members[member].kind {
+            // Another version may have the name, and then nothing is said about it.
+            Kind::Ignored => plan.reads() && !plan.has_siblings,
+            _ => true,
+        };
+        if has_own_error
+            && matches!(plan.found[member], Found::Missing)
+            && matches!(meant(plan, member), Some(index) if index == part)
+        {
+            return true;
+        }
+        member += 1;
+    }
+    false
+}
+
+/// The part that a member without one was probably meant for.
+const fn meant(plan: &Plan, member: usize) -> Option<usize> {
+    let wants = Letters::of(plan.members[member].wants);
+    if let Some(former) = former(plan, &wants) {
+        return former.successor;
+    }
+    let mut best = None;
+    let mut fewest = usize::MAX;
+    let mut index = 0;
+    while index < plan.contract.parts.len() {
+        if let Some(edits) = slip(&wants, &plan.contract.parts[index])
+            && edits < fewest
+            && claimant(plan.found, index).is_none()
+        {
+            (best, fewest) = (Some(index), edits);
+        }
+        index += 1;
+    }
+    best
+}
+
+const fn slip(wants: &Letters, part: &Part) -> Option<usize> {
+    match wants.slip(&Letters::of(part.name)) {
+        None if !same(part.name, part.key) => wants.slip(&Letters::of(part.key)),
+        edits => edits,
+    }
+}
+
+const fn former(plan: &Plan, wants: &Letters) -> Option<&'static Former> {
+    let mut candidates = plan.contract.former;
+    while let [former, rest @ ..] = candidates {
+        if matches!(wants.slip(&Letters::of(former.key)), Some(0)) {
+            return Some(former);
+        }
+        candidates = rest;
+    }
+    None
+}
+
+const fn missing(plan: &Plan, index: usize) -> Message {
+    let member = &plan.members[index];
+    let verb = match (plan.is_enum(), plan.reads()) {
+        (true, _) => "stands for",
+        (false, true) => "reads",
+        (false, false) => "sends",
+    };
+    let mut message = Message::new(
+        "{} {} the {} `{}`, which {} does not have",
+        &[Member(plan, index), Text(verb), Text(plan.part_noun()), Text(member.wants), Text(plan.contract.title)],
+    );
+    let noun = Text(plan.member_noun());
+    if let Some(part) = explain(&mut message, plan, index) {
+        let key = Literal(part.key);
+        match member.kind {
+            Kind::Plain => {
+                message.help("call the {} `{}`, or add `#[contract(rename = {})]`", &[noun, Ident(part.name), key])
+            }
+            _ => message.help("give the {} `#[contract(rename = {})]`", &[noun, key]),
+        };
+        if plan.has_siblings {
+            message.help("for this version alone, write `#[contract(rename({} = {}))]`", &[Text(plan.written), key]);
+        }
+        return message;
+    }
+    list_free(&mut message, plan);
+    message.help("remove the {}, or say what it stands for with `#[contract(rename = \"..\")]`", &[noun]);
+    match (plan.is_enum(), plan.reads()) {
+        (true, _) => {}
+        (false, true) => _ = message.say("; if its value comes from elsewhere, mark it `#[contract(local)]`", &[]),
+        (false, false) => _ = message.say("; if it is not to be sent, mark it `#[contract(local)]`", &[]),
+    }
+    message
+}
+
+const fn ignores_nothing(plan: &Plan, index: usize) -> Message {
+    let mut message = Message::new(
+        "`{}` ignores the {} `{}`, which {} does not have",
+        &[Text(plan.name), Text(plan.part_noun()), Text(plan.members[index].wants), Text(plan.contract.title)],
+    );
+    match explain(&mut message, plan, index) {
+        Some(part) => message.help("write `{}` in its place", &[Ident(part.name)]),
+        None => message.help("remove it from `ignore(..)`", &[]),
+    };
+    message
+}
+
+/// Cites the schema, says what became of the name, and returns the part that was probably meant.
+const fn explain(message: &mut Message, plan: &Plan, index: usize) -> Option<&'static Part> {
+    let part = match meant(plan, index) {
+        Some(part) => Some(&plan.contract.parts[part]),
+        None => None,
+    };
+    match part {
+        Some(part) => message.cite(plan.contract, part),
+        None => message.cite_type(plan.contract),
+    };
+    match (former(plan, &Letters::of(plan.members[index].wants)), part) {
+        (Some(Former { key, version: None, .. }), Some(part)) => {
+            message.note("`{}` was renamed to `{}`", &[Text(key), Text(part.key)])
+        }
+        (Some(Former { key, version: Some(version), .. }), Some(part)) => message.note(
+            "version {} had `{}`, and `{}` seems to be its new name",
+            &[Text(version), Text(key), Text(part.key)],
+        ),
+        (Some(Former { key, version: Some(version), .. }), None) => {
+            message.note("`{}` was removed after version {}", &[Text(key), Text(version)])
+        }
+        (_, Some(part)) => message.note("did you mean `{}`?", &[Text(part.key)]),
+        (_, None) => message,
+    };
+    part
+}
+
+/// Lists the parts that no member stands for, as one of them may be the one that was meant.
+const fn list_free(message: &mut Message, plan: &Plan) {
+    let mut count = 0;
+    let mut index = 0;
+    while index < plan.contract.parts.len() {
+        let part = &plan.contract.parts[index];
+        if (plan.is_enum() || matches!(part.role, Role::Data))
+            && claimant(plan.found, index).is_none()
+            && !is_misspelt(plan, index)
+        {
+            if count == 0 {
+                message.note("`{}` has no {} for `{}`", &[Text(plan.name), Text(plan.member_noun()), Text(part.key)]);
+            } else if count < LISTED {
+                message.say(", `{}`", &[Text(part.key)]);
+            }
+            count += 1;
+        }
+        index += 1;
+    }
+    if count > LISTED {
+        message.say(" and {} more", &[Number((count - LISTED) as i128)]);
+    }
+}
+
+const fn taken(plan: &Plan, index: usize, earlier: usize) -> Message {
+    let Found::At(part) = plan.found[earlier] else { panic!("the first claim stands") };
+    let part = &plan.contract.parts[part];
+    let (key, title) = (Text(part.key), Text(plan.contract.title));
+    let (mut message, help) = match (plan.members[earlier].kind, plan.members[index].kind) {
+        (Kind::Ignored, _) => {
+            (Message::new("`{}` ignores `{}` of {} twice", &[Text(plan.name), key, title]), "remove one of the two")
+        }
+        (_, Kind::Ignored) => (
+            Message::new("`{}` of {} is ignored, but {} stands for it", &[key, title, Member(plan, earlier)]),
+            "remove it from `ignore(..)`",
+        ),
+        _ => (
+            Message::new(
+                "{} and {} both stand for `{}` of {}",
+                &[Member(plan, earlier), Member(plan, index), key, title],
+            ),
+            "a value is moved and not copied, so remove one of the two or correct its `rename`",
+        ),
+    };
+    message.cite(plan.contract, part).help(help, &[]);
+    message
+}

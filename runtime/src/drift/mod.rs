@@ -1,0 +1,30 @@
+//! What `#[derive(Consumer)]` and `#[derive(Producer)]` expand to.
+//!
+//! The derives read no files, and the compiler is the judge. A generated type [`describe`]s itself in
+//! a constant, a field's type says what it [`holds`], and the `const fn`s in [`judge`] compare the two.
+//! A verdict either panics with the message for the user, or is the const argument that selects the
+//! field's slot and [`convert`]ing code. So a field that fails has no conversion, and rustc has no
+//! trait error to add.
+//!
+//! Several traits here end in a parameter `Via`, which callers leave to inference. Each blanket impl
+//! has a `Via` of its own, so that impls such as "any generated type" and "a `Box` of anything" can
+//! stand side by side.
+
+mod convert;
+mod describe;
+mod holds;
+mod judge;
+mod probe;
+mod slots;
+
+pub use convert::*;
+pub use describe::{Described, Form, Former, MAX, MIN, Module, Part, Shape, Type, part};
+pub use holds::{Derived, Holds, Reads, Target, Writes};
+pub use judge::*;
+pub use probe::{Fallback, Inspect, Keeps, Links, Nesting, Probe};
+pub use slots::{At, Here, Label, Labels, Narrow, Place, Step};
+
+pub use serde_core::{Deserialize, Deserializer};
+
+pub use crate::__driftlock_places as places;
+pub use crate::Rejection;

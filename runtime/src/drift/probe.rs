@@ -1,0 +1,82 @@
+//! Asks whether a type has a trait, without an error if it does not.
+//!
+//! rustc takes an inherent constant when the bounds of its impl hold, and otherwise the constant of
+//! the same name in [`Fallback`].
+
+use std::marker::PhantomData;
+
+use super::convert::{Keep, Link};
+use super::describe::{Described, Form, Module, Type};
+use super::holds::{Holds, Target};
+
+/// `TYPE`: the description of `C`.
+pub struct Inspect<C: ?Sized>(PhantomData<C>);
+
+/// `HOLDS`: the values of `T`.
+pub struct Probe<Side, T: ?Sized, Via>(PhantomData<(Side, Via, T)>);
+
+/// `YES`: whether `From` moves into `To` as it is.
+pub struct Keeps<From, To, Via>(PhantomData<(From, To, Via)>);
+
+/// `YES`: whether `From` converts to `To`.
+pub struct Links<Side, From, To, Via>(PhantomData<(Side, From, To, Via)>);
+
+/// `YES`: whether `T` is an `Option`. `TWICE`: whether it is an `Option` of one.
+pub struct Nesting<T>(PhantomData<T>);
+
+impl<C: Described> Inspect<C> {
+    /// See the type.
+    pub const TYPE: &'static Type = C::TYPE;
+}
+
+impl<Side, T: Target<Side, Via>, Via> Probe<Side, T, Via> {
+    /// See the type.
+    pub const HOLDS: &'static Holds = T::HOLDS;
+}
+
+impl<From, To: Keep<From, Via>, Via> Keeps<From, To, Via> {
+    /// See the type.
+    pub const YES: bool = true;
+}
+
+impl<Side: Link<From, To, Via>, From, To, Via> Links<Side, From, To, Via> {
+    /// See the type.
+    pub const YES: bool = true;
+}
+
+impl<T> Nesting<Option<T>> {
+    /// See the type.
+    pub const YES: bool = true;
+}
+
+impl<T> Nesting<Option<Option<T>>> {
+    /// See the type.
+    pub const TWICE: bool = true;
+}
+
+/// The answers for types that lack the trait in question.
+pub trait Fallback {
+    /// Not a generated type.
+    const TYPE: &'static Type = &Type {
+        form: Form::Foreign,
+        path: "",
+        title: "",
+        module: &Module { title: "", folder: None },
+        file: "",
+        line: 0,
+        parts: &[],
+        former: &[],
+    };
+    /// Not a type that driftlock knows.
+    const HOLDS: &'static Holds = &Holds::Unknown;
+    /// No.
+    const YES: bool = false;
+    /// No.
+    const TWICE: bool = false;
+}
+
+impl<C: ?Sized> Fallback for Inspect<C> {}
+impl<Side, T: ?Sized> Fallback for Probe<Side, T, ()> {}
+impl<From, To> Fallback for Keeps<From, To, ()> {}
+impl<Side, From, To> Fallback for Links<Side, From, To, ()> {}
+impl<T> Fallback for Nesting<T> {}
