@@ -1,6 +1,7 @@
 //! `cargo driftlock`: thin commands over `driftlock-build` and `driftlock`.
 
 mod commands;
+mod files;
 mod input;
 mod output;
 

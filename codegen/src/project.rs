@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use crate::coverage::{Coverage, coverage};
 use crate::diagnostic::{self, Diagnostic};
 use crate::graph::GraphBuilder;
+use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
 use crate::load::{ContractFolder, Settings, Version, find_contracts, runtime_name};
 use crate::model::{ContractVersion, Model};
@@ -24,6 +25,7 @@ pub struct Project<'a> {
     pub(crate) folder: PathBuf,
     pub(crate) settings: Settings,
     pub(crate) model: Model<'a>,
+    pub(crate) history: History,
 }
 
 /// The outcome of reading schemas.
@@ -74,20 +76,21 @@ impl<'a> Project<'a> {
         let mut builder = graph_builder(arena, folder, &settings);
         let mut contracts = Vec::new();
         for ContractFolder { name, versions, .. } in &folders {
-            let rules = settings.rules(Some(name));
             for (&version, path) in versions {
+                let rules = settings.version_rules(name, version);
                 let node = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
-                contracts.extend(node.map(|node| ContractVersion {
-                    name: name.clone(),
-                    version,
-                    rules: rules.clone(),
-                    node,
-                }));
+                contracts.extend(node.map(|node| ContractVersion { name: name.clone(), version, rules, node }));
             }
         }
         let (graph, mut registry) = builder.finish();
         let environment = environment(arena, folder, &settings, &mut registry);
         diagnostics.append(&mut registry.diagnostics);
+
+        let history = History::read(folder, &folders, &graph, &contracts, &settings, &mut diagnostics);
+        if are_rules_known {
+            diagnostics.extend(history.edits(folder, &graph));
+        }
+        contracts.retain(|contract| !settings.version(&contract.name, contract.version).retired);
 
         let model = build_model(graph, contracts, &environment);
         check_module_names(&model, &folders, &mut diagnostics);
@@ -98,12 +101,24 @@ impl<'a> Project<'a> {
         let mut inputs = registry.inputs;
         inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());
         inputs.insert(folder.to_owned());
-        (Some(Self { folder: folder.to_owned(), settings, model }), diagnostics, inputs)
+        (Some(Self { folder: folder.to_owned(), settings, model, history }), diagnostics, inputs)
     }
 
     /// The name and version of each contract, in order.
     pub fn contracts(&self) -> impl Iterator<Item = (&str, Version)> {
         self.model.contracts().map(|(contract, _)| (contract.name.as_str(), contract.version))
+    }
+
+    /// Refuses the versions and prompts that are not released.
+    #[must_use]
+    pub fn check_locked(&self) -> Checked<()> {
+        Checked::new(Some(()), self.history.drafts(&self.model.graph), BTreeSet::new())
+    }
+
+    /// The lock with every draft released. Nothing is written.
+    #[must_use]
+    pub fn release(&self) -> Checked<Release> {
+        Checked::new(Some(self.history.release(&self.model.graph, Vec::new())), Vec::new(), BTreeSet::new())
     }
 
     /// How many of the declared properties have a Rust type.
@@ -119,7 +134,7 @@ impl<'a> Project<'a> {
             Some(path) => path.get_ref().clone(),
             None => format!("::{}", runtime_name(&self.folder)),
         };
-        emit::generate(&self.model, &emit::Options::new(&self.folder, &runtime, &self.settings))
+        emit::generate(&self.model, &emit::Options::new(&self.folder, &runtime, &self.settings, &self.history))
     }
 }
 

@@ -56,7 +56,10 @@ impl<'a> Schema<'a> {
         settings.urls.extend(
             options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))),
         );
-        let mut rules = settings.rules(contract);
+        let mut rules = match contract.zip(version) {
+            Some((contract, version)) => settings.version_rules(contract, version),
+            None => settings.rules(contract),
+        };
         rules.source = Source::Service;
         rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
 

@@ -16,6 +16,7 @@ mod limits;
 mod never;
 mod omittable;
 mod pattern;
+mod prompt;
 mod rejection;
 mod suggest;
 mod table;
@@ -32,6 +33,7 @@ pub use json::{Json, Number};
 pub use limits::Limits;
 pub use never::Never;
 pub use omittable::Omittable;
+pub use prompt::Prompt;
 pub use rejection::{Code, Detailed, Issue, Rejection};
 pub use text::Position;
 

@@ -2,13 +2,14 @@
 
 mod check;
 mod generate;
+mod lock;
 mod validate;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::{Args, Subcommand, ValueEnum};
-use driftlock_build::{Arena, Formats, Project, Schema, SchemaOptions, Severity};
+use driftlock_build::{Arena, Checked, Formats, Project, Schema, SchemaOptions, Severity};
 
 use crate::output;
 
@@ -16,6 +17,7 @@ use crate::output;
 pub(crate) enum Command {
     Check(check::Check),
     Generate(generate::Generate),
+    Lock(lock::Lock),
     Validate(validate::Validate),
 }
 
@@ -31,6 +33,7 @@ impl Command {
         match self {
             Self::Check(command) => command.run(),
             Self::Generate(command) => command.run(),
+            Self::Lock(command) => command.run(),
             Self::Validate(command) => command.run(),
         }
     }
@@ -39,13 +42,17 @@ impl Command {
 /// Checks a schemas folder and shows what matters at least as much as `least`. `None` if there are errors.
 fn checked_project<'a>(arena: &'a Arena, folder: &Path, least: Severity) -> anyhow::Result<Option<Project<'a>>> {
     ensure!(folder.is_dir(), "there is no schemas folder at {}", folder.display());
-    let checked = Project::check(arena, folder);
+    Ok(shown(Project::check(arena, folder), folder, least))
+}
+
+/// Shows the findings about a schemas folder, and gives the value unless there are errors.
+fn shown<T>(checked: Checked<T>, folder: &Path, least: Severity) -> Option<T> {
     output::diagnostics(&checked.diagnostics, least);
     if checked.value.is_none() {
         let errors = checked.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
         output::error(format_args!("{} has {}", folder.display(), output::counted(errors, "error")));
     }
-    Ok(checked.value)
+    checked.value
 }
 
 /// How a schema file is read.

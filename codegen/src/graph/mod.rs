@@ -76,10 +76,15 @@ impl<'a> Graph<'a> {
         self.nodes
     }
 
+    /// The nodes as the validator reads them.
+    pub(crate) fn table<'t>(&'t self, title: &'t str, limits: Limits) -> Table<'t> {
+        Table { title, limits, nodes: &self.nodes }
+    }
+
     /// Whether `node` accepts a value.
     pub(crate) fn accepts(&self, node: NodeId, value: &Literal<'_>) -> bool {
         let limits = Limits::STANDARD.with_max_depth(Limits::DEPTH_CEILING);
-        let table = Table { title: "", limits, nodes: &self.nodes };
+        let table = self.table("", limits);
         Document::parse(&value.to_string(), &limits).is_ok_and(|document| table.node(node).accepts(document.root()))
     }
 

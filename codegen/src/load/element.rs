@@ -48,6 +48,15 @@ pub(crate) struct Member<'a> {
 }
 
 impl<'a> File<'a> {
+    pub(crate) fn root(&self) -> Option<&'a Element<'a>> {
+        self.root.get().copied()
+    }
+
+    /// Whether this is one of the specification's meta-schemas, which go by their URL.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.path.to_string_lossy().contains("://json-schema.org/")
+    }
+
     /// The whole file as compact JSON.
     pub(crate) fn compact(&self, arena: &'a Bump) -> String {
         self.root.get().map(|root| root.literal(arena).to_string()).unwrap_or_default()

@@ -83,7 +83,7 @@ fn looks_like_a_schema(name: &str) -> bool {
 }
 
 /// The entries of a folder by name, without hidden ones and `$ref` folders.
-fn entries(folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<String, PathBuf> {
+pub(super) fn entries(folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<String, PathBuf> {
     let listed = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).unwrap_or_else(|error| {
         diagnostics
             .push(Diagnostic::error("unreadable", folder, format!("cannot read the folder: {error}")).help(LAYOUT));

@@ -1,20 +1,25 @@
 //! Reading a schemas folder: its settings, its layout and its JSON files.
 
+mod companions;
 mod element;
 mod layout;
 mod manifest;
 mod settings;
 mod version;
+mod version_settings;
 
 use std::fs;
 use std::path::Path;
 
+pub(crate) use companions::{Companions, find_companions};
 pub(crate) use element::{Content, Element, Member};
 pub(crate) use layout::{ContractFolder, SHARED_FOLDER, find_contracts};
 pub(crate) use manifest::runtime_name;
 pub use settings::{Formats, Source};
 pub(crate) use settings::{Reading, Rules, SETTINGS_FILE, Settings};
 pub use version::Version;
+pub use version_settings::Bump;
+pub(crate) use version_settings::VersionSettings;
 
 use crate::Diagnostic;
 

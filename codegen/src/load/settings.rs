@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use driftlock::Limits;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::read_text;
+use super::{ContractFolder, Version, VersionSettings, read_text};
 use crate::diagnostic::{Diagnostic, Level, Lint};
 
 pub(crate) const SETTINGS_FILE: &str = "driftlock.toml";
 
 /// Who writes a contract's documents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     /// A language model. Every property is required and every object is closed.
@@ -23,7 +23,7 @@ pub enum Source {
 }
 
 /// What the `format` keyword does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Formats {
     /// A string must have its format.
@@ -100,6 +100,7 @@ struct Section {
     openapi_nullable: Option<bool>,
     limits: LimitSettings,
     lints: BTreeMap<Spanned<String>, Level>,
+    versions: BTreeMap<Spanned<Version>, VersionSettings>,
 }
 
 #[derive(Default, Deserialize)]
@@ -154,6 +155,33 @@ impl Settings {
             },
             limits: own.limits.applied_to(self.limits.applied_to(Limits::STANDARD)),
             lints: lints.collect(),
+        }
+    }
+
+    pub(crate) fn version(&self, contract: &str, version: Version) -> VersionSettings {
+        let versions = self.contracts.get(contract).into_iter().flat_map(|section| &section.versions);
+        versions.filter(|(key, _)| *key.get_ref() == version).map(|(_, own)| own.clone()).next().unwrap_or_default()
+    }
+
+    /// The rules of one version of a contract.
+    pub(crate) fn version_rules(&self, contract: &str, version: Version) -> Rules {
+        let (own, rules) = (self.version(contract, version), self.rules(Some(contract)));
+        let reading = Reading {
+            formats: own.formats.unwrap_or(rules.reading.formats),
+            openapi_nullable: own.openapi_nullable.unwrap_or(rules.reading.openapi_nullable),
+        };
+        Rules { source: own.source.unwrap_or(rules.source), reading, ..rules }
+    }
+
+    /// Reports the settings of a contract's versions that cannot apply.
+    pub(crate) fn check_versions(&self, contract: &ContractFolder, diagnostics: &mut Vec<Diagnostic>) {
+        for (version, own) in self.contracts.get(contract.name.as_str()).into_iter().flat_map(|own| &own.versions) {
+            if !contract.versions.contains_key(version.get_ref()) {
+                let error = self.error(version, format!("`{}` has no version {version}", contract.name));
+                diagnostics.push(error.help("correct the number, or remove this section"));
+            }
+            let blank = own.reasons().filter(|reason| reason.get_ref().trim().is_empty());
+            diagnostics.extend(blank.map(|reason| self.error(reason, "this is empty").help("say why, in a sentence")));
         }
     }
 

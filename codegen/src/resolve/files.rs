@@ -122,7 +122,7 @@ pub(super) fn decode(text: &str) -> String {
 }
 
 /// Drops each `name/..`, as a URI does.
-fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn tidy(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut tidy, part| {
         if part == Component::ParentDir && tidy.file_name().is_some() {
             tidy.pop();

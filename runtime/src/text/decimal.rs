@@ -1,6 +1,7 @@
 //! Exact arithmetic on number literals, of any length.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 /// The exact value of a JSON number: its significant digits, times a power of ten.
@@ -99,6 +100,18 @@ impl<'a> Decimal<'a> {
         };
         let digits = self.digits().chain(std::iter::repeat_n(0, zeros));
         digits.fold(0, |remainder, digit| (remainder * 10 + u128::from(digit)) % divisor.digits) == 0
+    }
+}
+
+/// The one spelling of the value: the significant digits, `e` and the exponent, as in `-125e-1` or `0e0`.
+impl fmt::Display for Decimal<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = match self.sign() {
+            Ordering::Less => "-",
+            Ordering::Equal => "0",
+            Ordering::Greater => "",
+        };
+        write!(f, "{sign}{}{}e{}", self.digits[0], self.digits[1], self.exponent)
     }
 }
 

@@ -7,7 +7,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use crate::fingerprint::fingerprint;
 use crate::model::{ContractVersion, Kind, TypeId};
 
 /// The parts of one type's impls.
@@ -44,7 +43,7 @@ impl Emitter<'_, '_> {
         let (runtime, path) = (&self.options.runtime, self.path_of(root));
         let (name, version) = (&contract.name, contract.version.to_string());
         let schema = quoted(&graph.schema(contract.node).file.compact(graph.arena));
-        let fingerprint = fingerprint(graph, contract);
+        let fingerprint = self.options.edition(&self.model[self.module]).map(|edition| &edition.fingerprint);
         quote! {
             #[automatically_derived]
             impl #runtime::Contract for #path {
@@ -100,7 +99,7 @@ impl Emitter<'_, '_> {
 }
 
 /// A literal for JSON text. It is a raw string, unless that would take anything but plain text.
-fn quoted(json: &str) -> TokenStream {
+pub(super) fn quoted(json: &str) -> TokenStream {
     let is_plain = |letter: char| matches!(letter, ' '..='~') || letter.is_alphanumeric();
     match syn::parse_str::<syn::LitStr>(&format!("r#\"{json}\"#")) {
         Ok(raw) if json.contains('"') && json.chars().all(is_plain) && raw.value() == json => quote!(#raw),

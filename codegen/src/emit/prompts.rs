@@ -1,0 +1,66 @@
+//! A version's `prompts` module: one struct for each revision.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::print::Printer;
+use super::wire::quoted;
+use crate::identifier::ident;
+use crate::lock::PromptRecord;
+use crate::prompt::Prompt;
+
+impl Emitter<'_, '_> {
+    pub(super) fn print_prompts(&self, printer: &mut Printer) {
+        let module = &self.model[self.module];
+        let edition = self.options.edition(module).filter(|edition| !edition.prompts.is_empty());
+        let Some((edition, (_, root))) = edition.zip(module.contract.as_ref()) else { return };
+        printer.module(&quote!(#[doc = " The revisions of this version's prompt."] pub), "prompts", |printer| {
+            for prompt in &edition.prompts {
+                printer.items(self.prompt_items(prompt, &edition.fingerprint, &self.path_of(*root)));
+            }
+        });
+    }
+
+    fn prompt_items(&self, prompt: &Prompt, bound_to: &str, reply: &TokenStream) -> TokenStream {
+        let Prompt { revision, settings, template, .. } = prompt;
+        let name = format_ident!("Revision{revision}");
+        let doc = format!(" Revision {revision}, with a value for each of its variables.");
+        let fields = template.variables().into_iter().map(|variable| {
+            let (doc, field) = (format!(" The text for `{{{{{variable}}}}}`."), ident(variable));
+            quote!(#[doc = #doc] pub #field: &'a str)
+        });
+        let pieces = template.slots.iter().map(|(variable, fixed)| {
+            let field = ident(variable);
+            quote!(self.#field, #fixed)
+        });
+        let (declaration, lifetime, suffix) = if template.slots.is_empty() {
+            (quote!(;), None, quote!(String::new()))
+        } else {
+            (quote!(<'a> { #(#fields),* }), Some(quote!(<'_>)), quote!([#(#pieces),*].concat()))
+        };
+        let model = prompt.model.as_ref().map_or(quote!(None), |model| quote!(Some(#model)));
+        let (runtime, prefix, settings) = (&self.options.runtime, &template.prefix, quoted(settings));
+        let (revision, fingerprint) =
+            (Literal::u32_unsuffixed(*revision), PromptRecord::of(prompt, bound_to).fingerprint);
+        quote! {
+            #[doc = #doc]
+            #[derive(Clone, Copy, Debug)]
+            pub struct #name #declaration
+
+            #[automatically_derived]
+            impl #runtime::Prompt for #name #lifetime {
+                type Reply = #reply;
+                const REVISION: u32 = #revision;
+                const MODEL: Option<&'static str> = #model;
+                const SETTINGS: &'static str = #settings;
+                const PREFIX: &'static str = #prefix;
+                const FINGERPRINT: &'static str = #fingerprint;
+
+                fn suffix(&self) -> String {
+                    #suffix
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What every generated prompt template can do.
+
+use crate::Contract;
+
+/// One revision of the prompt for one version of a contract, with a value for each of its variables.
+///
+/// The build step implements it for each `<version>.prompt-<n>.md`, as a struct with one field for
+/// each `{{variable}}`. The template was split at build time, so a value is never read as template.
+pub trait Prompt {
+    /// The version that a reply has to keep to.
+    type Reply: Contract;
+
+    /// The number in the file's name.
+    const REVISION: u32;
+    /// The `model` of the front matter.
+    const MODEL: Option<&'static str>;
+    /// The rest of the front matter, such as `temperature`, as a JSON object.
+    const SETTINGS: &'static str;
+    /// The text before the first variable. It is the same bytes in every call, on every system.
+    const PREFIX: &'static str;
+    /// A SHA-256 digest, in hexadecimal, of the template, the model, the settings and the version's fingerprint.
+    const FINGERPRINT: &'static str;
+
+    /// The text that follows [`PREFIX`](Self::PREFIX), with the values filled in.
+    fn suffix(&self) -> String;
+
+    /// The whole prompt.
+    fn render(&self) -> String {
+        [Self::PREFIX, &self.suffix()].concat()
+    }
+}
