@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use driftlock::__private::{Keyword, NodeId, Table};
-use driftlock::{Limits, Rejection};
+use driftlock::{Limits, Rejection, Reply};
 
 use crate::load::{Formats, SETTINGS_FILE, Settings, Source, Version};
 use crate::project::{Arena, Checked, graph_builder};
@@ -103,6 +103,16 @@ impl<'a> Schema<'a> {
     pub fn validate(&self, document: impl AsRef<[u8]>) -> Result<(), Rejection> {
         let table = self.table();
         table.node(self.root).validate(table.text(document.as_ref())?)
+    }
+
+    /// Reads a model's raw reply as `Contract::from_reply` does. The value is the answer as strict JSON.
+    ///
+    /// # Errors
+    ///
+    /// When the reply has no one answer, or the answer breaks the schema.
+    pub fn read_reply(&self, reply: impl AsRef<[u8]>) -> Result<Reply<String>, Rejection> {
+        let table = self.table();
+        table.node(self.root).read_reply(table.text(reply.as_ref())?)
     }
 
     fn table(&self) -> Table<'_> {

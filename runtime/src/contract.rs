@@ -1,7 +1,7 @@
 //! What every generated root type can do.
 
 use crate::codec::{self, Wire};
-use crate::{Limits, Rejection};
+use crate::{Limits, Rejection, Reply, reply};
 
 /// The root type of one version of a contract.
 ///
@@ -47,6 +47,23 @@ pub trait Contract: Wire {
     #[inline]
     fn from_json_within(text: &str, limits: Limits) -> Result<Self, Rejection> {
         codec::from_json_within(text, &limits)
+    }
+
+    /// Reads a model's raw reply: finds the one answer in it, and mends its syntax.
+    ///
+    /// Code fences, prose and reasoning are passed over, and flaws such as a trailing comma or single
+    /// quotes are mended. Each is listed in [`Reply::repairs`]. No value is ever changed, supplied or
+    /// completed.
+    ///
+    /// # Errors
+    ///
+    /// When there is no answer ([`NoJson`](crate::Code::NoJson)), or it is unfinished
+    /// ([`CutOff`](crate::Code::CutOff)), abridged ([`Ellipsis`](crate::Code::Ellipsis)), one of several
+    /// ([`SeveralAnswers`](crate::Code::SeveralAnswers)), beyond mending or against the schema.
+    /// Positions refer to the raw reply.
+    #[inline]
+    fn from_reply(raw: &str) -> Result<Reply<Self>, Rejection> {
+        reply::from_reply(raw)
     }
 
     /// Checks a value that was built or changed by hand.

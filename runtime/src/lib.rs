@@ -18,6 +18,8 @@ mod omittable;
 mod pattern;
 mod prompt;
 mod rejection;
+#[expect(dead_code, reason = "parts of the search serve only streams")]
+mod reply;
 mod suggest;
 mod table;
 mod text;
@@ -35,6 +37,7 @@ pub use never::Never;
 pub use omittable::Omittable;
 pub use prompt::Prompt;
 pub use rejection::{Code, Detailed, Issue, Rejection};
+pub use reply::{Repair, RepairKind, Reply};
 pub use text::Position;
 
 /// Support for generated code and for driftlock's own crates. Not a stable interface.

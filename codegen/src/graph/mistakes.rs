@@ -6,7 +6,6 @@ use driftlock::__private::format;
 use driftlock::__private::{Bound, Decimal, Keyword, Types, nearest};
 
 use super::builder::{GraphBuilder, Site};
-use super::summary::literal_types;
 use crate::diagnostic::Lint;
 use crate::identifier::is_usable;
 use crate::load::{Content, Element, Member};
@@ -71,7 +70,7 @@ impl<'a> GraphBuilder<'a> {
                     ("minProperties", "maxProperties")
                 }
                 (Keyword::Type(types), Keyword::Enum(values))
-                    if !values.iter().any(|value| types.overlaps(literal_types(value))) =>
+                    if !values.iter().any(|value| types.overlaps(value.types())) =>
                 {
                     ("type", if site.get("const").is_some() { "const" } else { "enum" })
                 }

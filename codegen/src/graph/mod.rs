@@ -21,7 +21,7 @@ pub(crate) use conjunction::{Conjunction, UnionId};
 use driftlock::__private::{Document, Keyword, Literal, NodeId, Table, Types};
 use driftlock::Limits;
 pub(crate) use subschemas::all as subschemas_of;
-pub(crate) use summary::{applies_to, literal_types};
+pub(crate) use summary::applies_to;
 
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::load::{Element, Rules};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use driftlock::__private::{Branch, Decimal, Keyword, Literal, NodeId, Types, Union};
+use driftlock::__private::{Branch, Keyword, Literal, NodeId, Types, Union};
 
 use super::{Conjunction, Graph};
 
@@ -25,7 +25,7 @@ fn possible_types(graph: &Graph<'_>, keyword: &Keyword<'_>) -> Types {
     match *keyword {
         Keyword::Never => Types::NONE,
         Keyword::Type(types) => types,
-        Keyword::Enum(values) => values.iter().map(literal_types).fold(Types::NONE, Types::or),
+        Keyword::Enum(values) => values.iter().map(Literal::types).fold(Types::NONE, Types::or),
         Keyword::Ref(node) => of(node),
         Keyword::AllOf(nodes) => nodes.iter().map(|&node| of(node)).fold(Types::ANY, Types::and),
         Keyword::AnyOf(union) | Keyword::OneOf(union) => {
@@ -34,19 +34,6 @@ fn possible_types(graph: &Graph<'_>, keyword: &Keyword<'_>) -> Types {
         Keyword::If { then: Some(then), otherwise: Some(otherwise), .. } => of(then).or(of(otherwise)),
         Keyword::Not(node) if matches!(graph.keywords(node), [] | [Keyword::Type(_)]) => Types::ANY.without(of(node)),
         _ => Types::ANY,
-    }
-}
-
-/// The types of the documents that equal a value.
-pub(crate) fn literal_types(value: &Literal<'_>) -> Types {
-    match value {
-        Literal::Null => Types::NULL,
-        Literal::Bool(_) => Types::BOOLEAN,
-        Literal::Number(literal) if Decimal::new(literal).is_integer() => Types::INTEGER,
-        Literal::Number(_) => Types::NUMBER,
-        Literal::String(_) => Types::STRING,
-        Literal::Array(_) => Types::ARRAY,
-        Literal::Object(_) => Types::OBJECT,
     }
 }
 

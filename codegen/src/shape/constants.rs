@@ -6,7 +6,7 @@ use driftlock::__private::{Decimal, Keyword, Literal, NodeId, Types};
 
 use super::scalars::integer_rules;
 use super::{Hint, Shaper};
-use crate::graph::{Conjunction, literal_types};
+use crate::graph::Conjunction;
 use crate::identifier::{Case, Scope, names_for};
 use crate::model::{Constant, FloatRules, IntegerRules, Kind, Type};
 
@@ -63,12 +63,12 @@ impl<'a> Shaper<'a, '_> {
             && self.graph.keywords_of(conjunction).filter(|k| !matches!(k, Keyword::Type(_))).count() == 1;
         let mut seen = HashSet::new();
         values.retain(|(value, _)| {
-            literal_types(value).overlaps(conjunction.types)
+            value.types().overlaps(conjunction.types)
                 && seen.insert(value.to_string())
                 && (is_only_a_list || !can_judge || conjunction.nodes().all(|node| self.graph.accepts(node, value)))
         });
 
-        let types = values.iter().map(|(value, _)| literal_types(value)).fold(Types::NONE, Types::or);
+        let types = values.iter().map(|(value, _)| value.types()).fold(Types::NONE, Types::or);
         let integer = |(value, _): &Listed<'_>| {
             if let Literal::Number(literal) = value { Decimal::new(literal).to_i128() } else { None }
         };

@@ -56,16 +56,17 @@ pub fn from_json_within<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejec
 
 #[inline]
 pub(crate) fn decode_unlocated<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
-    if text.len() <= limits.max_bytes() {
-        let mut input = Reader::new(text, limits);
-        if let Ok(value) = T::decode(&mut input)
-            && input.cursor.peek() == 0
-            && input.cursor.is_at_end()
-        {
-            return Ok(value);
-        }
+    decode_quickly(text, limits).map_or_else(|| decode_carefully(text, limits), Ok)
+}
+
+/// The quick pass. It may give up on a valid document.
+#[inline]
+pub(crate) fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
+    if text.len() > limits.max_bytes() {
+        return None;
     }
-    decode_carefully(text, limits)
+    let mut input = Reader::new(text, limits);
+    T::decode(&mut input).ok().filter(|_| input.cursor.peek() == 0 && input.cursor.is_at_end())
 }
 
 /// Finds the issues. If there are none, the quick pass gave up, or the value does not fit its Rust type.

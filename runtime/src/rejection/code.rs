@@ -89,6 +89,12 @@ codes! {
     SeveralMatches = "several_matches",
     /// The schema allows no value here, or rules this one out with `not`.
     Forbidden = "forbidden",
+    /// A reply holds no answer: it is empty, or has only prose, reasoning or a schema.
+    NoJson = "no_json",
+    /// A reply holds two answers that differ.
+    SeveralAnswers = "several_answers",
+    /// A reply has `...`, or a comment, in place of some of its data.
+    Ellipsis = "ellipsis",
 }
 
 impl fmt::Display for Code {

@@ -20,7 +20,7 @@ pub struct Issue {
     found: Cow<'static, str>,
     suggestion: Option<String>,
     value: Option<String>,
-    offset: usize,
+    pub(super) offset: usize,
     pub(super) position: Option<Position>,
 }
 

@@ -56,6 +56,14 @@ impl Rejection {
         self
     }
 
+    /// Moves each issue to the text that the document was taken from. The order must stay the same.
+    pub(crate) fn moved(mut self, offset_there: impl Fn(usize) -> usize) -> Self {
+        for issue in &mut self.0.issues {
+            issue.offset = offset_there(issue.offset);
+        }
+        self
+    }
+
     /// What refused the document, such as `triage 2.0.0`.
     #[must_use]
     pub fn contract(&self) -> &str {

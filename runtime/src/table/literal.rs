@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Types;
 use crate::text::{Decimal, View, push_quoted};
 
 /// A JSON value written in a schema. It displays as compact JSON.
@@ -40,6 +41,20 @@ impl<'a> Literal<'a> {
                         .all(|(key, value)| own.iter().any(|(name, own)| *name == key && own.matches(&value.view())))
             }
             _ => false,
+        }
+    }
+
+    /// The types that a value equal to this one may have.
+    #[must_use]
+    pub fn types(&self) -> Types {
+        match self {
+            Self::Null => Types::NULL,
+            Self::Bool(_) => Types::BOOLEAN,
+            Self::Number(literal) if Decimal::new(literal).is_integer() => Types::INTEGER,
+            Self::Number(_) => Types::NUMBER,
+            Self::String(_) => Types::STRING,
+            Self::Array(_) => Types::ARRAY,
+            Self::Object(_) => Types::OBJECT,
         }
     }
 

@@ -81,7 +81,7 @@ impl Document<'_> {
 
 /// The size limit keeps every offset and count within 32 bits.
 #[inline]
-pub(super) fn narrow(offset: usize) -> u32 {
+pub(crate) fn narrow(offset: usize) -> u32 {
     u32::try_from(offset).unwrap_or(u32::MAX)
 }
 

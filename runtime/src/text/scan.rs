@@ -2,7 +2,7 @@
 
 /// The index of the first quote, backslash or control character at or after `from`, or the length.
 #[inline]
-pub(super) fn plain_run_end(bytes: &[u8], from: usize) -> usize {
+pub(crate) fn plain_run_end(bytes: &[u8], from: usize) -> usize {
     let mut at = from;
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
         if let Some(index) = first_special(block) {

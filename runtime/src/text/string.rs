@@ -72,7 +72,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn escape(&mut self) -> Result<char, Syntax> {
+    pub(crate) fn escape(&mut self) -> Result<char, Syntax> {
         let character = match self.rest().get(1).ok_or(Syntax::CutOff)? {
             b'"' => '"',
             b'\\' => '\\',
@@ -151,7 +151,7 @@ pub fn push_quoted(out: &mut String, content: &str) {
     out.push('"');
 }
 
-fn push_escape(out: &mut String, byte: u8) {
+pub(crate) fn push_escape(out: &mut String, byte: u8) {
     match byte {
         b'"' => out.push_str("\\\""),
         b'\\' => out.push_str("\\\\"),

@@ -2,6 +2,8 @@
 
 mod evaluated;
 mod fault;
+#[expect(dead_code, reason = "parts of it serve only streams")]
+mod prospects;
 mod union;
 mod unique;
 mod walk;

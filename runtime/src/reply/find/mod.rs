@@ -1,0 +1,210 @@
+//! Finds the one answer in a reply, or says why there is none.
+
+mod candidate;
+mod marker;
+mod rival;
+mod scan;
+mod spill;
+
+use self::candidate::Candidate;
+use self::rival::{Landmarks, is_a_schema, is_a_template};
+pub(super) use self::scan::{Scanner, Sighting};
+use super::flaw::Flaw;
+use super::input::{Input, is_space};
+use super::mend::{Ending, Mender};
+use super::repair::{Mark, Repair, RepairKind, locate};
+use crate::table::Node;
+use crate::text::{Document, Step, Value};
+use crate::{Issue, Rejection};
+
+/// The answer of a reply. It is JSON, and may still break the schema.
+pub(super) struct Answer {
+    pub(super) start: usize,
+    pub(super) mender: Mender,
+    marks: Vec<Mark>,
+}
+
+impl Answer {
+    pub(super) fn into_repairs(mut self, text: &str) -> Vec<Repair> {
+        self.mender.output.marks.append(&mut self.marks);
+        locate(self.mender.output.marks, text)
+    }
+
+    /// Moves issues from the JSON to the raw reply.
+    pub(super) fn relocate(&self, rejection: Rejection, text: &str) -> Rejection {
+        rejection.moved(|offset| self.mender.output.raw_offset(offset)).located_in(text)
+    }
+}
+
+/// Why a reply has no answer.
+pub(super) struct Refusal {
+    flaw: Flaw,
+    offset: usize,
+    path: Vec<Step>,
+    /// Where the one attempt at an answer starts, if there is one.
+    pub(super) attempt: Option<usize>,
+}
+
+impl Refusal {
+    pub(super) fn new(flaw: Flaw, offset: usize) -> Self {
+        Self { flaw, offset, path: Vec::new(), attempt: None }
+    }
+
+    /// A flaw in a candidate, at the value that was being read.
+    fn of(root: Node<'_>, text: &str, candidate: &Candidate, flaw: Flaw) -> Self {
+        let path = Document::parse(candidate.mender.json(text), &root.table.limits).err().map(|fault| fault.path);
+        Self {
+            path: path.unwrap_or_default(),
+            attempt: Some(candidate.span.start),
+            ..Self::new(flaw, candidate.mender.at)
+        }
+    }
+
+    pub(super) fn issue(&self, root: Node<'_>, text: &str) -> Issue {
+        let issue = self.flaw.issue(&root.table.limits).at(self.offset, &self.path, |key| root.table.mentions(key));
+        if self.offset < text.len() { issue.quoting(&text[self.offset..]) } else { issue }
+    }
+}
+
+pub(super) fn find(root: Node<'_>, text: &str) -> Result<Answer, Refusal> {
+    let mut scanner = Scanner::new(root);
+    while !matches!(scanner.next(Input::whole(text)), Ok(Sighting::End)) {}
+    let Scanner { mut candidates, mut marks, fatal, .. } = scanner;
+    if let Some((flaw, offset)) = fatal {
+        return Err(Refusal::new(flaw, offset));
+    }
+    let index = match &candidates[..] {
+        [only] if !only.is_broken() && only.is_offered(text) && !has_properties(only.mender.json(text)) => 0,
+        _ => choose(root, text, &candidates, &mut marks)?,
+    };
+    let answer = &candidates[index];
+    if let Some((flaw, offset)) = spill::spill(text, answer, &candidates[index + 1..], &marks) {
+        return Err(Refusal::new(flaw, offset));
+    }
+    if let Ending::Unclosed(depth) = answer.ending
+        && let Ok(document) = root.table.parse(answer.mender.json(text))
+        && root.has_room(document.root(), depth)
+    {
+        return Err(Refusal::of(root, text, answer, Flaw::MayGoOn));
+    }
+    // A number at the very end of a longer reply may have lost digits.
+    if !marks.is_empty() && answer.span.end == text.len() && answer.mender.json(text).ends_with(char::is_numeric) {
+        return Err(Refusal::of(root, text, answer, Flaw::CUT_OFF));
+    }
+    let Candidate { span, mender, .. } = candidates.swap_remove(index);
+    Ok(Answer { start: span.start, mender, marks })
+}
+
+/// Whether valid JSON needs a closer look, because the schema is loose enough to accept itself.
+#[inline]
+pub(super) fn may_be_own_schema(root: Node<'_>, json: &str) -> bool {
+    root.takes_other_keys() && has_properties(json)
+}
+
+fn has_properties(json: &str) -> bool {
+    json.contains("\"properties\"")
+}
+
+/// What a candidate is, before it is compared with the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// It is offered as data, and the schema accepts it.
+    Valid,
+    /// The schema accepts it, but it is part of a sentence.
+    Mentioned,
+    Echo,
+    Invalid,
+}
+
+/// Picks the answer among several candidates, or else the attempt whose faults are worth reporting.
+#[cold]
+fn choose(root: Node<'_>, text: &str, candidates: &[Candidate], marks: &mut Vec<Mark>) -> Result<usize, Refusal> {
+    let landmarks = Landmarks::of(root);
+    let texts: Vec<_> = candidates.iter().map(|candidate| candidate.json(text)).collect();
+    let documents: Vec<_> = texts.iter().map(|json| Document::parse(json, &root.table.limits).ok()).collect();
+    let value = |index: usize| documents[index].as_ref().map(Document::root);
+    let role = |(index, candidate): (usize, &Candidate)| match value(index) {
+        Some(value) if landmarks.is_own_schema(value) => Role::Echo,
+        Some(value) if !candidate.is_broken() && root.accepts(value) => {
+            if candidate.is_offered(text) {
+                Role::Valid
+            } else {
+                Role::Mentioned
+            }
+        }
+        Some(value) if !landmarks.has("type") && is_a_schema(value) => Role::Echo,
+        _ => Role::Invalid,
+    };
+    let roles: Vec<_> = candidates.iter().enumerate().map(role).collect();
+
+    let valid = roles.iter().position(|&role| role == Role::Valid);
+    let Some((chosen, answer)) = valid.and_then(|index| Some((index, value(index)?))) else {
+        return best_attempt(root, text, candidates, &roles, marks);
+    };
+    for (index, other) in candidates.iter().enumerate().filter(|&(index, _)| index != chosen) {
+        let is_template = |value: Value<'_>| index < chosen && is_a_template(text, other, value);
+        let kind = match roles[index] {
+            Role::Echo => Some(RepairKind::EchoedSchema),
+            Role::Valid => (value(index) == Some(answer)).then_some(RepairKind::RepeatedAnswer),
+            Role::Mentioned => {
+                (other.mender.evidence.scalars < 2 || value(index) == Some(answer)).then_some(RepairKind::Prose)
+            }
+            Role::Invalid if !landmarks.is_rival(text, (other, value(index)), (&candidates[chosen], answer)) => {
+                Some(RepairKind::Prose)
+            }
+            Role::Invalid => value(index).is_some_and(is_template).then_some(RepairKind::EchoedSchema),
+        };
+        match kind {
+            // The scanner has marked it with the prose around it.
+            Some(_) if other.is_false_start() => {}
+            Some(kind) => marks.push(Mark::new(kind, other.span.start)),
+            None if other.is_cut_off(text) => return Err(Refusal::new(Flaw::CUT_OFF, other.mender.at)),
+            None => {
+                return Err(Refusal::new(Flaw::SeveralAnswers, other.span.start.max(candidates[chosen].span.start)));
+            }
+        }
+    }
+    Ok(chosen)
+}
+
+/// The candidate that looks most like an answer, when the schema accepts none.
+fn best_attempt(
+    root: Node<'_>,
+    text: &str,
+    candidates: &[Candidate],
+    roles: &[Role],
+    marks: &[Mark],
+) -> Result<usize, Refusal> {
+    let landmarks = Landmarks::of(root);
+    let attempts = candidates.iter().enumerate().filter_map(|(index, candidate)| {
+        let keys = landmarks.count_in(&text[candidate.span.clone()]);
+        let is_attempt = candidate.is_an_attempt(text) || (keys > 0 && !candidate.is_false_start());
+        (roles[index] == Role::Invalid && is_attempt).then_some((
+            !candidate.is_false_start(),
+            keys,
+            candidate.span.len(),
+            index,
+        ))
+    });
+    if let Some((.., index)) = attempts.max() {
+        let candidate = &candidates[index];
+        return if let Ending::Broken(flaw) = candidate.ending {
+            Err(Refusal::of(root, text, candidate, flaw))
+        } else {
+            Ok(index)
+        };
+    }
+    if let Some(cut) = candidates.iter().find(|candidate| !candidate.is_false_start() && candidate.is_cut_off(text)) {
+        return Err(Refusal::new(Flaw::CUT_OFF, cut.mender.at));
+    }
+    let flaw = if roles.contains(&Role::Echo) {
+        Flaw::OnlySchema
+    } else if marks.iter().any(|mark| mark.kind == RepairKind::Reasoning) {
+        Flaw::OnlyReasoning
+    } else if text.chars().all(is_space) {
+        Flaw::Empty
+    } else {
+        Flaw::NoJson
+    };
+    Err(Refusal::new(flaw, 0))
+}

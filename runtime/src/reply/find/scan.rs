@@ -1,0 +1,277 @@
+//! Walks the text around the answer, and collects whatever might be the answer.
+//!
+//! A value inside another is never collected, even when the outer one is broken.
+
+use super::candidate::{Candidate, Lead};
+use super::marker::{Block, Marker, marker_at};
+use crate::reply::flaw::Flaw;
+use crate::reply::input::{Input, Pending, is_space, narrowed};
+use crate::reply::mend::{Ending, Mender, Token};
+use crate::reply::repair::{Mark, RepairKind};
+use crate::table::{Node, Types};
+use crate::text::Syntax;
+
+/// The most values that one reply may hold side by side.
+const MAX_CANDIDATES: usize = 1024;
+
+/// What a stream needs to know of the search.
+#[derive(Clone, Copy)]
+pub(in crate::reply) enum Sighting {
+    /// A value that may be the answer starts at this offset.
+    Value(usize),
+    /// All the text so far was reasoning.
+    Reasoning,
+    /// The reply has ended, or the search has been given up.
+    End,
+}
+
+#[expect(clippy::large_enum_variant, reason = "there is one, and a box would cost an allocation for each bracket")]
+enum Place {
+    Prose,
+    Reasoning {
+        block: Block,
+        depth: usize,
+    },
+    Value {
+        mender: Mender,
+        is_sighted: bool,
+    },
+    /// In the rest of a broken value, with this many brackets open.
+    Wreck {
+        depth: usize,
+    },
+}
+
+pub(in crate::reply) struct Scanner {
+    /// The types that the answer may have.
+    types: Types,
+    max_depth: usize,
+    at: usize,
+    place: Place,
+    /// What comes before `at` on its line.
+    lead: Lead,
+    is_in_prose: bool,
+    /// How many bytes have been read twice, after a bracket that started nothing.
+    reread: usize,
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) marks: Vec<Mark>,
+    /// What rules out any answer, and where.
+    pub(super) fatal: Option<(Flaw, usize)>,
+}
+
+type Scanned = Result<Option<Sighting>, Pending>;
+
+impl Scanner {
+    pub(in crate::reply) fn new(root: Node<'_>) -> Self {
+        Self {
+            types: root.types(),
+            max_depth: root.table.limits.max_depth(),
+            at: 0,
+            place: Place::Prose,
+            lead: Lead::Nothing,
+            is_in_prose: false,
+            reread: 0,
+            candidates: Vec::new(),
+            marks: Vec::new(),
+            fatal: None,
+        }
+    }
+
+    pub(in crate::reply) fn next(&mut self, input: Input<'_>) -> Result<Sighting, Pending> {
+        while self.fatal.is_none() {
+            let sighting = match self.place {
+                Place::Prose => self.prose(input)?,
+                Place::Reasoning { block, depth } => self.reasoning(input, block, depth)?,
+                Place::Value { .. } => self.value(input)?,
+                Place::Wreck { depth } => self.wreck(input, depth)?,
+            };
+            if let Some(sighting) = sighting {
+                return Ok(sighting);
+            }
+        }
+        Ok(Sighting::End)
+    }
+
+    fn prose(&mut self, input: Input<'_>) -> Scanned {
+        while let Some(character) = input.char_at(self.at)? {
+            if let Some((marker, end)) = marker_at(input, self.at, character)? {
+                return Ok(self.pass_marker(marker, end));
+            }
+            if matches!(narrowed(character), '{' | '[') || self.may_start_a_scalar(character) {
+                self.place = Place::Value { mender: Mender::new(self.at, self.max_depth), is_sighted: false };
+                return Ok(None);
+            }
+            self.pass_character(character);
+        }
+        Ok(Some(Sighting::End))
+    }
+
+    fn may_start_a_scalar(&self, character: char) -> bool {
+        self.lead == Lead::Nothing
+            && self.types.overlaps(match character {
+                '"' | '\'' | '“' => Types::STRING,
+                '-' | '0'..='9' => Types::NUMBER,
+                't' | 'f' | 'T' | 'F' => Types::BOOLEAN,
+                'n' | 'N' => Types::NULL,
+                _ => Types::NONE,
+            })
+    }
+
+    #[inline]
+    fn pass_character(&mut self, character: char) {
+        if character == '\n' {
+            self.lead = Lead::Nothing;
+        } else if !is_space(character) {
+            self.mark_prose();
+            self.lead = match narrowed(character) {
+                ':' => Lead::Colon,
+                // Markdown's emphasis and inline code only decorate.
+                '`' | '*' if self.lead != Lead::Words => self.lead,
+                _ => Lead::Words,
+            };
+        }
+        self.at += character.len_utf8();
+    }
+
+    #[inline]
+    fn mark_prose(&mut self) {
+        if !std::mem::replace(&mut self.is_in_prose, true) {
+            self.marks.push(Mark::new(RepairKind::Prose, self.at));
+        }
+    }
+
+    fn mark(&mut self, kind: RepairKind, offset: usize) {
+        self.marks.push(Mark::new(kind, offset));
+        self.is_in_prose = false;
+    }
+
+    fn pass_marker(&mut self, marker: Marker, end: usize) -> Option<Sighting> {
+        match marker {
+            Marker::Fence { .. } => self.mark(RepairKind::CodeFence, self.at),
+            Marker::Tag => self.mark_prose(),
+            Marker::ReasoningStart(block) => {
+                self.mark(RepairKind::Reasoning, self.at);
+                self.place = Place::Reasoning { block, depth: 1 };
+            }
+            // Some chat templates put the start of the block in the prompt.
+            Marker::ReasoningEnd(_) => {
+                self.candidates.clear();
+                self.marks.clear();
+                self.mark(RepairKind::Reasoning, 0);
+            }
+        }
+        (self.at, self.lead) = (end, Lead::Nothing);
+        matches!(marker, Marker::ReasoningEnd(_)).then_some(Sighting::Reasoning)
+    }
+
+    fn reasoning(&mut self, input: Input<'_>, block: Block, depth: usize) -> Scanned {
+        while let Some(character) = input.char_at(self.at)? {
+            let Some((marker, end)) = marker_at(input, self.at, character)? else {
+                self.at += character.len_utf8();
+                continue;
+            };
+            let depth = match (marker, block) {
+                (Marker::ReasoningStart(inner), Block::Tag(_)) if inner == block => depth + 1,
+                (Marker::ReasoningEnd(inner), _) if inner == block => depth - 1,
+                (Marker::Fence { has_language }, Block::Fenced) => {
+                    if has_language {
+                        depth + 1
+                    } else {
+                        depth - 1
+                    }
+                }
+                _ => depth,
+            };
+            self.at = end;
+            self.place = if depth == 0 { Place::Prose } else { Place::Reasoning { block, depth } };
+            return Ok(None);
+        }
+        self.fatal = Some((Flaw::UnclosedReasoning, self.at));
+        Ok(None)
+    }
+
+    fn value(&mut self, input: Input<'_>) -> Scanned {
+        let Place::Value { mender, is_sighted } = &mut self.place else { return Ok(None) };
+        let ending = loop {
+            let is_promising = match mender.next(input)? {
+                Token::Stop(ending) => break ending,
+                // Only a stream has a use for a sighting.
+                _ if *is_sighted || input.is_whole => false,
+                Token::Start(types) if mender.token_offset() == 0 => {
+                    self.lead != Lead::Words && self.types.overlaps(types)
+                }
+                Token::End if mender.depth() == 0 => mender.evidence.has_quotes,
+                _ => mender.evidence.has_structure,
+            };
+            if is_promising {
+                *is_sighted = true;
+                return Ok(Some(Sighting::Value(self.at)));
+            }
+        };
+        if let Place::Value { mender, .. } = std::mem::replace(&mut self.place, Place::Prose) {
+            self.collect(input, Candidate { span: self.at..mender.at, lead: self.lead, ending, mender });
+        }
+        Ok(None)
+    }
+
+    fn collect(&mut self, input: Input<'_>, candidate: Candidate) {
+        let (start, end) = (candidate.span.start, candidate.span.end);
+        if candidate.ending == Ending::Broken(Flaw::Syntax(Syntax::TooDeep)) {
+            self.fatal = Some((Flaw::Syntax(Syntax::TooDeep), end));
+        }
+        let is_worth_keeping = candidate.is_worth_keeping(input.text);
+        if candidate.is_false_start() {
+            self.reread += end - start;
+            self.pass_character(input.text[start..].chars().next().unwrap_or_default());
+        } else if is_worth_keeping {
+            (self.at, self.lead, self.is_in_prose) = (end, Lead::Value, false);
+            if let Ending::Broken(_) = candidate.ending {
+                self.place = Place::Wreck { depth: candidate.mender.depth() };
+                self.recover_reasoning_end(input, start);
+            }
+        } else {
+            self.mark_prose();
+            (self.at, self.lead) = (end, Lead::Words);
+        }
+        if is_worth_keeping {
+            self.candidates.push(candidate);
+        }
+        if self.candidates.len() > MAX_CANDIDATES || self.reread > 8 * (end + 512) {
+            self.fatal.get_or_insert((Flaw::Clutter, start));
+        }
+    }
+
+    /// A draft that breaks off inside a string swallows the line that ends the reasoning. Goes back to it.
+    fn recover_reasoning_end(&mut self, input: Input<'_>, start: usize) {
+        let passed = Input::whole(&input.text[..self.at]);
+        let mut lines = memchr::memchr_iter(b'\n', &passed.text.as_bytes()[start..]).map(|newline| start + newline + 1);
+        let ends_reasoning =
+            |&line: &usize| matches!(marker_at(passed, line, '<'), Ok(Some((Marker::ReasoningEnd(_), _))));
+        if let Some(line) = lines.find(|line| passed.text[*line..].starts_with('<') && ends_reasoning(line)) {
+            self.reread += self.at - line;
+            (self.at, self.place) = (line, Place::Prose);
+        }
+    }
+
+    /// Passes the rest of a broken value. Its quotes cannot be trusted, so only brackets are counted.
+    fn wreck(&mut self, input: Input<'_>, mut depth: usize) -> Scanned {
+        while depth > 0
+            && let Some(character) = input.char_at(self.at)?
+        {
+            if input.char_before(self.at) == Some('\n')
+                && marker_at(input, self.at, character)?.is_some_and(|(marker, _)| marker != Marker::Tag)
+            {
+                break;
+            }
+            depth += usize::from(matches!(narrowed(character), '{' | '['));
+            depth -= usize::from(matches!(narrowed(character), '}' | ']'));
+            self.at += character.len_utf8();
+            self.place = Place::Wreck { depth };
+        }
+        if let Some(candidate) = self.candidates.last_mut() {
+            candidate.span.end = self.at;
+        }
+        self.place = Place::Prose;
+        Ok(None)
+    }
+}

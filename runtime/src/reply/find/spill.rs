@@ -1,0 +1,83 @@
+//! Notices that an answer closed too early, and that the rest of it looks like prose.
+//!
+//! In `{"note": "it shows "} twice"}` a valid document ends at the first brace.
+
+use super::candidate::Candidate;
+use crate::reply::flaw::Flaw;
+use crate::reply::input::{ELLIPSES, is_space, narrowed};
+use crate::reply::mend::{Ending, stands_for_data};
+use crate::reply::repair::{Mark, RepairKind};
+
+const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '＂'];
+
+/// The sign that the text after `answer` still belongs to it, and where that is.
+pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: &[Mark]) -> Option<(Flaw, usize)> {
+    let end = answer.span.end;
+    let is_unclosed = answer.ending != Ending::Complete;
+    let fence =
+        marks.iter().find(|mark| mark.offset() >= end && mark.kind != RepairKind::Prose).filter(|_| !is_unclosed);
+    let text = &text[..fence.map_or(text.len(), |mark| mark.offset())];
+    if text[end..].trim_ascii_start().is_empty() {
+        None
+    } else if leaves_items_out(text, answer) {
+        Some((Flaw::Ellipsis, end))
+    } else if goes_straight_on(text, answer, later) {
+        Some((Flaw::Spill, end))
+    } else {
+        stray_closer(text, end, later, is_unclosed).map(|offset| (Flaw::Spill, offset))
+    }
+}
+
+fn leaves_items_out(text: &str, answer: &Candidate) -> bool {
+    let (before, after) = text.split_at(answer.span.end);
+    let next = after.trim_start_matches(|character| is_space(character) || matches!(character, ',' | '(' | '['));
+    let is_note = ["//", "/*", "# "].iter().chain(&ELLIPSES).any(|start| next.starts_with(start));
+    before.ends_with([']', '］']) && is_note && stands_for_data(next.lines().next().unwrap_or_default(), true)
+}
+
+fn goes_straight_on(text: &str, answer: &Candidate, later: &[Candidate]) -> bool {
+    let after = &text[answer.span.end..];
+    if after.starts_with(QUOTES) {
+        // An answer in quotes of its own is a string, whose escapes would have to be read twice.
+        return !text[..answer.span.start].ends_with(QUOTES) || text[answer.span.clone()].contains('\\');
+    }
+    let Some(next) = after.trim_start_matches(is_space).strip_prefix([',', '，']) else { return false };
+    let next = next.trim_start_matches(is_space);
+    let is_judged_apart = later.first().is_some_and(|other| other.span.start == text.len() - next.len());
+    !is_judged_apart && (!next.starts_with(char::is_alphabetic) || starts_with_bare_key(next))
+}
+
+fn starts_with_bare_key(text: &str) -> bool {
+    text.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || character == '_').starts_with(':')
+}
+
+/// A closer without an opener that follows a value. After an answer that lacks its own, any one counts.
+fn stray_closer(text: &str, start: usize, later: &[Candidate], is_any_enough: bool) -> Option<usize> {
+    let mut values = later.iter().filter(|other| !other.is_false_start()).map(|other| &other.span).peekable();
+    let (mut at, mut depth) = (start, 0_usize);
+    while let Some(character) = text.get(at..)?.chars().next() {
+        if let Some(span) = values.next_if(|span| span.start <= at) {
+            at = span.end.max(at);
+            continue;
+        }
+        let end = at + character.len_utf8();
+        match narrowed(character) {
+            '{' | '[' => depth += 1,
+            '}' | ']' if depth > 0 => depth -= 1,
+            '}' | ']' if is_any_enough || follows_a_value(&text[..at], &text[end..]) => return Some(at),
+            _ => {}
+        }
+        at = end;
+    }
+    None
+}
+
+fn follows_a_value(before: &str, after: &str) -> bool {
+    let last = before.trim_end_matches(is_space);
+    let is_spoken_of =
+        before.strip_suffix(QUOTES).is_some_and(|words| words.ends_with(' ')) && after.starts_with(QUOTES);
+    let ends_a_value = last
+        .ends_with(|end: char| end.is_ascii_digit() || QUOTES.contains(&end) || "}],".contains(narrowed(end)))
+        || ["true", "false", "null", "True", "False", "None"].iter().any(|literal| last.ends_with(literal));
+    !is_spoken_of && (ends_a_value || before[last.len()..].contains('\n'))
+}

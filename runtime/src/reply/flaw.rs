@@ -1,0 +1,51 @@
+//! The words for a reply that has no readable answer.
+
+use crate::text::Syntax;
+use crate::{Code, Issue, Limits};
+
+/// Why a reply gives no document to hold against the schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Syntax(Syntax),
+    Ellipsis,
+    AmbiguousQuotes,
+    /// An object without its brace could have had more keys.
+    MayGoOn,
+    /// The answer closes, and more of it follows.
+    Spill,
+    UnclosedReasoning,
+    Empty,
+    NoJson,
+    OnlyReasoning,
+    OnlySchema,
+    SeveralAnswers,
+    /// There are too many brackets that might start an answer to try them all.
+    Clutter,
+}
+
+impl Flaw {
+    pub(super) const CUT_OFF: Self = Self::Syntax(Syntax::CutOff);
+
+    /// Words the flaw. The issue has no place yet.
+    pub(super) fn issue(self, limits: &Limits) -> Issue {
+        let no_json = |found| Issue::new(Code::NoJson, "an answer in JSON", found);
+        match self {
+            Self::Syntax(syntax) => syntax.issue(limits),
+            Self::Ellipsis => Issue::new(Code::Ellipsis, "all of the data", "a sign that some is left out"),
+            Self::AmbiguousQuotes => {
+                Issue::new(Code::Syntax, "a string with one clear end", "quotes that can be paired in two ways")
+            }
+            Self::MayGoOn => Issue::new(Code::CutOff, "`}` or more keys", "the end of the answer"),
+            Self::Spill => Issue::new(Code::Syntax, "the end of the answer", "more of it after its closing bracket"),
+            Self::UnclosedReasoning => {
+                Issue::new(Code::CutOff, "the end of the reasoning block", "the end of the text")
+            }
+            Self::Empty => no_json("no text"),
+            Self::NoJson => no_json("only other text"),
+            Self::OnlyReasoning => no_json("none outside the reasoning"),
+            Self::OnlySchema => no_json("only a schema"),
+            Self::SeveralAnswers => Issue::new(Code::SeveralAnswers, "one answer", "another that differs"),
+            Self::Clutter => Issue::new(Code::TooLarge, "one answer among other text", "too many brackets to try"),
+        }
+    }
+}

@@ -1,0 +1,385 @@
+//! The tokenizer. It reads one value of loose JSON, can pause anywhere, and writes strict JSON.
+//!
+//! It knows no schema, and never guesses: where text has two readings, it stops.
+
+mod comment;
+mod output;
+mod string;
+
+use self::comment::Comment;
+pub(super) use self::comment::stands_for_data;
+use self::output::Output;
+use self::string::Quoted;
+use super::flaw::Flaw;
+use super::input::{ELLIPSES, Input, Pending, is_space, narrowed};
+use super::repair::RepairKind;
+use crate::table::Types;
+use crate::text::{NumberToken, Syntax};
+
+/// What the tokenizer has just passed.
+#[derive(Clone, Copy)]
+pub(super) enum Token {
+    /// The first character of a value, which has one of these types.
+    Start(Types),
+    /// The last character of the innermost value that has started.
+    End,
+    Key,
+    /// There is no more to read.
+    Stop(Ending),
+}
+
+/// How a value ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Complete,
+    /// Only objects were open, after a value that was visibly complete. This many braces were added.
+    Unclosed(usize),
+    Broken(Flaw),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expect {
+    Value,
+    /// An item or a key, or else the closer.
+    Entry,
+    Colon,
+    /// A comma or the closer.
+    Separator,
+}
+
+/// A token that takes more than a glance.
+#[derive(Clone, Copy)]
+enum Inside {
+    Word,
+    String(Quoted),
+    Comment(Comment),
+}
+
+/// How much a value has shown of itself, which tells data from a bracket in a sentence.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Evidence {
+    /// It has a key with its colon, or a comma after something that is no number or literal.
+    pub(super) has_structure: bool,
+    pub(super) has_quotes: bool,
+    pub(super) scalars: usize,
+}
+
+pub(super) struct Mender {
+    /// The raw offset of the next character, or of the flaw.
+    pub(super) at: usize,
+    pub(super) output: Output,
+    pub(super) evidence: Evidence,
+    /// The closers of the open arrays and objects.
+    open: String,
+    max_depth: usize,
+    expect: Expect,
+    inside: Option<Inside>,
+    /// Where the latest token starts, in the reply and in the JSON.
+    token_start: (usize, usize),
+    /// The comma that came last, if nothing has followed it, in the reply and in the JSON.
+    comma: Option<(usize, usize)>,
+    /// The length of the JSON after the last opener or complete value.
+    settled: usize,
+    last_value: LastValue,
+    /// How many lines have ended since the last value.
+    line_breaks: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LastValue {
+    /// It might have gone on, had the reply not ended.
+    Number,
+    Literal,
+    String,
+    /// A string whose closing quote may be something else.
+    DoubtfulString,
+    List,
+    Object,
+}
+
+/// `None` when there is nothing to tell yet.
+type Read = Result<Option<Token>, Pending>;
+
+impl Mender {
+    pub(super) fn new(start: usize, max_depth: usize) -> Self {
+        Self {
+            at: start,
+            output: Output::new(start),
+            evidence: Evidence::default(),
+            open: String::new(),
+            max_depth,
+            expect: Expect::Value,
+            inside: None,
+            token_start: (start, 0),
+            comma: None,
+            settled: 0,
+            last_value: LastValue::Literal,
+            line_breaks: 0,
+        }
+    }
+
+    /// Reads on. It must not be called again after [`Token::Stop`].
+    #[inline]
+    pub(super) fn next(&mut self, input: Input<'_>) -> Result<Token, Pending> {
+        loop {
+            let token = match self.inside {
+                None => self.between_tokens(input)?,
+                Some(Inside::Word) => self.word(input)?,
+                Some(Inside::String(quoted)) => self.string(input, quoted)?,
+                Some(Inside::Comment(comment)) => self.comment(input, comment)?,
+            };
+            if let Some(token) = token {
+                return Ok(token);
+            }
+        }
+    }
+
+    /// How many arrays and objects are open.
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Where the latest value or key starts in the JSON.
+    pub(super) fn token_offset(&self) -> usize {
+        self.token_start.1
+    }
+
+    /// Whether a string, be it a key or a value, has started and not ended.
+    pub(super) fn is_in_string(&self) -> bool {
+        matches!(self.inside, Some(Inside::String(_)))
+    }
+
+    /// The JSON up to where reading has got.
+    pub(super) fn json_so_far<'a>(&'a mut self, text: &'a str) -> &'a str {
+        // A word or a comment may yet be rewritten as a whole.
+        let is_held_back = matches!(self.inside, Some(Inside::Word | Inside::Comment(_)));
+        self.output.catch_up(text, if is_held_back { self.token_start.0 } else { self.at });
+        self.output.json(text)
+    }
+
+    /// The JSON, once reading has stopped. That of a broken value ends at the flaw.
+    pub(super) fn json<'a>(&'a self, text: &'a str) -> &'a str {
+        self.output.json(text)
+    }
+
+    /// The complete part of a broken value, with its brackets closed.
+    pub(super) fn salvage(&self, text: &str) -> String {
+        self.json(text)[..self.settled].chars().chain(self.open.chars().rev()).collect()
+    }
+
+    #[inline]
+    fn between_tokens(&mut self, input: Input<'_>) -> Read {
+        if self.expect == Expect::Separator && self.open.is_empty() {
+            return Ok(self.stop(input, Ending::Complete));
+        }
+        while let Some(&byte @ (b' ' | b'\n' | b'\r' | b'\t')) = input.text.as_bytes().get(self.at) {
+            self.line_breaks += usize::from(byte == b'\n');
+            self.at += 1;
+        }
+        let Some(character) = input.char_at(self.at)? else { return Ok(self.run_out(input)) };
+        self.token_start = (self.at, self.output.offset_of(self.at));
+        let is_key = self.is_at_key();
+        match (narrowed(character), self.expect) {
+            (',', Expect::Separator) => {
+                self.evidence.has_structure |= !matches!(self.last_value, LastValue::Number | LastValue::Literal);
+                self.comma = Some(self.token_start);
+                self.punctuation(input, character, Expect::Entry);
+                Ok(None)
+            }
+            (':', Expect::Colon) => {
+                self.evidence.has_structure = true;
+                self.punctuation(input, character, Expect::Value);
+                Ok(None)
+            }
+            (closer @ ('}' | ']'), Expect::Entry | Expect::Separator) if self.open.ends_with(closer) => {
+                Ok(Some(self.close(input, character)))
+            }
+            ('{' | '[', Expect::Value | Expect::Entry) if !is_key => Ok(self.open(input, character)),
+            (_, Expect::Value | Expect::Entry) if let Some(quoted) = Quoted::opened_by(character) => {
+                self.open_string(input, character, quoted);
+                Ok((!is_key).then_some(Token::Start(Types::STRING)))
+            }
+            (_, Expect::Value | Expect::Entry) if starts_word(character, is_key) => {
+                (self.inside, self.comma) = (Some(Inside::Word), None);
+                let types = if character.is_alphabetic() { Types::BOOLEAN.or(Types::NULL) } else { Types::NUMBER };
+                Ok((!is_key).then_some(Token::Start(types)))
+            }
+            _ => self.unexpected(input, character),
+        }
+    }
+
+    #[inline]
+    fn is_at_key(&self) -> bool {
+        self.expect == Expect::Entry && self.open.ends_with('}')
+    }
+
+    #[inline]
+    fn punctuation(&mut self, input: Input<'_>, character: char, then: Expect) {
+        if character.is_ascii() {
+            self.at += 1;
+        } else {
+            self.output.mark(RepairKind::FullWidthPunctuation, self.at);
+            self.rewrite(input, character, narrowed(character).encode_utf8(&mut [0; 4]));
+        }
+        self.expect = then;
+    }
+
+    /// Takes the next character, and writes something else.
+    fn rewrite(&mut self, input: Input<'_>, character: char, replacement: &str) {
+        let end = self.at + character.len_utf8();
+        self.output.replace(input.text, self.at..end, replacement);
+        self.at = end;
+    }
+
+    fn open(&mut self, input: Input<'_>, opener: char) -> Option<Token> {
+        if self.open.len() >= self.max_depth {
+            return self.fail(input, Syntax::TooDeep);
+        }
+        let (closer, types) = if narrowed(opener) == '{' { ('}', Types::OBJECT) } else { (']', Types::ARRAY) };
+        self.open.push(closer);
+        self.comma = None;
+        self.punctuation(input, opener, Expect::Entry);
+        self.settled = self.output.offset_of(self.at);
+        Some(Token::Start(types))
+    }
+
+    fn close(&mut self, input: Input<'_>, closer: char) -> Token {
+        if let Some((raw, offset)) = self.comma.take() {
+            self.output.mark(RepairKind::TrailingComma, raw);
+            self.output.blank(input.text, self.at, offset);
+        }
+        self.punctuation(input, closer, Expect::Separator);
+        let value = if self.open.pop() == Some(']') { LastValue::List } else { LastValue::Object };
+        self.end_value(value)
+    }
+
+    #[inline]
+    fn end_value(&mut self, value: LastValue) -> Token {
+        self.evidence.scalars += usize::from(!matches!(value, LastValue::List | LastValue::Object));
+        (self.inside, self.expect, self.last_value, self.line_breaks) = (None, Expect::Separator, value, 0);
+        self.settled = self.output.offset_of(self.at);
+        Token::End
+    }
+
+    #[inline]
+    fn end_key(&mut self) -> Token {
+        (self.inside, self.expect) = (None, Expect::Colon);
+        Token::Key
+    }
+
+    /// Reads a number, a literal or a bare key.
+    fn word(&mut self, input: Input<'_>) -> Read {
+        while let Some(character) = input.char_at(self.at)?.filter(|&character| is_in_word(character)) {
+            self.at += character.len_utf8();
+        }
+        let (start, is_last) = (self.token_start.0, self.at == input.text.len());
+        let word = &input.text[start..self.at];
+        if self.is_at_key() && !word.contains("..") {
+            self.output.mark(RepairKind::BareKey, start);
+            self.output.replace(input.text, start..start, "\"");
+            self.output.replace(input.text, self.at..self.at, "\"");
+            return Ok(Some(self.end_key()));
+        }
+        let value = match word {
+            "true" | "false" | "null" => LastValue::Literal,
+            _ if let Some((_, literal)) = PYTHON_LITERALS.iter().find(|(python, _)| *python == word) => {
+                self.output.mark(RepairKind::PythonLiteral, start);
+                self.output.replace(input.text, start..self.at, literal);
+                LastValue::Literal
+            }
+            _ if NumberToken::of(word).is_some() && (!is_last || self.open.is_empty()) => LastValue::Number,
+            _ => {
+                let flaw = bad_word(word, is_last);
+                self.at = if flaw == Flaw::CUT_OFF { self.at } else { start };
+                return Ok(self.stop(input, Ending::Broken(flaw)));
+            }
+        };
+        Ok(Some(self.end_value(value)))
+    }
+
+    /// Deals with a character that JSON's grammar has no place for.
+    #[cold]
+    fn unexpected(&mut self, input: Input<'_>, character: char) -> Read {
+        if is_space(character) {
+            if !input.char_before(self.at).is_some_and(|before| !before.is_ascii() && is_space(before)) {
+                self.output.mark(RepairKind::UnicodeSpace, self.at);
+            }
+            self.rewrite(input, character, " ");
+            return Ok(None);
+        }
+        if self.open_comment(input)? {
+            return Ok(None);
+        }
+        if input.has_any(self.at, &ELLIPSES)? {
+            return Ok(self.stop(input, Ending::Broken(Flaw::Ellipsis)));
+        }
+        let is_new_paragraph = self.expect == Expect::Separator && self.line_breaks > 1 && character.is_alphabetic();
+        if is_new_paragraph || input.has_any(self.at, &["```", "~~~", "</", "<|"])? {
+            return Ok(self.run_out(input));
+        }
+        let syntax = match self.expect {
+            Expect::Entry if self.is_at_key() => Syntax::ExpectedKey,
+            Expect::Value | Expect::Entry => Syntax::ExpectedValue,
+            Expect::Colon => Syntax::ExpectedColon,
+            Expect::Separator if self.open.ends_with('}') => Syntax::ExpectedCommaOrBrace,
+            Expect::Separator => Syntax::ExpectedCommaOrBracket,
+        };
+        Ok(self.fail(input, syntax))
+    }
+
+    /// The reply, or its code block, ends before the value does.
+    fn run_out(&mut self, input: Input<'_>) -> Option<Token> {
+        let is_visibly_complete = !matches!(self.last_value, LastValue::Number | LastValue::DoubtfulString);
+        if self.expect != Expect::Separator || !is_visibly_complete || self.open.contains(']') {
+            return self.fail(input, Syntax::CutOff);
+        }
+        for _ in 0..self.open.len() {
+            self.output.mark(RepairKind::MissingBrace, self.at);
+        }
+        self.output.replace(input.text, self.at..self.at, &self.open);
+        self.stop(input, Ending::Unclosed(self.open.len()))
+    }
+
+    fn fail(&mut self, input: Input<'_>, syntax: Syntax) -> Option<Token> {
+        self.stop(input, Ending::Broken(Flaw::Syntax(syntax)))
+    }
+
+    #[expect(clippy::unnecessary_wraps, reason = "every caller hands it on as the token that was read")]
+    fn stop(&mut self, input: Input<'_>, ending: Ending) -> Option<Token> {
+        self.json_so_far(input.text);
+        Some(Token::Stop(ending))
+    }
+}
+
+const PYTHON_LITERALS: [(&str, &str); 3] = [("True", "true"), ("False", "false"), ("None", "null")];
+
+#[inline]
+fn starts_word(character: char, is_key: bool) -> bool {
+    character.is_alphabetic()
+        || if is_key { matches!(character, '_' | '$') } else { matches!(character, '-' | '+' | '0'..='9') }
+}
+
+#[inline]
+fn is_in_word(character: char) -> bool {
+    matches!(character, '-' | '+' | '.' | '$') || unicode_ident::is_xid_continue(character) || character.is_alphabetic()
+}
+
+/// Why a word is not a value.
+fn bad_word(word: &str, is_last: bool) -> Flaw {
+    let unsigned = word.trim_start_matches(['-', '+']);
+    let mut literals = PYTHON_LITERALS.iter().flat_map(|&(python, json)| [python, json]);
+    let is_unfinished = NumberToken::of(word).is_some()
+        || NumberToken::of(&[word, "0"].concat()).is_some()
+        || literals.any(|literal| literal.starts_with(word));
+    if word.contains("..") {
+        Flaw::Ellipsis
+    } else if ["nan", "inf", "infinity"].iter().any(|name| unsigned.eq_ignore_ascii_case(name)) {
+        Flaw::Syntax(Syntax::NotFinite)
+    } else if is_last && is_unfinished {
+        Flaw::CUT_OFF
+    } else if unsigned.starts_with(char::is_alphabetic) {
+        Flaw::Syntax(Syntax::ExpectedValue)
+    } else {
+        Flaw::Syntax(Syntax::BadNumber)
+    }
+}

@@ -1,0 +1,77 @@
+//! Strict JSON made from a stretch of a reply, and the way back from one to the other.
+
+use std::ops::Range;
+
+use crate::reply::repair::{Mark, RepairKind};
+use crate::text::narrow;
+
+/// The raw text with edits. What lies between them is copied late, so text with none is never copied.
+pub(in crate::reply) struct Output {
+    json: String,
+    start: usize,
+    /// The raw offset up to which `json` is made.
+    copied: usize,
+    /// How far the raw text is the JSON, while there is no edit.
+    unedited_end: usize,
+    /// After each edit that changes a length: an offset in `json`, and the raw one that it stands for.
+    shifts: Vec<(u32, u32)>,
+    pub(in crate::reply) marks: Vec<Mark>,
+}
+
+impl Output {
+    pub(super) fn new(start: usize) -> Self {
+        Self { json: String::new(), start, copied: start, unedited_end: start, shifts: Vec::new(), marks: Vec::new() }
+    }
+
+    pub(super) fn mark(&mut self, kind: RepairKind, raw: usize) {
+        self.marks.push(Mark::new(kind, raw));
+    }
+
+    /// Where a raw offset, which no edit comes after, is in the JSON.
+    #[inline]
+    pub(super) fn offset_of(&self, raw: usize) -> usize {
+        self.json.len() + raw - self.copied
+    }
+
+    /// The raw offset of an offset in the JSON.
+    pub(in crate::reply) fn raw_offset(&self, offset: usize) -> usize {
+        let passed = self.shifts.partition_point(|&(json, _)| json as usize <= offset);
+        match passed.checked_sub(1).map(|index| self.shifts[index]) {
+            Some((json, raw)) => raw as usize + offset - json as usize,
+            None => self.start + offset,
+        }
+    }
+
+    pub(super) fn replace(&mut self, text: &str, raw: Range<usize>, replacement: &str) {
+        self.copy(text, raw.start);
+        self.json.push_str(replacement);
+        self.copied = raw.end;
+        if replacement.len() != raw.len() {
+            self.shifts.push((narrow(self.json.len()), narrow(raw.end)));
+        }
+    }
+
+    /// Takes back the comma at an offset in the JSON.
+    pub(super) fn blank(&mut self, text: &str, raw_end: usize, offset: usize) {
+        self.copy(text, raw_end);
+        self.json.replace_range(offset..=offset, " ");
+    }
+
+    fn copy(&mut self, text: &str, raw_end: usize) {
+        if self.json.capacity() == 0 {
+            self.json.reserve((text.len() - self.start).min(1024) + 64);
+        }
+        self.json.push_str(&text[self.copied..raw_end]);
+        self.copied = raw_end;
+    }
+
+    /// Makes [`json`](Self::json) reach `raw_end`.
+    #[inline]
+    pub(super) fn catch_up(&mut self, text: &str, raw_end: usize) {
+        if self.json.is_empty() { self.unedited_end = raw_end } else { self.copy(text, raw_end) }
+    }
+
+    pub(super) fn json<'a>(&'a self, text: &'a str) -> &'a str {
+        if self.json.is_empty() { &text[self.start..self.unedited_end] } else { &self.json }
+    }
+}
