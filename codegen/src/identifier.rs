@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
+use unicode_security::{GeneralSecurityProfile, is_potential_mixed_script_confusable_char};
 
 /// How many characters of a long label make it into a name.
 const MAX_LENGTH: usize = 64;
@@ -44,6 +45,8 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("£", "pound"),
     ("¥", "yen"),
     ("°", "degree"),
+    ("μ", "micro"),
+    ("Ω", "omega"),
     (".", "dot"),
     (",", "comma"),
     (":", "colon"),
@@ -65,20 +68,54 @@ pub(crate) enum Case {
 
 /// A valid name for any text. Symbols only separate words, unless there is nothing else.
 pub(crate) fn name_for(text: &str, case: Case) -> String {
-    spell(text, case, text.chars().all(|letter| !is_letter(letter)))
+    plain_name(text, case, Letters::for_texts([text]))
+}
+
+fn plain_name(text: &str, case: Case, letters: Letters) -> String {
+    spell(text, case, letters, !text.nfkc().any(|letter| letters.contains(letter)))
+}
+
+/// The characters that may stand in a name as they are.
+#[derive(Clone, Copy)]
+enum Letters {
+    Ascii,
+    AnyScript,
+}
+
+impl Letters {
+    /// rustc warns of a script that a crate uses only for look-alikes of other letters, as in `μm`.
+    fn for_texts<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
+        let mut foreign = texts
+            .into_iter()
+            .filter(|text| !text.is_ascii())
+            .flat_map(|text| text.nfkc())
+            .filter(|letter| !letter.is_ascii());
+        let is_telling =
+            |letter| Self::AnyScript.contains(letter) && !is_potential_mixed_script_confusable_char(letter);
+        if foreign.any(is_telling) { Self::AnyScript } else { Self::Ascii }
+    }
+
+    fn contains(self, letter: char) -> bool {
+        match self {
+            _ if letter.is_ascii() => letter.is_ascii_alphanumeric(),
+            Self::Ascii => false,
+            Self::AnyScript => is_xid_continue(letter) && letter.identifier_allowed() && letter != '·',
+        }
+    }
 }
 
 /// Names for texts that share a scope. They differ from each other, and are as plain as that allows.
 ///
 /// The first of each pair is the name that the schema asks for, if it does.
 pub(crate) fn names_for(texts: &[(Option<&str>, &str)], case: Case, scope: &mut Scope) -> Vec<String> {
-    let plain: Vec<_> = texts.iter().map(|(_, text)| name_for(text, case)).collect();
+    let letters = Letters::for_texts(texts.iter().map(|&(_, text)| text));
+    let plain: Vec<_> = texts.iter().map(|(_, text)| plain_name(text, case, letters)).collect();
     let mut uses = HashMap::<&str, usize>::new();
     plain.iter().for_each(|name| *uses.entry(name).or_default() += 1);
     let wanted = |index: usize| match texts[index] {
         (Some(chosen), _) => chosen.to_owned(),
         // `C` and `C++`, or `1` and `-1`, differ in their symbols.
-        (None, text) if uses[plain[index].as_str()] > 1 => spell(text, case, true),
+        (None, text) if uses[plain[index].as_str()] > 1 => spell(text, case, letters, true),
         (None, _) => plain[index].clone(),
     };
 
@@ -145,11 +182,7 @@ fn cannot_be_raw(name: &str) -> bool {
     matches!(name, "self" | "Self" | "super" | "crate")
 }
 
-fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() && is_xid_continue(letter)
-}
-
-fn spell(text: &str, case: Case, with_symbols: bool) -> String {
+fn spell(text: &str, case: Case, letters: Letters, with_symbols: bool) -> String {
     // rustc takes names that normalise alike for one name, and warns of the uncommon forms.
     let text: String = text.nfkc().take(MAX_LENGTH).collect();
     let mut words = String::new();
@@ -157,18 +190,19 @@ fn spell(text: &str, case: Case, with_symbols: bool) -> String {
     while let Some(letter) = rest.chars().next() {
         let symbol = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol));
         let (written, after) = rest.split_at(symbol.map_or(letter.len_utf8(), |(symbol, _)| symbol.len()));
-        let is_between = |test: fn(char) -> bool| words.ends_with(test) && after.starts_with(test);
+        let is_between = |test: &dyn Fn(char) -> bool| words.ends_with(test) && after.starts_with(test);
         let is_sign =
             words.is_empty() && matches!(written, "-" | "+") && after.starts_with(|next: char| next.is_ascii_digit());
         match symbol {
-            None if is_letter(letter) => words.push(letter),
+            _ if letters.contains(letter) => words.extend([written]),
+            Some((_, word)) if letter.is_alphabetic() => words.extend([" ", word, " "]),
             None if letter == '\'' => {}
-            None if with_symbols => words = format!("{words} u{:x} ", u32::from(letter)),
+            None if with_symbols || letter.is_alphanumeric() => words = format!("{words} u{:x} ", u32::from(letter)),
             // `1.5` and `15` must not read alike.
-            Some((".", _)) if case == Case::Pascal && is_between(|digit| digit.is_ascii_digit()) => {
+            Some((".", _)) if case == Case::Pascal && is_between(&|digit| digit.is_ascii_digit()) => {
                 words.push_str(" dot ")
             }
-            Some(("-" | "_" | " ", _)) if is_between(is_letter) => words.push(' '),
+            Some(("-" | "_" | " ", _)) if is_between(&|letter| letters.contains(letter)) => words.push(' '),
             Some((_, word)) if with_symbols || is_sign => words.extend([" ", word, " "]),
             _ => words.push(' '),
         }
@@ -210,6 +244,8 @@ mod tests {
             "LessOrEqual Plus U1f642 N2fa Minus1 N1Dot5"
         );
         assert_eq!(names(&["水管", "电梯/扶梯"], Case::Pascal), "水管 电梯扶梯");
+        assert_eq!(names(&["mm", "µm"], Case::Pascal), "Mm MicroM");
+        assert_eq!(names(&["да", "нет"], Case::Pascal), "Да Нет");
     }
 
     #[test]

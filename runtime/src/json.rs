@@ -118,6 +118,7 @@ impl Wire for Json {
 crate::__impl_serde!(Json);
 
 /// The codec of raw JSON that has one of these types.
+#[derive(Clone, Copy)]
 pub struct Raw(pub Types);
 
 impl Codec<Json> for Raw {

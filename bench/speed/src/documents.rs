@@ -25,9 +25,25 @@ pub(crate) enum Tree {
 }
 
 const ENGLISH: [&str; 16] = [
-    "the", "pump", "leaks", "near", "north", "stairwell", "since", "Monday", "and", "tenants", "report", "a", "flickering", "lamp", "gate", "urgent",
+    "the",
+    "pump",
+    "leaks",
+    "near",
+    "north",
+    "stairwell",
+    "since",
+    "Monday",
+    "and",
+    "tenants",
+    "report",
+    "a",
+    "flickering",
+    "lamp",
+    "gate",
+    "urgent",
 ];
-const CHINESE: [&str; 12] = ["水管", "漏水", "村东头", "路灯", "不亮", "请尽快", "处理", "，", "道路", "塌陷", "居民", "反映"];
+const CHINESE: [&str; 12] =
+    ["水管", "漏水", "村东头", "路灯", "不亮", "请尽快", "处理", "，", "道路", "塌陷", "居民", "反映"];
 const ESCAPED: [&str; 4] = ["\"broken\"", "first:\n", "C:\\logs", "café"];
 
 pub(crate) struct Maker {
@@ -112,7 +128,12 @@ impl Maker {
         Tree::Object(vec![
             ("tags", self.list(count, |maker| leaf(format!("{}-{}", maker.pick(&ENGLISH), maker.next_serial())))),
             ("ids", self.list(count, |maker| leaf(maker.next_serial()))),
-            ("points", self.list(count, |maker| Tree::Object(vec![("x", leaf(maker.next_serial() % 1_000_000)), ("y", maker.integer(0, 999))]))),
+            (
+                "points",
+                self.list(count, |maker| {
+                    Tree::Object(vec![("x", leaf(maker.next_serial() % 1_000_000)), ("y", maker.integer(0, 999))])
+                }),
+            ),
         ])
     }
 
@@ -121,7 +142,17 @@ impl Maker {
             let (rng, word) = (&mut maker.rng.fork(), maker.pick(&ENGLISH));
             let day = format!("20{:02}-{:02}-{:02}", rng.u8(..40), rng.u8(1..=12), rng.u8(1..=28));
             Tree::Object(vec![
-                ("id", leaf(format!("{:08x}-{:04x}-4{:03x}-9{:03x}-{:012x}", rng.u32(..), rng.u16(..), rng.u16(..4096), rng.u16(..4096), rng.u64(..1 << 48)))),
+                (
+                    "id",
+                    leaf(format!(
+                        "{:08x}-{:04x}-4{:03x}-9{:03x}-{:012x}",
+                        rng.u32(..),
+                        rng.u16(..),
+                        rng.u16(..4096),
+                        rng.u16(..4096),
+                        rng.u64(..1 << 48)
+                    )),
+                ),
                 ("at", leaf(format!("{day}T{:02}:{:02}:{:02}Z", rng.u8(..24), rng.u8(..60), rng.u8(..60)))),
                 ("day", leaf(day)),
                 ("email", leaf(format!("{word}{}@example.com", rng.u16(..)))),
@@ -146,7 +177,11 @@ impl Maker {
         self.list(count, |maker| {
             Tree::Object(match maker.rng.u8(..3) {
                 0 => vec![("door", maker.integer(1, 999)), ("reason", maker.words(10)), ("action", leaf("lock"))],
-                1 => vec![("door", maker.integer(1, 999)), ("minutes", maker.integer(1, 600)), ("action", leaf("unlock"))],
+                1 => vec![
+                    ("door", maker.integer(1, 999)),
+                    ("minutes", maker.integer(1, 600)),
+                    ("action", leaf("unlock")),
+                ],
                 _ => vec![("to", maker.words(2)), ("text", maker.words(14)), ("action", leaf("notify"))],
             })
         })

@@ -55,7 +55,11 @@ fn main() {
         ("uniqueItems", field!(tags::v1::Tags, plain::Tags, "schemas/tags/1.0.0.json"), Maker::tags),
         ("formats", field!(events::v1::Events, Vec<plain::Event>, "schemas/events/1.0.0.json"), Maker::events),
         ("untagged union", field!(shapes::v1::Shapes, Vec<plain::Shape>, "schemas/shapes/1.0.0.json"), Maker::shapes),
-        ("tag last", field!(commands::v1::Commands, Vec<plain::Command>, "schemas/commands/1.0.0.json"), Maker::commands),
+        (
+            "tag last",
+            field!(commands::v1::Commands, Vec<plain::Command>, "schemas/commands/1.0.0.json"),
+            Maker::commands,
+        ),
     ];
     let mut table = Table::new();
     for (name, field, make) in &special {
@@ -75,7 +79,11 @@ struct Table {
 #[expect(clippy::cast_precision_loss, reason = "sizes and counts are far below 2^53")]
 impl Table {
     fn new() -> Self {
-        println!("| Workload | Bytes | Style | {} MB/s | {} |\n|---|--:|---|--:|--:|--:|--:|--:|", NAMES[0], NAMES[1..].join(" | "));
+        println!(
+            "| Workload | Bytes | Style | {} MB/s | {} |\n|---|--:|---|--:|--:|--:|--:|--:|",
+            NAMES[0],
+            NAMES[1..].join(" | ")
+        );
         Self { ratios: Vec::new() }
     }
 

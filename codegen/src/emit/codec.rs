@@ -1,19 +1,49 @@
-//! The codec expression for each type, such as `rt::text().max_length(200)`.
+//! The codec for each type, such as `rt::text().max_length(200)`.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::table::{bound, format, slice, types};
+use crate::identifier::{Case, Scope, ident};
 use crate::model::{Count, Foreign, IntegerRules, TextRules, Type};
 
+/// The codecs of one type's fields or variants. Decoding and encoding share each as a constant.
+#[derive(Default)]
+pub(super) struct Codecs {
+    /// The associated constants.
+    pub(super) constants: TokenStream,
+    names: Scope,
+}
+
+struct Codec {
+    rust_type: TokenStream,
+    value: TokenStream,
+    /// Whether it is more than a name.
+    is_long: bool,
+}
+
 impl Emitter<'_, '_> {
-    pub(super) fn codec(&self, value: &Type<'_>) -> TokenStream {
+    /// An expression for the codec of the member `name`.
+    pub(super) fn codec(&self, name: &str, value: &Type<'_>, codecs: &mut Codecs) -> TokenStream {
+        let Codec { rust_type, value, is_long } = self.build_codec(value);
+        if !is_long {
+            return value;
+        }
+        let wanted = format!("{}_CODEC", heck::AsShoutySnakeCase(name)).replace(|letter: char| !letter.is_ascii(), "");
+        let name = ident(
+            &codecs.names.claim(wanted.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()), Case::Snake),
+        );
+        codecs.constants.extend(quote!(const #name: #rust_type = #value;));
+        quote!(Self::#name)
+    }
+
+    fn build_codec(&self, value: &Type<'_>) -> Codec {
         match value {
-            Type::Never | Type::Named(_) => quote!(rt::Named),
-            Type::Null => quote!(rt::Null),
-            Type::Boolean(None) => quote!(rt::Boolean),
-            Type::Boolean(Some(only)) => quote!(rt::Exactly(#only)),
+            Type::Never | Type::Named(_) => unit("Named"),
+            Type::Null => unit("Null"),
+            Type::Boolean(None) => unit("Boolean"),
+            Type::Boolean(Some(only)) => holding("Exactly", only),
             Type::Integer(rules) => integer(rules),
             Type::Float(rules) => {
                 let steps = [
@@ -21,51 +51,85 @@ impl Emitter<'_, '_> {
                     step("max", rules.max.map(bound)),
                     step("multiple_of", rules.divisor),
                 ];
-                quote!(rt::float() #(#steps)*)
+                built(quote!(rt::Float), &quote!(rt::float()), &steps)
             }
             Type::Text(rules) => self.text(rules),
-            Type::Raw(set) => wrap("Raw", &types(*set)),
-            Type::Foreign(_, Foreign::Text(rules)) => wrap("FormattedText", &self.text(rules)),
-            Type::Foreign(_, Foreign::Number) => quote!(rt::FormattedNumber),
-            Type::Foreign(_, Foreign::Serde) => quote!(rt::ViaSerde),
-            Type::Nullable(inner) => wrap("Nullable", &self.codec(inner)),
-            Type::List { item, length, is_unique } => {
-                let (item, length, unique) =
-                    (self.codec(item), count(*length, "items"), is_unique.then(|| quote!(.unique())));
-                quote!(rt::list(#item) #length #unique)
+            Type::Raw(set) => holding("Raw", types(*set)),
+            Type::Foreign(_, Foreign::Text(rules)) => {
+                Codec { is_long: true, ..holding("FormattedText", self.text(rules).value) }
+            }
+            Type::Foreign(_, Foreign::Number) => unit("FormattedNumber"),
+            Type::Foreign(_, Foreign::Serde) => unit("ViaSerde"),
+            Type::Nullable(inner) => self.around("Nullable", inner, |inner| quote!(rt::Nullable(#inner))),
+            Type::List { item, length, unique } => {
+                let list = self.around("List", item, |item| quote!(rt::list(#item)));
+                let list = Codec { is_long: true, ..built(list.rust_type, &list.value, &[count(*length, "items")]) };
+                let Codec { rust_type, value, .. } = &list;
+                match *unique {
+                    None => list,
+                    Some(_) if self.derives.is_equal_as_in_json(item) => {
+                        Codec { rust_type: quote!(rt::Unique<#rust_type>), value: quote!(rt::Unique(#value)), ..list }
+                    }
+                    Some(node) => self.checked(node, &list),
+                }
             }
             Type::Tuple(items) => {
-                let items = items.iter().map(|item| self.codec(item));
-                quote!(rt::Tuple((#(#items,)*)))
+                let (types, values): (Vec<_>, Vec<_>) =
+                    items.iter().map(|item| self.build_codec(item)).map(|codec| (codec.rust_type, codec.value)).unzip();
+                Codec {
+                    rust_type: quote!(rt::Tuple<(#(#types,)*)>),
+                    value: quote!(rt::Tuple((#(#values,)*))),
+                    is_long: true,
+                }
             }
             Type::Map { key, value, size, .. } => {
-                let is_constrained = key.length != Count::default() || key.pattern.is_some() || key.format.is_some();
-                let (value, keys, size) =
-                    (self.codec(value), step("keys", is_constrained.then(|| self.text(key))), count(*size, "keys"));
-                quote!(rt::map(#value) #keys #size)
+                let (map, key) = (self.around("Map", value, |value| quote!(rt::map(#value))), self.text(key));
+                let steps = [step("keys", key.is_long.then_some(key.value)), count(*size, "keys")];
+                Codec { is_long: true, ..built(map.rust_type, &map.value, &steps) }
             }
-            Type::Checked(node, inner) => {
-                let (node, inner) = (self.table.node(*node), self.codec(inner));
-                quote!(rt::Checked(#node, #inner))
-            }
+            Type::Checked(node, inner) => self.checked(*node, &self.build_codec(inner)),
         }
     }
 
-    fn text(&self, rules: &TextRules<'_>) -> TokenStream {
+    fn text(&self, rules: &TextRules<'_>) -> Codec {
         let pattern = rules.pattern.map(|pattern| self.table.pattern(pattern)).map(|name| quote!(&#name));
         let steps = [count(rules.length, "length"), step("pattern", pattern), step("format", rules.format.map(format))];
-        quote!(rt::text() #(#steps)*)
+        built(quote!(rt::Text), &quote!(rt::text()), &steps)
+    }
+
+    fn around(&self, wrapper: &str, inner: &Type<'_>, wrap: impl FnOnce(TokenStream) -> TokenStream) -> Codec {
+        let (wrapper, Codec { rust_type, value, is_long }) = (format_ident!("{wrapper}"), self.build_codec(inner));
+        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: wrap(value), is_long }
+    }
+
+    fn checked(&self, node: driftlock::__private::NodeId, Codec { rust_type, value, .. }: &Codec) -> Codec {
+        let node = self.table.node(node);
+        Codec { rust_type: quote!(rt::Checked<#rust_type>), value: quote!(rt::Checked(#node, #value)), is_long: true }
     }
 }
 
-fn integer(rules: &IntegerRules<'_>) -> TokenStream {
+fn unit(name: &str) -> Codec {
+    let name = format_ident!("{name}");
+    Codec { rust_type: quote!(rt::#name), value: quote!(rt::#name), is_long: false }
+}
+
+fn holding(name: &str, argument: impl ToTokens) -> Codec {
+    let path = unit(name).value;
+    Codec { value: quote!(#path(#argument)), rust_type: path, is_long: false }
+}
+
+fn built(rust_type: TokenStream, start: &TokenStream, steps: &[TokenStream]) -> Codec {
+    Codec { rust_type, value: quote!(#start #(#steps)*), is_long: steps.iter().any(|step| !step.is_empty()) }
+}
+
+fn integer(rules: &IntegerRules<'_>) -> Codec {
     let number = |value: i128| {
         let (sign, magnitude) =
             (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
         quote!(#sign #magnitude)
     };
     let (least, greatest) = rules.width.range();
-    let steps = match &rules.listed {
+    let mut steps = match &rules.listed {
         Some(listed) => vec![step("among", Some(slice(listed.iter().copied().map(number))))],
         None => vec![
             step("min", (rules.min != least).then(|| number(rules.min))),
@@ -73,8 +137,9 @@ fn integer(rules: &IntegerRules<'_>) -> TokenStream {
             step("multiple_of", rules.divisor),
         ],
     };
-    let (width, plain) = (format_ident!("{}", rules.width.name()), rules.is_plain.then(|| quote!(.plain())));
-    quote!(rt::integer::<#width>() #(#steps)* #plain)
+    steps.push(step("plain", rules.is_plain.then(TokenStream::new)));
+    let width = format_ident!("{}", rules.width.name());
+    built(quote!(rt::Integer<#width>), &quote!(rt::integer()), &steps)
 }
 
 fn count(count: Count, unit: &str) -> TokenStream {
@@ -90,9 +155,4 @@ fn step(method: &str, argument: Option<impl ToTokens>) -> TokenStream {
         quote!(.#method(#argument))
     });
     call.unwrap_or_default()
-}
-
-fn wrap(wrapper: &str, inner: &TokenStream) -> TokenStream {
-    let wrapper = format_ident!("{wrapper}");
-    quote!(rt::#wrapper(#inner))
 }

@@ -79,8 +79,8 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
     let mut printer = Printer::new(HEADER);
     for (name, modules) in groups {
         let doc = match &model[modules[0]].contract {
-            Some((contract, _)) => format!("The versions of the contract {}.", docs::code(&contract.name)),
-            None => "The definitions that contracts share.".to_owned(),
+            Some((contract, _)) => format!(" The versions of the contract {}.", docs::code(&contract.name)),
+            None => " The definitions that contracts share.".to_owned(),
         };
         // Names and descriptions are the schema's, and few programs use every type.
         let head = quote! {
@@ -121,9 +121,9 @@ impl Emitter<'_, '_> {
         let module = &self.model[self.module];
         let doc = match &module.contract {
             Some((contract, _)) => {
-                format!("Version {}, from {}.", contract.version, docs::code(&self.file_of(contract.node)))
+                format!(" Version {}, from {}.", contract.version, docs::code(&self.file_of(contract.node)))
             }
-            None => format!("From {}.", docs::code(&module.title)),
+            None => format!(" From {}.", docs::code(&module.title)),
         };
         let edition = self.options.edition(module);
         let note = edition.and_then(|edition| edition.settings.deprecated.as_ref()).map(toml::Spanned::get_ref);

@@ -25,7 +25,13 @@ impl<'a> Table<'a> {
         for named in model[module].types.iter().map(|&id| &model[id]) {
             roots.push(named.node);
             let parts = named.kind.members().into_iter().flat_map(Type::parts);
-            roots.extend(parts.filter_map(|part| if let Type::Checked(node, _) = part { Some(*node) } else { None }));
+            roots.extend(parts.filter_map(|part| {
+                if let Type::Checked(node, _) | Type::List { unique: Some(node), .. } = part {
+                    Some(*node)
+                } else {
+                    None
+                }
+            }));
             if let Kind::Union { variants, .. } = &named.kind {
                 roots.extend(variants.iter().filter_map(|variant| {
                     if let Selection::ByAttempt(node) = variant.selection { Some(node) } else { None }

@@ -30,7 +30,9 @@ pub(crate) enum Type<'a> {
     List {
         item: Box<Self>,
         length: Count,
-        is_unique: bool,
+
+        /// With `uniqueItems`, the schema of the list: the validator steps in where Rust cannot compare the items.
+        unique: Option<NodeId>,
     },
     Tuple(Vec<Self>),
     /// `BTreeMap<String, _>`.

@@ -27,8 +27,8 @@ impl<'a> Shaper<'a, '_> {
             _ if plan.length.is_empty() => return Type::Never,
             rest if plan.prefix.is_empty() => {
                 let item = rest.as_ref().map_or(Type::Never, |nodes| self.type_of(nodes, hint.followed_by("Item")));
-                let is_unique = plan.is_unique && self.is_equal_as_in_json(&item);
-                (Type::List { item: Box::new(item), length: plan.length, is_unique }, is_unique == plan.is_unique)
+                let unique = plan.is_unique.then(|| self.exact_node(conjunction, hint));
+                (Type::List { item: Box::new(item), length: plan.length, unique }, true)
             }
             None if plan.prefix.len() == plan.length.min as usize && plan.prefix.len() <= MAX_TUPLE => {
                 let items = plan
@@ -73,15 +73,6 @@ impl<'a> Shaper<'a, '_> {
         let max = length.max.map_or(usize::MAX, |max| max as usize);
         prefix.truncate(max);
         Plan { rest: (max > prefix.len()).then_some(rest), prefix, length, is_unique, is_exact }
-    }
-
-    /// Whether two values of a type are equal in Rust exactly when their JSON is.
-    fn is_equal_as_in_json(&self, value: &Type<'_>) -> bool {
-        value.parts().all(|part| match part {
-            Type::Float(_) | Type::Foreign(..) => false,
-            Type::Named(id) => self.types[id.0].kind.labels().is_some(),
-            _ => true,
-        })
     }
 
     pub(super) fn finish_positional(&mut self, id: TypeId, plan: &Plan) -> (Kind<'a>, bool) {

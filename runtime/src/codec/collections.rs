@@ -2,65 +2,84 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
-use std::ops::RangeInclusive;
 
 use super::{Codec, Decoded, Failed, Names, Reader, Text, Writer, text};
 
+#[derive(Clone, Copy)]
+struct Count {
+    min: usize,
+    max: usize,
+}
+
+impl Count {
+    const ANY: Self = Self { min: 0, max: usize::MAX };
+
+    #[inline]
+    fn admits(self, count: usize) -> bool {
+        (self.min..=self.max).contains(&count)
+    }
+}
+
 /// An array of like items, with its constraints.
+#[derive(Clone, Copy)]
 pub struct List<C> {
     item: C,
-    length: RangeInclusive<usize>,
+    length: Count,
 }
 
 /// Any number of items.
 #[inline]
 pub const fn list<C>(item: C) -> List<C> {
-    List { item, length: 0..=usize::MAX }
+    List { item, length: Count::ANY }
 }
 
-impl<C> List<C> {
+impl<C: Copy> List<C> {
     /// Adds `minItems`.
     #[inline]
     #[must_use]
-    pub fn min_items(self, min: usize) -> Self {
-        Self { length: min..=*self.length.end(), ..self }
+    pub const fn min_items(self, min: usize) -> Self {
+        Self { length: Count { min, ..self.length }, ..self }
     }
 
     /// Adds `maxItems`.
     #[inline]
     #[must_use]
-    pub fn max_items(self, max: usize) -> Self {
-        Self { length: *self.length.start()..=max, ..self }
-    }
-
-    /// Adds `uniqueItems`, for items that are equal in Rust exactly when they are in JSON.
-    #[inline]
-    pub const fn unique(self) -> Unique<C> {
-        Unique(self)
+    pub const fn max_items(self, max: usize) -> Self {
+        Self { length: Count { max, ..self.length }, ..self }
     }
 }
 
 impl<T, C: Codec<T>> Codec<Vec<T>> for List<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
-        let mut items = Vec::new();
-        input.array(
-            |input, index| if index < *self.length.end() { input.push(&mut items, &self.item) } else { Err(Failed) },
-        )?;
-        if self.length.contains(&items.len()) { Ok(items) } else { Err(Failed) }
+        let (mut items, start) = (Vec::new(), input.cursor.at);
+        input.array(|input, index| {
+            if index == items.capacity() && index >= 16 {
+                items.reserve_exact(likely_further_items(index, input.cursor.at - start, input.cursor.rest().len()));
+            }
+            if index < self.length.max { input.push(&mut items, &self.item) } else { Err(Failed) }
+        })?;
+        if self.length.admits(items.len()) { Ok(items) } else { Err(Failed) }
     }
 
     #[inline]
     fn encode(&self, value: &Vec<T>, output: &mut Writer) {
-        output.require(self.length.contains(&value.len()));
+        output.require(self.length.admits(value.len()));
         output.array(|array| array.items(value, &self.item));
     }
 }
 
-/// A list whose items all differ.
-pub struct Unique<C>(List<C>);
+/// How much to grow a long, full list by. Moving it is dear, so it grows fourfold if the rest of the text could fill that.
+fn likely_further_items(count: usize, bytes_read: usize, bytes_left: usize) -> usize {
+    let at_this_rate = bytes_left / (bytes_read / count).max(1);
+    (at_this_rate + at_this_rate / 8).clamp(count / 2 + 1, count * 3)
+}
 
-impl<T: Eq + Hash, C: Codec<T>> Codec<Vec<T>> for Unique<C> {
+/// A list whose items all differ. They must be equal in Rust exactly when they are in JSON.
+#[derive(Clone, Copy)]
+pub struct Unique<C>(pub C);
+
+impl<T: Eq + Hash, C: Codec<Vec<T>>> Codec<Vec<T>> for Unique<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
         self.0.decode(input).ok().filter(|items| all_differ(items)).ok_or(Failed)
@@ -75,14 +94,15 @@ impl<T: Eq + Hash, C: Codec<T>> Codec<Vec<T>> for Unique<C> {
 
 fn all_differ<T: Eq + Hash>(items: &[T]) -> bool {
     // Up to about here, comparing every pair is quicker than hashing.
-    if items.len() <= 24 {
+    if items.len() <= 12 {
         return (1..items.len()).all(|index| !items[..index].contains(&items[index]));
     }
-    let mut seen = HashSet::with_capacity(items.len());
+    let mut seen = HashSet::with_capacity_and_hasher(items.len(), foldhash::fast::RandomState::default());
     items.iter().all(|item| seen.insert(item))
 }
 
 /// An array of a fixed length, with one codec for each item.
+#[derive(Clone, Copy)]
 pub struct Tuple<C>(pub C);
 
 macro_rules! tuple_codecs {
@@ -117,38 +137,39 @@ macro_rules! tuple_codec {
 tuple_codecs!([] (0 T0 C0) (1 T1 C1) (2 T2 C2) (3 T3 C3) (4 T4 C4) (5 T5 C5) (6 T6 C6) (7 T7 C7) (8 T8 C8) (9 T9 C9) (10 T10 C10) (11 T11 C11));
 
 /// An object of like values under any keys, with its constraints.
+#[derive(Clone, Copy)]
 pub struct Map<C> {
     key: Text,
     value: C,
-    size: RangeInclusive<usize>,
+    size: Count,
 }
 
 /// Any number of members.
 #[inline]
 pub const fn map<C>(value: C) -> Map<C> {
-    Map { key: text(), value, size: 0..=usize::MAX }
+    Map { key: text(), value, size: Count::ANY }
 }
 
-impl<C> Map<C> {
+impl<C: Copy> Map<C> {
     /// Adds constraints on the keys.
     #[inline]
     #[must_use]
-    pub fn keys(self, key: Text) -> Self {
+    pub const fn keys(self, key: Text) -> Self {
         Self { key, ..self }
     }
 
     /// Adds `minProperties`.
     #[inline]
     #[must_use]
-    pub fn min_keys(self, min: usize) -> Self {
-        Self { size: min..=*self.size.end(), ..self }
+    pub const fn min_keys(self, min: usize) -> Self {
+        Self { size: Count { min, ..self.size }, ..self }
     }
 
     /// Adds `maxProperties`.
     #[inline]
     #[must_use]
-    pub fn max_keys(self, max: usize) -> Self {
-        Self { size: *self.size.start()..=max, ..self }
+    pub const fn max_keys(self, max: usize) -> Self {
+        Self { size: Count { max, ..self.size }, ..self }
     }
 }
 
@@ -160,11 +181,11 @@ impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for Map<C> {
             |_, _| Err(Failed),
             |input, key| if self.key.admits(&key) { input.insert(&mut members, key, &self.value) } else { Err(Failed) },
         )?;
-        if self.size.contains(&members.len()) { Ok(members) } else { Err(Failed) }
+        if self.size.admits(members.len()) { Ok(members) } else { Err(Failed) }
     }
 
     fn encode(&self, value: &BTreeMap<String, T>, output: &mut Writer) {
-        output.require(self.size.contains(&value.len()));
+        output.require(self.size.admits(value.len()));
         output.object(|output| output.members(value, &self.value, |key| self.key.admits(key)));
     }
 }

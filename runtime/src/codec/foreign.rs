@@ -11,6 +11,7 @@ use crate::FormatType;
 use crate::text::NumberToken;
 
 /// A string that passes the inner codec, held as a [`FormatType`].
+#[derive(Clone, Copy)]
 pub struct FormattedText(pub Text);
 
 impl<T: FormatType> Codec<T> for FormattedText {
@@ -30,6 +31,7 @@ impl<T: FormatType> Codec<T> for FormattedText {
 }
 
 /// Any number, held as a [`FormatType`] that reads its literal.
+#[derive(Clone, Copy)]
 pub struct FormattedNumber;
 
 impl<T: FormatType> Codec<T> for FormattedNumber {
@@ -50,6 +52,7 @@ impl<T: FormatType> Codec<T> for FormattedNumber {
 }
 
 /// Any value, held as a type that serde reads and writes.
+#[derive(Clone, Copy)]
 pub struct ViaSerde;
 
 impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {

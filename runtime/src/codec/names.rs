@@ -5,94 +5,116 @@ use crate::text::{Cursor, needs_escape};
 /// How many leading bytes of a name are compared as one integer.
 const HEAD: usize = size_of::<u128>();
 
-/// `MASKS[n]` keeps the first `n` bytes of a head.
-const MASKS: [u128; HEAD + 1] = {
-    let mut masks = [u128::MAX; HEAD + 1];
-    let mut length = 0;
-    while length < HEAD {
-        masks[length] = (1 << (8 * length)) - 1;
-        length += 1;
-    }
-    masks
-};
-
 /// Slots for each name. A sparse table seldom needs a second probe.
-const SPREAD: usize = 4;
+const SPREAD: usize = 8;
 const EMPTY: u32 = u32::MAX;
 
 /// A fixed list of distinct strings.
+///
+/// They are hashed by as many leading bytes as the shortest has, so text is looked up before its end is known.
 pub struct Names<const N: usize> {
     names: [Name; N],
-    /// An open-addressed hash table of indices into `names`.
+    /// An open-addressed table of indices into `names`.
     slots: [[u32; SPREAD]; N],
+    hashed_bytes: u128,
+    multiplier: u64,
 }
 
 #[derive(Clone, Copy)]
 struct Name {
+    /// The first bytes of the name and its closing quote.
     head: u128,
+    /// Which bytes of `head` count. None do for a name that needs escapes, so raw text never matches it.
+    mask: u128,
     text: &'static str,
-    /// Whether JSON can hold it without escapes, so that equal bytes mean an equal string.
-    is_plain: bool,
 }
 
 impl Name {
+    /// Whether `content`, whose first bytes are `head`, starts with this name and a quote.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn starts(&self, head: u128, content: &[u8]) -> bool {
+        head & self.mask == self.head && (self.text.len() < HEAD || self.tail_matches(content))
+    }
+
     #[inline]
-    fn is(&self, head: u128, bytes: &[u8]) -> bool {
+    fn tail_matches(&self, content: &[u8]) -> bool {
         let own = self.text.as_bytes();
-        self.head == head && own.len() == bytes.len() && (own.len() <= HEAD || tails_are_equal(own, bytes))
+        let Some((start, [b'"', ..])) = content.split_at_checked(own.len()) else { return false };
+        self.mask != 0
+            && if own.len() <= 2 * HEAD { own.last_chunk::<HEAD>() == start.last_chunk() } else { own == start }
     }
 }
 
-/// Compares two names of one length whose heads are equal.
-#[inline]
-fn tails_are_equal(left: &[u8], right: &[u8]) -> bool {
-    if left.len() <= 2 * HEAD { left.last_chunk::<HEAD>() == right.last_chunk() } else { left == right }
-}
-
-/// The first `length` bytes of `bytes`, up to [`HEAD`] of them.
-#[inline]
-const fn head(bytes: &[u8], length: usize) -> u128 {
-    let length = if length < HEAD { length } else { HEAD };
+/// The first bytes of `bytes`, followed by `filler` if there is room.
+const fn padded_head(bytes: &[u8], filler: u8) -> u128 {
     if let Some(block) = bytes.first_chunk() {
-        return u128::from_le_bytes(*block) & MASKS[length];
+        return u128::from_le_bytes(*block);
     }
     let mut block = [0; HEAD];
-    block.split_at_mut(length).0.copy_from_slice(bytes.split_at(length).0);
+    block.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+    block[bytes.len()] = filler;
     u128::from_le_bytes(block)
-}
-
-#[inline]
-#[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
-const fn first_slot(head: u128, bytes: &[u8], slots: usize) -> usize {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mut mixed = head as u64 ^ ((head >> 64) as u64).rotate_left(23);
-    if bytes.len() > HEAD
-        && let Some(tail) = bytes.last_chunk()
-    {
-        mixed ^= u64::from_le_bytes(*tail).wrapping_mul(ODD).rotate_left(31);
-    }
-    (((mixed.wrapping_mul(ODD) >> 32) * slots as u64) >> 32) as usize
 }
 
 impl<const N: usize> Names<N> {
     /// Arranges the names.
     #[must_use]
     pub const fn new(texts: [&'static str; N]) -> Self {
-        let mut names = [Name { head: 0, text: "", is_plain: true }; N];
-        let mut slots = [[EMPTY; SPREAD]; N];
-        let mut index = 0_u32;
-        while (index as usize) < N {
-            let text = texts[index as usize];
-            let name = Name { head: head(text.as_bytes(), text.len()), text, is_plain: is_plain(text.as_bytes()) };
-            let mut slot = first_slot(name.head, text.as_bytes(), N * SPREAD);
-            while slots[slot / SPREAD][slot % SPREAD] != EMPTY {
-                slot = (slot + 1) % (N * SPREAD);
-            }
-            slots[slot / SPREAD][slot % SPREAD] = index;
-            names[index as usize] = name;
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let names = [Name { head: 0, mask: 0, text: "" }; N];
+        let mut table = Self { names, slots: [[EMPTY; SPREAD]; N], hashed_bytes: u128::MAX, multiplier: ODD };
+        let mut index = 0;
+        while index < N {
+            let (text, bytes) = (texts[index], texts[index].as_bytes());
+            let mask = u128::MAX >> (8 * (HEAD - 1).saturating_sub(bytes.len()));
+            table.hashed_bytes &= mask;
+            table.names[index] =
+                Name { head: padded_head(bytes, b'"'), mask: if is_plain(bytes) { mask } else { 0 }, text };
             index += 1;
         }
-        Self { names, slots }
+        // A second probe is a branch that cannot be predicted, so a small table is worth a few more tries.
+        let mut tries_left = if N <= 16 { 4 } else { 0 };
+        while !table.fill_slots() && tries_left > 0 {
+            table.multiplier = table.multiplier.wrapping_mul(ODD);
+            tries_left -= 1;
+        }
+        table
+    }
+
+    /// Says whether every name got the first slot that it tried.
+    const fn fill_slots(&mut self) -> bool {
+        self.slots = [[EMPTY; SPREAD]; N];
+        let (mut index, mut is_perfect) = (0_u32, true);
+        while (index as usize) < N {
+            let mut slot = self.first_slot(self.names[index as usize].head);
+            while self.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
+                (slot, is_perfect) = ((slot + 1) % (N * SPREAD), false);
+            }
+            self.slots[slot / SPREAD][slot % SPREAD] = index;
+            index += 1;
+        }
+        is_perfect
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
+    const fn first_slot(&self, head: u128) -> usize {
+        let hashed = head & self.hashed_bytes;
+        let hash = (hashed as u64 ^ ((hashed >> 64) as u64).rotate_left(23)).wrapping_mul(self.multiplier);
+        (((hash >> 32) * (N * SPREAD) as u64) >> 32) as usize
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn probe(&self, head: u128, is_it: impl Fn(&Name) -> bool) -> Option<usize> {
+        let slots = self.slots.as_flattened();
+        let mut slot = self.first_slot(head);
+        loop {
+            let index = *slots.get(slot)? as usize;
+            if is_it(self.names.get(index)?) {
+                return Some(index);
+            }
+            slot = (slot + 1) % slots.len();
+        }
     }
 
     /// The name at an index below `N`.
@@ -108,37 +130,22 @@ impl<const N: usize> Names<N> {
     }
 
     pub(super) fn find(&self, text: &str) -> Option<usize> {
-        self.find_prefix(text.as_bytes(), text.len())
+        self.probe(padded_head(text.as_bytes(), b'"'), |name| name.text == text)
     }
 
-    /// Looks up the first `length` bytes of `bytes`. Those after them only make the load quicker.
-    #[inline]
-    pub(super) fn find_prefix(&self, bytes: &[u8], length: usize) -> Option<usize> {
-        let name = bytes.get(..length)?;
-        let head = head(bytes, length);
-        let slots = self.slots.as_flattened();
-        let mut slot = first_slot(head, name, slots.len());
-        loop {
-            let index = *slots.get(slot)? as usize;
-            if self.names.get(index)?.is(head, name) {
-                return Some(index);
-            }
-            slot = (slot + 1) % slots.len();
-        }
-    }
-
-    /// Takes the string whose opening quote has been peeked, if it is the name at `index` as plain text.
-    #[inline]
-    pub(super) fn eat(&self, index: usize, cursor: &mut Cursor<'_>) -> bool {
-        let (Some(name), Some(bytes)) = (self.names.get(index), cursor.bytes().get(cursor.at + 1..)) else {
-            return false;
+    /// Takes the string whose opening quote has been peeked, if it is one of the names written without escapes.
+    ///
+    /// The name at `expected` is tried first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn eat(&self, cursor: &mut Cursor<'_>, expected: Option<usize>) -> Option<usize> {
+        let content = cursor.bytes().get(cursor.at + 1..)?;
+        let head = content.first_chunk().map_or_else(|| padded_head(content, 0), |block| u128::from_le_bytes(*block));
+        let index = match expected {
+            Some(index) if self.names.get(index).is_some_and(|name| name.starts(head, content)) => index,
+            _ => self.probe(head, |name| name.starts(head, content))?,
         };
-        let length = name.text.len();
-        let found = bytes.get(length) == Some(&b'"') && name.is(head(bytes, length), &bytes[..length]) && name.is_plain;
-        if found {
-            cursor.at += length + 2;
-        }
-        found
+        cursor.at += self.names[index].text.len() + 2;
+        Some(index)
     }
 }
 
@@ -181,7 +188,7 @@ mod tests {
 
     #[test]
     fn raw_bytes_do_not_stand_for_a_name_that_needs_escapes() {
-        let eats = |index, text| NAMES.eat(index, &mut Cursor::new(text));
+        let eats = |index, text| NAMES.eat(&mut Cursor::new(text), Some(index)).is_some();
         assert!(eats(1, r#""a": 1"#));
         assert!(!eats(1, r#""ab": 1"#));
         assert!(!eats(3, r#""a\b": 1"#));

@@ -60,7 +60,7 @@ impl<T: Copy + Ord> Integer<T> {
         Self { is_plain: true, ..self }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admits<'t>(&self, value: T, literal: impl FnOnce() -> &'t str) -> bool {
         self.min.is_none_or(|min| value >= min)
             && self.max.is_none_or(|max| value <= max)
@@ -70,7 +70,7 @@ impl<T: Copy + Ord> Integer<T> {
 }
 
 impl<T: Copy + Ord + TryFrom<i128> + itoa::Integer> Codec<T> for Integer<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
         input.cursor.peek();
         let start = input.cursor.at;
@@ -139,7 +139,7 @@ impl Float {
         Self { divisor: Some(divisor), ..self }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admits<'t>(&self, value: f64, literal: impl Fn() -> &'t str + Copy) -> bool {
         self.min.as_ref().is_none_or(|min| min.admits(Ordering::Greater, value, literal))
             && self.max.as_ref().is_none_or(|max| max.admits(Ordering::Less, value, literal))
@@ -151,7 +151,7 @@ impl Float {
 const LAST_DENSE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 impl Codec<f64> for Float {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<f64> {
         input.cursor.peek();
         let start = input.cursor.at;

@@ -71,12 +71,12 @@ impl<'a> Reader<'a> {
         Failed
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn expect(&mut self, byte: u8) -> Decoded<()> {
         if self.cursor.eat(byte) { Ok(()) } else { Err(Failed) }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn at_string(&mut self) -> Decoded<()> {
         if self.cursor.peek() == b'"' { Ok(()) } else { Err(Failed) }
     }
@@ -87,20 +87,23 @@ impl<'a> Reader<'a> {
         Ok(self.cursor.string()?)
     }
 
+    /// Reads a string. One copy of this serves every field, so that fields can have their checks inline.
+    pub(super) fn owned_string(&mut self) -> Decoded<String> {
+        self.at_string()?;
+        Ok(self.cursor.string()?.into_owned())
+    }
+
     pub(crate) fn number_literal(&mut self) -> Decoded<&'a str> {
         self.cursor.peek();
         Ok(self.cursor.number()?.literal())
     }
 
-    /// Reads the string whose opening quote has been peeked: its index in `names`, or else itself.
-    #[inline]
-    fn name<const N: usize>(&mut self, names: &Names<N>) -> Decoded<Result<usize, Cow<'a, str>>> {
-        let content = self.cursor.bytes().get(self.cursor.at + 1..).unwrap_or_default();
-        if let Some(plain) = self.cursor.plain_string() {
-            return Ok(names.find_prefix(content, plain.len()).ok_or(Cow::Borrowed(plain)));
-        }
-        let escaped = self.cursor.escaped_string()?;
-        Ok(names.find(&escaped).ok_or(Cow::Owned(escaped)))
+    /// Reads a string that is none of `names` as it stands: its index once it is unescaped, or else itself.
+    fn other_name<const N: usize>(&mut self, names: &Names<N>) -> Decoded<Result<usize, Cow<'a, str>>> {
+        Ok(match self.cursor.string()? {
+            Cow::Owned(unescaped) => names.find(&unescaped).ok_or(Cow::Owned(unescaped)),
+            plain @ Cow::Borrowed(_) => Err(plain),
+        })
     }
 
     /// Reads a string enum. `values` has one entry for each label.
@@ -111,7 +114,11 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn label<T: Copy, const N: usize>(&mut self, labels: &Names<N>, values: &[T]) -> Decoded<T> {
         self.at_string()?;
-        self.name(labels)?.ok().and_then(|index| values.get(index).copied()).ok_or(Failed)
+        let index = match labels.eat(&mut self.cursor, None) {
+            Some(index) => index,
+            None => self.other_name(labels)?.map_err(|_| Failed)?,
+        };
+        values.get(index).copied().ok_or(Failed)
     }
 
     /// Calls `read` for each entry between the brackets.
@@ -177,19 +184,18 @@ impl<'a> Reader<'a> {
         mut declared: impl FnMut(&mut Self, usize) -> Decoded<()>,
         mut undeclared: impl FnMut(&mut Self, Cow<'a, str>) -> Decoded<()>,
     ) -> Decoded<()> {
-        // Models write keys in schema order, so the next one is tried before any look-up.
-        let mut expected = 0;
+        // Models write keys in schema order, so the next one is tried before any look-up, until that fails once.
+        let mut expected = Some(0);
         self.entries(*b"{}", |input| {
             input.at_string()?;
-            let index = if keys.eat(expected, &mut input.cursor) {
-                expected
-            } else {
-                match input.name(keys)? {
+            let index = match keys.eat(&mut input.cursor, expected) {
+                Some(index) => index,
+                None => match input.other_name(keys)? {
                     Ok(index) => index,
                     Err(key) => return input.expect(b':').and_then(|()| undeclared(input, key)),
-                }
+                },
             };
-            expected = index + 1;
+            expected = (expected == Some(index)).then_some(index + 1);
             input.expect(b':')?;
             declared(input, index)
         })
@@ -200,7 +206,7 @@ impl<'a> Reader<'a> {
     /// # Errors
     ///
     /// When the key has been seen before, or the value is wrong.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fill<T>(&mut self, slot: &mut Option<T>, codec: &impl Codec<T>) -> Decoded<()> {
         if slot.is_some() {
             return Err(Failed);

@@ -6,6 +6,7 @@ use crate::pattern::Pattern;
 use crate::table::{has_at_least, has_at_most};
 
 /// A value that is always `null`.
+#[derive(Clone, Copy)]
 pub struct Null;
 
 impl Codec<()> for Null {
@@ -22,10 +23,11 @@ impl Codec<()> for Null {
 }
 
 /// `true` or `false`.
+#[derive(Clone, Copy)]
 pub struct Boolean;
 
 impl Codec<bool> for Boolean {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<bool> {
         // Which of the two comes is unpredictable, so neither gets a branch of its own.
         let value = input.cursor.peek() == b't';
@@ -47,6 +49,7 @@ impl Codec<bool> for Boolean {
 }
 
 /// Only this one of the two booleans.
+#[derive(Clone, Copy)]
 pub struct Exactly(pub bool);
 
 impl Codec<bool> for Exactly {
@@ -107,7 +110,7 @@ impl Text {
         Self { format: Some(format), ..self }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn admits(&self, text: &str) -> bool {
         has_at_least(text, self.min_length)
             && has_at_most(text, self.max_length)
@@ -117,10 +120,10 @@ impl Text {
 }
 
 impl Codec<String> for Text {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<String> {
-        let text = input.string()?;
-        if self.admits(&text) { Ok(text.into_owned()) } else { Err(Failed) }
+        let text = input.owned_string()?;
+        if self.admits(&text) { Ok(text) } else { Err(Failed) }
     }
 
     #[inline]

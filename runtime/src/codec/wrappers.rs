@@ -4,6 +4,7 @@ use super::{Codec, Decoded, Null, Reader, Wire, Writer};
 use crate::table::Node;
 
 /// A type that brings its own codec.
+#[derive(Clone, Copy)]
 pub struct Named;
 
 impl<T: Wire> Codec<T> for Named {
@@ -19,10 +20,11 @@ impl<T: Wire> Codec<T> for Named {
 }
 
 /// `null`, or what the inner codec reads.
+#[derive(Clone, Copy)]
 pub struct Nullable<C>(pub C);
 
 impl<T, C: Codec<T>> Codec<Option<T>> for Nullable<C> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Option<T>> {
         if input.cursor.peek() == b'n' { Null.decode(input).map(|()| None) } else { self.0.decode(input).map(Some) }
     }
@@ -37,6 +39,7 @@ impl<T, C: Codec<T>> Codec<Option<T>> for Nullable<C> {
 }
 
 /// A value whose schema says more than the inner codec enforces, so the validator judges it too.
+#[derive(Clone, Copy)]
 pub struct Checked<C>(pub Node<'static>, pub C);
 
 impl<T, C: Codec<T>> Codec<T> for Checked<C> {

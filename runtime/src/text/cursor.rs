@@ -33,13 +33,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Skips white space and returns the next byte without taking it, or 0 at the end.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self) -> u8 {
-        match self.rest() {
-            [byte @ b'!'..=u8::MAX, ..] => *byte,
-            [b' ', byte @ b'!'..=u8::MAX, ..] => {
+        let bytes = self.bytes();
+        match bytes.get(self.at) {
+            Some(&byte) if byte > b' ' => byte,
+            Some(b' ') if bytes.get(self.at + 1).is_some_and(|&next| next > b' ') => {
                 self.at += 1;
-                *byte
+                bytes[self.at]
             }
             _ => self.skip_white_space(),
         }
@@ -64,7 +65,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `byte` if it comes next.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn eat(&mut self, byte: u8) -> bool {
         let found = self.bytes().get(self.at) == Some(&byte) || self.peek() == byte;
         if found {
@@ -74,7 +75,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `true`, `false` or `null`, whose first byte has been peeked.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn word(&mut self, word: &str) -> Result<(), Syntax> {
         if self.rest().starts_with(word.as_bytes()) {
             self.at += word.len();

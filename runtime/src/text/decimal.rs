@@ -142,7 +142,11 @@ impl Eq for Decimal<'_> {}
 impl Hash for Decimal<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.negative, self.exponent).hash(state);
-        self.digits().for_each(|digit| state.write_u8(digit));
+        // In runs that cannot overflow, and that do not depend on where the point was.
+        let mut digits = self.digits().peekable();
+        while digits.peek().is_some() {
+            state.write_u64(digits.by_ref().take(18).fold(1, |run, digit| run * 10 + u64::from(digit)));
+        }
     }
 }
 

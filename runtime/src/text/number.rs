@@ -18,8 +18,7 @@ pub(crate) struct NumberToken<'a> {
 
 impl<'a> Cursor<'a> {
     /// Takes the number whose first byte has been peeked.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "each caller uses a different part of the token")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn number(&mut self) -> Result<NumberToken<'a>, Syntax> {
         let bytes = self.bytes();
         let start = self.at;
@@ -53,7 +52,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
         *value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
@@ -63,7 +62,7 @@ fn read_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
 }
 
 /// Reads eight digits at a time, by adding neighbouring lanes of a word.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_digit_blocks(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
@@ -104,14 +103,14 @@ impl<'a> NumberToken<'a> {
     }
 
     /// The value, if it is written as a plain integer of at most 18 digits.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn small_integer(&self) -> Option<i64> {
         let magnitude = self.digits.cast_signed();
         (self.is_short && self.fraction_length == 0).then(|| if self.negative { -magnitude } else { magnitude })
     }
 
     /// The nearest `f64`, which is infinite when the number is past its range.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nearest_f64(&self) -> f64 {
         const POWERS: [f64; 19] =
             [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];

@@ -1,7 +1,7 @@
 //! Finds the end of a run of plain string bytes, a block at a time.
 
 /// The index of the first quote, backslash or control character at or after `from`, or the length.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn plain_run_end(bytes: &[u8], from: usize) -> usize {
     let mut at = from;
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {

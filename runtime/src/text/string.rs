@@ -5,9 +5,12 @@ use std::borrow::Cow;
 use super::scan::plain_run_end;
 use super::{Cursor, Syntax};
 
+/// How many bytes the compiler handles in one instruction.
+const BLOCK: usize = 16;
+
 impl<'a> Cursor<'a> {
     /// Takes the string whose opening quote has been peeked. It is borrowed unless it has escapes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(&mut self) -> Result<Cow<'a, str>, Syntax> {
         match self.plain_string() {
             Some(plain) => Ok(Cow::Borrowed(plain)),
@@ -16,7 +19,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the string whose opening quote has been peeked, if it has no escapes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn plain_string(&mut self) -> Option<&'a str> {
         let start = self.at + 1;
         let end = plain_run_end(self.bytes(), start);
@@ -29,64 +32,61 @@ impl<'a> Cursor<'a> {
 
     /// Takes the string whose opening quote has been peeked, with a single allocation.
     pub(crate) fn escaped_string(&mut self) -> Result<String, Syntax> {
-        let room = self.closing_quote().map_or(0, |end| end - self.at - 1);
-        let mut content = String::with_capacity(room);
+        let mut content = String::with_capacity(room_for_string(self.rest()));
         self.unescape_into(&mut content)?;
         Ok(content)
     }
 
     /// Appends the content of the string whose opening quote has been peeked.
+    #[inline]
     pub(super) fn unescape_into(&mut self, content: &mut String) -> Result<(), Syntax> {
         self.at += 1;
         loop {
-            match self.rest() {
+            let end = plain_run_end(self.bytes(), self.at);
+            content.push_str(&self.text[self.at..end]);
+            self.at = end;
+            match *self.rest() {
                 [b'"', ..] => {
                     self.at += 1;
                     return Ok(());
                 }
-                [b'\\', ..] => content.push(self.escape()?),
-                [0..0x20, ..] => return Err(Syntax::ControlCharacter),
-                [] => return Err(Syntax::CutOff),
-                _ => {
-                    let end = plain_run_end(self.bytes(), self.at);
-                    content.push_str(&self.text[self.at..end]);
-                    self.at = end;
+                [b'\\', ..] => {
+                    while self.rest().starts_with(b"\\") {
+                        content.push(self.escape()?);
+                    }
                 }
+                [] => return Err(Syntax::CutOff),
+                _ => return Err(Syntax::ControlCharacter),
             }
         }
     }
 
+    /// Moves past the string whose opening quote has been peeked, without checking its escapes.
+    #[inline]
     pub(super) fn skip_string(&mut self) -> Result<(), Syntax> {
-        if self.plain_string().is_none() {
-            self.at = self.closing_quote().ok_or(Syntax::CutOff)? + 1;
+        let mut at = self.at + 1;
+        loop {
+            at = plain_run_end(self.bytes(), at);
+            if *self.bytes().get(at).ok_or(Syntax::CutOff)? == b'"' {
+                self.at = at + 1;
+                return Ok(());
+            }
+            at += 2;
         }
-        Ok(())
     }
 
-    fn closing_quote(&self) -> Option<usize> {
-        let start = self.at + 1;
-        let content = self.bytes().get(start..)?;
-        let backslashes_before = |end: usize| content[..end].iter().rev().take_while(|&&byte| byte == b'\\').count();
-        let end = memchr::memchr_iter(b'"', content).find(|&quote| backslashes_before(quote) % 2 == 0)?;
-        Some(start + end)
-    }
-
+    /// Takes the escape that starts here.
     #[inline]
     pub(crate) fn escape(&mut self) -> Result<char, Syntax> {
-        let character = match self.rest().get(1).ok_or(Syntax::CutOff)? {
-            b'"' => '"',
-            b'\\' => '\\',
-            b'/' => '/',
-            b'b' => '\u{8}',
-            b'f' => '\u{c}',
-            b'n' => '\n',
-            b'r' => '\r',
-            b't' => '\t',
-            b'u' => return self.unicode_escape(),
-            _ => return Err(Syntax::BadEscape),
-        };
-        self.at += 2;
-        Ok(character)
+        let letter = *self.rest().get(1).ok_or(Syntax::CutOff)?;
+        match SHORT_ESCAPES[usize::from(letter)] {
+            0 if letter == b'u' => self.unicode_escape(),
+            0 => Err(Syntax::BadEscape),
+            escaped => {
+                self.at += 2;
+                Ok(char::from(escaped & 0x7f))
+            }
+        }
     }
 
     #[inline]
@@ -110,6 +110,36 @@ impl<'a> Cursor<'a> {
         char::from_u32(0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00)).ok_or(Syntax::LoneSurrogate)
     }
 }
+
+/// Enough bytes for the content of the string that `text` starts with, and seldom many more.
+#[inline]
+fn room_for_string(text: &[u8]) -> usize {
+    // A quote without a backslash before it surely ends the string. Whole blocks are tested at once.
+    let mut room = 0;
+    while let Some(block) = text.get(room..).and_then(<[u8]>::first_chunk::<{ BLOCK + 1 }>) {
+        room += BLOCK;
+        let mut has_end = false;
+        for at in 0..BLOCK {
+            has_end |= (block[at] != b'\\') & (block[at + 1] == b'"');
+        }
+        if has_end {
+            return room;
+        }
+    }
+    text.len()
+}
+
+/// What each letter after a backslash stands for, or 0.
+static SHORT_ESCAPES: [u8; 256] = {
+    let (letters, meanings) = (*b"\"\\/bfnrt", *b"\"\\/\x08\x0c\n\r\t");
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < letters.len() {
+        table[letters[index] as usize] = meanings[index];
+        index += 1;
+    }
+    table
+};
 
 /// The value of each hexadecimal digit, and all ones for any other byte.
 static HEX: [u32; 256] = {

@@ -1,7 +1,9 @@
 //! `uniqueItems`, in time proportional to the document.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
+
+use foldhash::quality::RandomState;
 
 use super::Validator;
 use super::fault::Fault;

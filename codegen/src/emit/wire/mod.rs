@@ -7,17 +7,18 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
+use super::codec::Codecs;
 use crate::model::{ContractVersion, Kind, TypeId};
 
 /// The parts of one type's impls.
 #[derive(Default)]
 struct Impls {
-    /// The body of `decode`, with `input` in scope.
+    /// The body of `decode`, with `json` in scope.
     decode: TokenStream,
-    /// The body of `encode`, with `self` and `output` in scope.
+    /// The body of `encode`, with `self` and `json` in scope.
     encode: TokenStream,
-    /// Any other items.
-    others: TokenStream,
+    /// Associated constants and methods.
+    associated: TokenStream,
 }
 
 impl Emitter<'_, '_> {
@@ -58,42 +59,47 @@ impl Emitter<'_, '_> {
     fn wire_impl(&self, id: TypeId) -> TokenStream {
         let named = &self.model[id];
         let path = self.path_of(id);
-        let Impls { decode, encode, others } = match &named.kind {
-            Kind::Struct(inner) => self.object_impls(&path, inner),
-            Kind::Positional(inner) => self.array_impls(inner),
-            Kind::Constants(constants) => self.constant_impls(&path, constants, named.kind.labels()),
-            Kind::Union { tag, variants } => self.union_impls(*tag, variants),
+        let mut codecs = Codecs::default();
+        let Impls { decode, encode, mut associated } = match &named.kind {
+            Kind::Struct(inner) => self.object_impls(inner, &mut codecs),
+            Kind::Positional(inner) => self.array_impls(inner, &mut codecs),
+            Kind::Constants(constants) => enums::constant_impls(constants, named.kind.labels()),
+            Kind::Union { tag, variants } => self.union_impls(*tag, variants, &mut codecs),
             Kind::Newtype(inner) => {
-                let codec = self.codec(inner);
+                let codec = self.codec("inner", inner, &mut codecs);
                 Impls {
-                    decode: quote!(input.value(&#codec).map(Self)),
-                    encode: quote!(output.value(&self.0, &#codec);),
+                    decode: quote!(json.value(&#codec).map(Self)),
+                    encode: quote!(json.value(&self.0, &#codec);),
                     ..Impls::default()
                 }
             }
         };
+        associated.extend(codecs.constants);
+        let inherent = (!associated.is_empty()).then(|| quote!(impl #path { #associated }));
+        let label = named.kind.labels().map(|_| quote!(rt::impl_label!(#path);));
         let node = self.table.node(named.node);
-        let prove = named.is_checked.then(|| quote!(input.prove(#node)?;));
-        let doubt = named.is_checked.then(|| quote!(output.doubt();));
+        let prove = named.is_checked.then(|| quote!(json.prove(#node)?;));
+        let doubt = named.is_checked.then(|| quote!(json.doubt();));
         let inline = matches!(named.kind, Kind::Constants(_)).then(|| quote!(#[inline]));
         quote! {
+            #inherent
             #[automatically_derived]
             impl rt::Wire for #path {
                 const NODE: rt::Node<'static> = #node;
 
                 #inline
-                fn decode(input: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
+                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     #prove
                     #decode
                 }
 
                 #inline
-                fn encode(&self, output: &mut rt::Writer) {
+                fn encode(&self, json: &mut rt::Writer) {
                     #doubt
                     #encode
                 }
             }
-            #others
+            #label
         }
     }
 }

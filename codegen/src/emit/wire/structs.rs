@@ -2,96 +2,96 @@
 
 use driftlock::__private::Literal as Json;
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::Index;
 
 use super::{Impls, quoted};
 use crate::emit::Emitter;
+use crate::emit::codec::Codecs;
 use crate::identifier::ident;
 use crate::model::Struct;
 
 impl Emitter<'_, '_> {
-    pub(super) fn object_impls(&self, path: &TokenStream, inner: &Struct<'_>) -> Impls {
-        let declared = self.fill_slots(inner, &quote!(Err(rt::Failed)));
-        let read = match self.route_undeclared(inner) {
-            Some(undeclared) => quote!(input.open_object(Self::KEYS, #declared, |input, key| #undeclared)?;),
-            None => quote!(input.object(Self::KEYS, #declared)?;),
+    pub(super) fn object_impls(&self, inner: &Struct<'_>, codecs: &mut Codecs) -> Impls {
+        let (fields, buckets) = self.member_codecs(inner, codecs);
+        let declared = fill_slots(&fields, &quote!(Err(rt::Failed)));
+        let read = if buckets.is_empty() {
+            quote!(json.object(Self::KEYS, #declared)?;)
+        } else {
+            let undeclared = self.route_undeclared(inner, &buckets);
+            quote!(json.open_object(Self::KEYS, #declared, |json, key| #undeclared)?;)
         };
 
-        let members = inner.fields.iter().map(|field| {
+        let members = inner.fields.iter().zip(&fields).map(|(field, codec)| {
             let method = if field.is_required { quote!(member) } else { quote!(omittable) };
-            let (prefix, name, codec) =
-                (quoted(&format!("{}:", Json::String(field.key))), ident(&field.name), self.codec(&field.value));
-            quote!(output.#method(#prefix, &self.#name, &#codec);)
+            let (prefix, name) = (quoted(&format!("{}:", Json::String(field.key))), ident(&field.name));
+            quote!(json.#method(#prefix, &self.#name, &#codec);)
         });
-        let buckets = inner.buckets.iter().enumerate().map(|(index, bucket)| {
-            let earlier = inner.buckets[..index].iter().filter_map(|bucket| bucket.pattern).map(|pattern| self.table.pattern(pattern));
-            let own = bucket.pattern.map(|pattern| self.table.pattern(pattern)).into_iter();
-            let (name, codec) = (ident(&bucket.name), self.codec(&bucket.value));
-            // With several patterns the validator judges the whole object, so no list of them is needed.
-            let earlier = earlier.take(1);
-            quote!(output.members(&self.#name, &#codec, |key| !Self::KEYS.contains(key) #(&& !#earlier.is_match(key))* #(&& #own.is_match(key))*);)
+        // With several patterns the validator judges the whole object, so the first is all that is tested here.
+        let first = inner.buckets.first().and_then(|bucket| bucket.pattern).map(|pattern| self.table.pattern(pattern));
+        let undeclared = inner.buckets.iter().zip(&buckets).enumerate().map(|(index, (bucket, codec))| {
+            let (name, not) = (ident(&bucket.name), (index > 0).then(|| quote!(!)));
+            let matches = first.as_ref().map(|pattern| quote!(&& #not #pattern.is_match(key)));
+            quote!(json.members(&self.#name, &#codec, |key| !Self::KEYS.contains(key) #matches);)
         });
-        let write: TokenStream = members.chain(buckets).collect();
-        let output = if write.is_empty() { quote!(_) } else { quote!(output) };
+        let write: TokenStream = members.chain(undeclared).collect();
+        let json = if write.is_empty() { quote!(_) } else { quote!(json) };
 
         let (keys, count) = (inner.fields.iter().map(|field| field.key), Literal::usize_unsuffixed(inner.fields.len()));
         Impls {
             decode: assemble(inner, &read, &quote!(::std::collections::BTreeMap::new())),
-            encode: quote!(output.object(|#output| { #write });),
-            others: quote! {
-                impl #path {
-                    const KEYS: &'static rt::Names<#count> = &rt::Names::new([#(#keys),*]);
-                }
-            },
+            encode: quote!(json.object(|#json| { #write });),
+            associated: quote!(const KEYS: &'static rt::Names<#count> = &rt::Names::new([#(#keys),*]);),
         }
     }
 
-    pub(super) fn array_impls(&self, inner: &Struct<'_>) -> Impls {
-        let rest = inner.buckets.first().map(|bucket| (ident(&bucket.name), self.codec(&bucket.value)));
-        let further = rest
-            .as_ref()
-            .map_or_else(|| quote!(Err(rt::Failed)), |(_, codec)| quote!(input.push(&mut others.0, &#codec)));
-        let items = self.fill_slots(inner, &further);
-        let first = inner.fields.iter().map(|field| {
-            let method = if field.is_required { quote!(item) } else { quote!(omittable) };
-            let (name, codec) = (ident(&field.name), self.codec(&field.value));
-            quote!(array.#method(&self.#name, &#codec);)
+    pub(super) fn array_impls(&self, inner: &Struct<'_>, codecs: &mut Codecs) -> Impls {
+        let (fields, buckets) = self.member_codecs(inner, codecs);
+        let further =
+            buckets.first().map_or_else(|| quote!(Err(rt::Failed)), |codec| quote!(json.push(&mut others.0, &#codec)));
+        let items = fill_slots(&fields, &further);
+        let first = inner.fields.iter().zip(&fields).map(|(field, codec)| {
+            let (method, name) = (if field.is_required { quote!(item) } else { quote!(omittable) }, ident(&field.name));
+            quote!(json.#method(&self.#name, &#codec);)
         });
-        let rest = rest.map(|(name, codec)| quote!(array.items(&self.#name, &#codec);));
+        let rest = inner.buckets.iter().map(|bucket| ident(&bucket.name));
         Impls {
-            decode: assemble(inner, &quote!(input.array(#items)?;), &quote!(Vec::new())),
-            encode: quote!(output.array(|array| { #(#first)* #rest });),
-            ..Impls::default()
+            decode: assemble(inner, &quote!(json.array(#items)?;), &quote!(Vec::new())),
+            encode: quote!(json.array(|json| { #(#first)* #(json.items(&self.#rest, &#buckets);)* });),
+            associated: TokenStream::new(),
         }
     }
 
-    /// A closure that reads the field at an index into its slot.
-    fn fill_slots(&self, inner: &Struct<'_>, otherwise: &TokenStream) -> TokenStream {
-        if inner.fields.is_empty() {
-            return quote!(|_, _| #otherwise);
-        }
-        let arms = inner.fields.iter().enumerate().map(|(index, field)| {
-            let (index, codec) = (Index::from(index), self.codec(&field.value));
-            quote!(#index => input.fill(&mut slots.#index, &#codec),)
-        });
-        quote!(|input, index| match index { #(#arms)* _ => #otherwise })
+    /// The codecs of the fields, and those of the buckets' entries.
+    fn member_codecs(&self, inner: &Struct<'_>, codecs: &mut Codecs) -> (Vec<TokenStream>, Vec<TokenStream>) {
+        let fields = inner.fields.iter().map(|field| self.codec(&field.name, &field.value, codecs)).collect();
+        (fields, inner.buckets.iter().map(|bucket| self.codec(&bucket.name, &bucket.value, codecs)).collect())
     }
 
     /// An expression that puts an undeclared key in the first bucket that takes it.
-    fn route_undeclared(&self, inner: &Struct<'_>) -> Option<TokenStream> {
-        let mut arms = Vec::new();
-        for (index, bucket) in inner.buckets.iter().enumerate() {
-            let (index, codec) = (Index::from(index), self.codec(&bucket.value));
-            let insert = quote!(input.insert(&mut others.#index, key, &#codec));
+    fn route_undeclared(&self, inner: &Struct<'_>, codecs: &[TokenStream]) -> TokenStream {
+        let (mut arms, mut otherwise) = (Vec::new(), quote!(Err(rt::Failed)));
+        for (index, (bucket, codec)) in inner.buckets.iter().zip(codecs).enumerate() {
+            let index = Index::from(index);
+            let insert = quote!(json.insert(&mut others.#index, key, &#codec));
             match bucket.pattern.map(|pattern| self.table.pattern(pattern)) {
-                Some(pattern) => arms.push(quote!(if #pattern.is_match(&key) { #insert } else)),
-                None if arms.is_empty() => return Some(insert),
-                None => return Some(quote!(#(#arms)* { #insert })),
+                Some(pattern) => arms.push(quote!(key if #pattern.is_match(&key) => #insert,)),
+                None if arms.is_empty() => return insert,
+                None => otherwise = insert,
             }
         }
-        (!arms.is_empty()).then(|| quote!(#(#arms)* { Err(rt::Failed) }))
+        let rest = if inner.buckets.len() > arms.len() { quote!(key) } else { quote!(_) };
+        quote!(match key { #(#arms)* #rest => #otherwise })
     }
+}
+
+/// A closure that reads the field at an index into its slot.
+fn fill_slots(codecs: &[TokenStream], otherwise: &TokenStream) -> TokenStream {
+    if codecs.is_empty() {
+        return quote!(|_, _| #otherwise);
+    }
+    let indices = (0..codecs.len()).map(Index::from);
+    quote!(|json, index| match index { #(#indices => json.fill(&mut slots.#indices, &#codecs),)* _ => #otherwise })
 }
 
 /// Declares the slots, runs `read`, and builds the struct if every required slot is filled.
@@ -99,7 +99,7 @@ fn assemble(inner: &Struct<'_>, read: &TokenStream, empty_bucket: &TokenStream) 
     let (mut patterns, mut values) = (Vec::new(), Vec::new());
     for (index, field) in inner.fields.iter().enumerate() {
         // By place and not by name, since a field may be called anything, `others` included.
-        let (name, value) = (ident(&field.name), quote::format_ident!("v{index}"));
+        let (name, value) = (ident(&field.name), format_ident!("v{index}"));
         patterns.push(if field.is_required { quote!(Some(#value)) } else { quote!(#value) });
         values.push(if field.is_required { quote!(#name: #value) } else { quote!(#name: rt::omittable(#value)) });
     }
