@@ -183,7 +183,8 @@ impl<'a> Table<'a> {
 }
 
 fn limit_changes(limits: Limits) -> TokenStream {
-    let readers: [(_, fn(&Limits) -> usize); 4] = [
+    type Read = fn(&Limits) -> usize;
+    let readers: [(_, Read); 4] = [
         ("bytes", Limits::max_bytes),
         ("depth", Limits::max_depth),
         ("issues", Limits::max_issues),

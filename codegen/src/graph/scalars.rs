@@ -32,8 +32,8 @@ impl<'a> GraphBuilder<'a> {
             Content::Array(names) => names,
             _ => std::slice::from_ref(&member.value),
         };
-        let named: Vec<_> = names.iter().map(|name| self.named_type(site, name)).collect();
-        named.into_iter().try_fold(Types::NONE, |types, named| Some(types.or(named?)))
+        let each: Vec<_> = names.iter().map(|name| self.named_type(site, name)).collect();
+        each.into_iter().try_fold(Types::NONE, |types, one| Some(types.or(one?)))
     }
 
     fn named_type(&mut self, site: &Site<'a>, name: &Element<'a>) -> Option<Types> {

@@ -250,7 +250,8 @@ impl Settings {
 
 impl LimitSettings {
     fn applied_to(&self, limits: Limits) -> Limits {
-        let settings: [(_, fn(Limits, usize) -> Limits); 4] = [
+        type Set = fn(Limits, usize) -> Limits;
+        let settings: [(_, Set); 4] = [
             (&self.max_bytes, Limits::with_max_bytes),
             (&self.max_depth, Limits::with_max_depth),
             (&self.max_issues, Limits::with_max_issues),

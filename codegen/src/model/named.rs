@@ -82,6 +82,7 @@ pub(crate) struct Variant<'a> {
 }
 
 /// How the decoder knows that a value belongs to a variant.
+#[expect(clippy::enum_variant_names, reason = "they read as \"selection by tag\"")]
 pub(crate) enum Selection<'a> {
     /// No later variant takes its types.
     ByType,

@@ -27,17 +27,16 @@ impl<'a> Registry<'a> {
             Missing::Broken => None,
             Missing::File(path) => {
                 let error = dangling(format!("there is no file `{}`", path.display()));
-                Some(error.help("a path is relative to the file that holds the `$ref`"))
+                Some(Box::new(error.help("a path is relative to the file that holds the `$ref`")))
             }
             Missing::Url => Some(
                 dangling("a build never fetches a URL".to_owned())
-                    .help("save the schema in a folder, and name that folder under `[urls]` in driftlock.toml"),
+                    .help("save the schema in a folder, and name that folder under `[urls]` in driftlock.toml")
+                    .into(),
             ),
         });
-        let target = found.and_then(|resource| {
-            self.find_fragment(resource, &decode(fragment), dangling).map_err(|error| Some(*error))
-        });
-        target.map_err(|diagnostic| self.diagnostics.extend(diagnostic)).ok()
+        let target = found.and_then(|resource| self.find_fragment(resource, &decode(fragment), dangling).map_err(Some));
+        target.map_err(|diagnostic| self.diagnostics.extend(diagnostic.map(|boxed| *boxed))).ok()
     }
 
     /// Finds `path#fragment`, with the path relative to the schemas folder.

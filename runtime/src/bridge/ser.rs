@@ -5,7 +5,6 @@ use serde_core::ser::{Error, Serialize, SerializeStruct, Serializer};
 use super::{NUMBER_KEY, numbers_are_maps};
 use crate::Limits;
 use crate::codec::{Wire, loss_in_f64, with_document};
-use crate::table::Types;
 use crate::text::{Value, View, nearest_f64, survives_f64};
 
 /// Validates a `T` once, and writes it to a serializer.
@@ -31,14 +30,12 @@ impl Serialize for Value<'_> {
 }
 
 fn serialize_number<S: Serializer>(literal: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    if Types::of_number(literal) == Types::PLAIN_INTEGER {
-        if let Ok(value) = literal.parse() {
-            return serializer.serialize_i64(value);
-        } else if let Ok(value) = literal.parse() {
-            return serializer.serialize_u64(value);
-        } else if let Ok(value) = literal.parse() {
-            return serializer.serialize_i128(value);
-        }
+    if let Ok(wide) = literal.parse::<i128>() {
+        return match (i64::try_from(wide), u64::try_from(wide)) {
+            (Ok(value), _) => serializer.serialize_i64(value),
+            (_, Ok(value)) => serializer.serialize_u64(value),
+            _ => serializer.serialize_i128(wide),
+        };
     }
     if numbers_are_maps() && !survives_f64(literal) {
         let mut number = serializer.serialize_struct(NUMBER_KEY, 1)?;

@@ -13,8 +13,8 @@ const EMPTY: u32 = u32::MAX;
 ///
 /// They are hashed by as many leading bytes as the shortest has, so text is looked up before its end is known.
 pub struct Names<const N: usize> {
-    names: [Name; N],
-    /// An open-addressed table of indices into `names`.
+    entries: [Name; N],
+    /// An open-addressed table of indices into `entries`.
     slots: [[u32; SPREAD]; N],
     hashed_bytes: u128,
     multiplier: u64,
@@ -61,14 +61,14 @@ impl<const N: usize> Names<N> {
     #[must_use]
     pub const fn new(texts: [&'static str; N]) -> Self {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let names = [Name { head: 0, mask: 0, text: "" }; N];
-        let mut table = Self { names, slots: [[EMPTY; SPREAD]; N], hashed_bytes: u128::MAX, multiplier: ODD };
+        let entries = [Name { head: 0, mask: 0, text: "" }; N];
+        let mut table = Self { entries, slots: [[EMPTY; SPREAD]; N], hashed_bytes: u128::MAX, multiplier: ODD };
         let mut index = 0;
         while index < N {
             let (text, bytes) = (texts[index], texts[index].as_bytes());
             let mask = u128::MAX >> (8 * (HEAD - 1).saturating_sub(bytes.len()));
             table.hashed_bytes &= mask;
-            table.names[index] =
+            table.entries[index] =
                 Name { head: padded_head(bytes, b'"'), mask: if is_plain(bytes) { mask } else { 0 }, text };
             index += 1;
         }
@@ -86,7 +86,7 @@ impl<const N: usize> Names<N> {
         self.slots = [[EMPTY; SPREAD]; N];
         let (mut index, mut is_perfect) = (0_u32, true);
         while (index as usize) < N {
-            let mut slot = self.first_slot(self.names[index as usize].head);
+            let mut slot = self.first_slot(self.entries[index as usize].head);
             while self.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
                 (slot, is_perfect) = ((slot + 1) % (N * SPREAD), false);
             }
@@ -110,7 +110,7 @@ impl<const N: usize> Names<N> {
         let mut slot = self.first_slot(head);
         loop {
             let index = *slots.get(slot)? as usize;
-            if is_it(self.names.get(index)?) {
+            if is_it(self.entries.get(index)?) {
                 return Some(index);
             }
             slot = (slot + 1) % slots.len();
@@ -120,7 +120,7 @@ impl<const N: usize> Names<N> {
     /// The name at an index below `N`.
     #[must_use]
     pub const fn name(&self, index: usize) -> &'static str {
-        self.names[index].text
+        self.entries[index].text
     }
 
     /// Whether `text` is one of the names.
@@ -141,10 +141,10 @@ impl<const N: usize> Names<N> {
         let content = cursor.bytes().get(cursor.at + 1..)?;
         let head = content.first_chunk().map_or_else(|| padded_head(content, 0), |block| u128::from_le_bytes(*block));
         let index = match expected {
-            Some(index) if self.names.get(index).is_some_and(|name| name.starts(head, content)) => index,
+            Some(index) if self.entries.get(index).is_some_and(|name| name.starts(head, content)) => index,
             _ => self.probe(head, |name| name.starts(head, content))?,
         };
-        cursor.at += self.names[index].text.len() + 2;
+        cursor.at += self.entries[index].text.len() + 2;
         Some(index)
     }
 }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::reader::Guide;
 use super::{Codec, Decoded, Failed, Reader};
 use crate::table::{Literal, Node, Types};
-use crate::text::{Cursor, Document, View};
+use crate::text::{Cursor, Document, Value, View};
 use crate::validate::Validator;
 
 impl Guide<'_> {
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
     pub fn tag(&mut self, key: &str) -> Decoded<Cow<'a, str>> {
         self.cursor.peek();
         if let Some(guide) = &self.guide {
-            let label = guide.document.value_at(self.cursor.at).get(key).and_then(|value| value.as_str());
+            let label = guide.document.value_at(self.cursor.at).get(key).and_then(Value::as_str);
             return label.map(Cow::Borrowed).ok_or(Failed);
         }
         let mut ahead = self.cursor;

@@ -120,7 +120,7 @@ fn room_for_string(text: &[u8]) -> usize {
         room += BLOCK;
         let mut has_end = false;
         for at in 0..BLOCK {
-            has_end |= (block[at] != b'\\') & (block[at + 1] == b'"');
+            has_end |= block[at] != b'\\' && block[at + 1] == b'"';
         }
         if has_end {
             return room;

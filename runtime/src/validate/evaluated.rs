@@ -49,7 +49,7 @@ impl Validator<'_> {
                     }
                     (Keyword::Items { prefix, .. }, false) => left.retain(|child| child.index >= prefix.len()),
                     (Keyword::Contains { node, evaluates: true, .. }, false) => {
-                        left.retain(|child| !self.accepts(node, child.value))
+                        left.retain(|child| !self.accepts(node, child.value));
                     }
                     _ => self.push_applied(keyword, value, &mut pending),
                 }

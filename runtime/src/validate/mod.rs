@@ -14,7 +14,7 @@ use crate::table::{Node, Table};
 use crate::text::{Document, Malformed, Syntax, Value};
 use crate::{Issue, Rejection};
 
-impl<'a> Node<'a> {
+impl Node<'_> {
     /// Checks a text against this schema.
     ///
     /// # Errors
@@ -31,7 +31,7 @@ impl<'a> Node<'a> {
     }
 
     /// Parses and checks a text.
-    pub(crate) fn check<'t>(self, text: &'t str) -> Result<Document<'t>, Rejection> {
+    pub(crate) fn check(self, text: &str) -> Result<Document<'_>, Rejection> {
         let document = self.table.parse(text)?;
         let issues = Validator::new(self.table).issues(self.id, document.root());
         if issues.is_empty() { Ok(document) } else { Err(self.table.reject(issues)) }
