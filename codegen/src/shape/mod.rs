@@ -83,10 +83,8 @@ impl<'a> Shaper<'a, '_> {
 
     /// The user's type, if the settings give one for a definition that one of `nodes` refers to.
     fn mapped_definition(&mut self, nodes: &[NodeId], conjunction: &Conjunction, hint: &Hint) -> Option<Type<'a>> {
-        let path = nodes.iter().flat_map(|&node| self.graph.reference_chain(node));
-        let path = chain
-            .filter_map(|node| self.environment.definition_types.get(&self.graph.schema(node).address()))
-            .next()?;
+        let mapped = |node| self.environment.definition_types.get(&self.graph.schema(node).address());
+        let path = nodes.iter().flat_map(|&node| self.graph.reference_chain(node)).find_map(mapped)?;
         Some(self.checked(conjunction, hint, Type::Foreign(path, Foreign::Serde)))
     }
 
