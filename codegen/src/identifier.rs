@@ -88,7 +88,7 @@ impl Letters {
         let mut foreign = texts
             .into_iter()
             .filter(|text| !text.is_ascii())
-            .flat_map(|text| text.nfkc())
+            .flat_map(unicode_normalization::UnicodeNormalization::nfkc)
             .filter(|letter| !letter.is_ascii());
         let is_telling =
             |letter| Self::AnyScript.contains(letter) && !is_potential_mixed_script_confusable_char(letter);
@@ -200,7 +200,7 @@ fn spell(text: &str, case: Case, letters: Letters, with_symbols: bool) -> String
             None if with_symbols || letter.is_alphanumeric() => words = format!("{words} u{:x} ", u32::from(letter)),
             // `1.5` and `15` must not read alike.
             Some((".", _)) if case == Case::Pascal && is_between(&|digit| digit.is_ascii_digit()) => {
-                words.push_str(" dot ")
+                words.push_str(" dot ");
             }
             Some(("-" | "_" | " ", _)) if is_between(&|letter| letters.contains(letter)) => words.push(' '),
             Some((_, word)) if with_symbols || is_sign => words.extend([" ", word, " "]),

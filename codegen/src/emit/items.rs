@@ -45,7 +45,7 @@ impl Emitter<'_, '_> {
         head.push(self.derives.attribute(self.model, id));
         match (&mut item, &named.kind) {
             (Item::Struct(declared), Kind::Struct(inner) | Kind::Positional(inner)) => {
-                self.name_fields(&mut declared.fields, inner, &named.kind)
+                self.name_fields(&mut declared.fields, inner, &named.kind);
             }
             (Item::Struct(declared), _) => declared.fields.iter_mut().for_each(|field| field.vis = parse_quote!(pub)),
             (Item::Enum(declared), Kind::Constants(constants)) => {

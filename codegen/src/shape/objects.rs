@@ -126,7 +126,7 @@ impl<'a> Shaper<'a, '_> {
             for keyword in self.graph.keywords(owner) {
                 match *keyword {
                     Keyword::Members { properties, .. } => {
-                        declared.extend(properties.iter().map(|&(key, node)| (key, owner, Some(node))))
+                        declared.extend(properties.iter().map(|&(key, node)| (key, owner, Some(node))));
                     }
                     Keyword::Required(keys) => only_required.extend(keys.iter().map(|&key| (key, owner, None))),
                     _ => {}
