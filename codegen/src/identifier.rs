@@ -111,7 +111,9 @@ pub(crate) fn names_for(texts: &[(Option<&str>, &str)], case: Case, scope: &mut 
     let letters = Letters::for_texts(texts.iter().map(|&(_, text)| text));
     let plain: Vec<_> = texts.iter().map(|(_, text)| plain_name(text, case, letters)).collect();
     let mut uses = HashMap::<&str, usize>::new();
-    plain.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    for name in &plain {
+        *uses.entry(name).or_default() += 1;
+    }
     let wanted = |index: usize| match texts[index] {
         (Some(chosen), _) => chosen.to_owned(),
         // `C` and `C++`, or `1` and `-1`, differ in their symbols.

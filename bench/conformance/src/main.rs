@@ -25,6 +25,9 @@ struct Arguments {
     /// Keep only the cases whose id or group contains one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// Keep only this many cases, chosen by the seed
+    #[arg(long)]
+    limit: Option<usize>,
     /// How many cases to compile [default: all]
     #[arg(long)]
     sample: Option<usize>,
@@ -47,6 +50,7 @@ fn main() -> anyhow::Result<ExitCode> {
             || arguments.only.iter().any(|part| case.id.contains(part) || case.group.contains(part))
     });
     fastrand::Rng::with_seed(arguments.seed).shuffle(&mut cases);
+    cases.truncate(arguments.limit.unwrap_or(usize::MAX));
 
     let scratch = tempfile::tempdir()?;
     let folder = |index: usize| arguments.keep.as_deref().unwrap_or(scratch.path()).join(index.to_string());

@@ -45,7 +45,9 @@ impl<'a> Table<'a> {
         let mut leaves = HashMap::new();
         for node in model.graph.reachable(roots) {
             let keywords = model.graph.keywords(node);
-            keywords.iter().for_each(|keyword| table.add_patterns(keyword));
+            for keyword in keywords {
+                table.add_patterns(keyword);
+            }
             let next = table.rows.len();
             let is_leaf = keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
             let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };

@@ -84,7 +84,9 @@ impl<'a> Registry<'a> {
                 (Some(Role::Applicator), Content::Array(items)) => items.iter().for_each(|item| self.index(item, id)),
                 (Some(Role::Applicator), _) => self.index(&member.value, id),
                 (Some(Role::NamedApplicator | Role::Definitions), Content::Object(named)) => {
-                    named.iter().for_each(|entry| self.index(&entry.value, id));
+                    for entry in named {
+                        self.index(&entry.value, id);
+                    }
                 }
                 _ => {}
             }
