@@ -9,6 +9,7 @@
 //! [`Project`] and [`Schema`] are the same pipeline for tools that report in their own way.
 
 mod build_script;
+mod compat;
 mod coverage;
 mod diagnostic;
 mod emit;
@@ -29,6 +30,7 @@ mod schema;
 mod shape;
 
 pub use build_script::compile;
+pub use compat::{Change, ChangeKind, Comparison, Rollout, Verdict};
 pub use coverage::Coverage;
 pub use diagnostic::{Colour, Diagnostic, Level, Lint, Severity, Snippet};
 pub use history::Release;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 
+use crate::compat::Effort;
 use crate::coverage::{Coverage, coverage};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Diagnostic, Severity};
 use crate::graph::GraphBuilder;
 use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
@@ -88,7 +89,7 @@ impl<'a> Project<'a> {
 
         let history = History::read(folder, &folders, &graph, &contracts, &settings, &mut diagnostics);
         if are_rules_known {
-            diagnostics.extend(history.edits(folder, &graph));
+            history.verify(folder, &graph, &settings, &mut diagnostics);
         }
         contracts.retain(|contract| !settings.version(&contract.name, contract.version).retired);
 
@@ -109,16 +110,40 @@ impl<'a> Project<'a> {
         self.model.contracts().map(|(contract, _)| (contract.name.as_str(), contract.version))
     }
 
+    /// Reads the lock, the prompts and the samples again, and holds the versions against them as [`check`](Self::check) did.
+    #[must_use]
+    pub fn verify_lock(&self) -> Checked<()> {
+        let Self { folder, settings, model: Model { graph, .. }, .. } = self;
+        let mut diagnostics = Vec::new();
+        let folders = find_contracts(folder, &mut diagnostics);
+        let contracts: Vec<_> = self.history.editions.iter().map(|edition| edition.contract.clone()).collect();
+        let history = History::read(folder, &folders, graph, &contracts, settings, &mut diagnostics);
+        history.verify(folder, graph, settings, &mut diagnostics);
+        Checked::new(Some(()), diagnostics, BTreeSet::new())
+    }
+
     /// Refuses the versions and prompts that are not released.
     #[must_use]
     pub fn check_locked(&self) -> Checked<()> {
         Checked::new(Some(()), self.history.drafts(&self.model.graph), BTreeSet::new())
     }
 
-    /// The lock with every draft released. Nothing is written.
+    /// Tries harder than a build does to prove that each draft's number tells the truth, and warns where it cannot.
+    #[must_use]
+    pub fn prove(&self) -> Checked<()> {
+        let mut judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full);
+        // The build's own comparison has given its advice.
+        judgement.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        let warnings = judgement.undecided.into_iter().map(|error| Diagnostic { severity: Severity::Warning, ..error });
+        Checked::new(Some(()), warnings.chain(judgement.diagnostics).collect(), BTreeSet::new())
+    }
+
+    /// The lock with every draft released, if each one's number is proved or decided. Nothing is written.
     #[must_use]
     pub fn release(&self) -> Checked<Release> {
-        Checked::new(Some(self.history.release(&self.model.graph, Vec::new())), Vec::new(), BTreeSet::new())
+        let judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full);
+        let release = self.history.release(&self.model.graph, judgement.proofs);
+        Checked::new(Some(release), [judgement.diagnostics, judgement.undecided].concat(), BTreeSet::new())
     }
 
     /// How many of the declared properties have a Rust type.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use driftlock::__private::{Keyword, NodeId, Table};
 use driftlock::{Limits, Rejection, Reply};
 
-use crate::load::{Formats, SETTINGS_FILE, Settings, Source, Version};
+use crate::Diagnostic;
+use crate::graph::Graph;
+use crate::load::{Formats, Rules, SETTINGS_FILE, Settings, Source, Version};
 use crate::project::{Arena, Checked, graph_builder};
 
 /// A schema file, taken as written, that documents can be checked against.
@@ -42,49 +44,16 @@ impl<'a> Schema<'a> {
     /// Reads a schema file and all that it refers to.
     pub fn load(arena: &'a Arena, path: impl AsRef<Path>, options: &SchemaOptions) -> Checked<Self> {
         let path = path.as_ref();
-        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let contract = absolute.parent().and_then(Path::file_name).and_then(|name| name.to_str());
-        let version = path.file_stem().and_then(|stem| Version::parse(stem.to_str()?));
-        let above = || absolute.ancestors().skip(1).take(2);
-        let folder = above().find(|folder| folder.join(SETTINGS_FILE).is_file());
-        let folder = folder.or_else(|| above().nth(version.is_some().into())).unwrap_or(Path::new(""));
-
-        let mut settings = match Settings::load(folder) {
-            Ok(settings) => settings,
+        let own = match Surroundings::of(path, options) {
+            Ok(own) => own,
             Err(error) => return Checked::new(None, vec![*error], BTreeSet::new()),
         };
-        settings.urls.extend(
-            options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))),
-        );
-        let mut rules = match contract.zip(version) {
-            Some((contract, version)) => settings.version_rules(contract, version),
-            None => settings.rules(contract),
-        };
-        rules.source = Source::Service;
-        rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
-
-        let mut builder = graph_builder(&arena.0, folder, &settings);
-        let root = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
+        let mut builder = graph_builder(&arena.0, &own.folder, &own.settings);
+        let root = builder.registry.open(path).map(|place| builder.add(place, own.rules.reading));
         let (graph, mut registry) = builder.finish();
-        let reached = graph.reachable(root);
-        registry.diagnostics.extend(graph.lints(&reached, &rules));
-        for &node in &reached {
-            for keyword in graph.keywords(node) {
-                if let Keyword::Format(format) = keyword
-                    && !format.is_available()
-                {
-                    let error = graph
-                        .schema(node)
-                        .error("missing_feature", format!("`{}` cannot be checked in this build", format.name()));
-                    registry.diagnostics.push(error.help("turn on the `idn` feature of `driftlock`"));
-                }
-            }
-        }
+        registry.diagnostics.extend(own.findings(&graph, root));
 
-        let title = match contract.zip(version) {
-            Some((contract, version)) => format!("{contract} {version}"),
-            None => "document".to_owned(),
-        };
+        let Surroundings { title, rules, .. } = own;
         let schema = root.map(|root| Self { title, limits: rules.limits, nodes: graph.into_nodes(), root });
         Checked::new(schema, registry.diagnostics, registry.inputs)
     }
@@ -117,5 +86,55 @@ impl<'a> Schema<'a> {
 
     fn table(&self) -> Table<'_> {
         Table { title: &self.title, limits: self.limits, nodes: &self.nodes }
+    }
+}
+
+/// The settings that a schema file is read under, found from where it lies.
+pub(crate) struct Surroundings {
+    pub(crate) folder: PathBuf,
+    pub(crate) settings: Settings,
+    pub(crate) rules: Rules,
+    title: String,
+}
+
+impl Surroundings {
+    pub(crate) fn of(path: &Path, options: &SchemaOptions) -> Result<Self, Box<Diagnostic>> {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let contract = absolute.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+        let version = path.file_stem().and_then(|stem| Version::parse(stem.to_str()?));
+        let above = || absolute.ancestors().skip(1).take(2);
+        let folder = above().find(|folder| folder.join(SETTINGS_FILE).is_file());
+        let folder = folder.or_else(|| above().nth(version.is_some().into())).unwrap_or(Path::new(""));
+
+        let mut settings = Settings::load(folder)?;
+        settings.urls.extend(
+            options.urls.iter().filter_map(|(url, folder)| Some((url.clone(), std::path::absolute(folder).ok()?))),
+        );
+        let (mut rules, title) = match contract.zip(version) {
+            Some((contract, version)) => (settings.version_rules(contract, version), format!("{contract} {version}")),
+            None => (settings.rules(contract), "document".to_owned()),
+        };
+        rules.source = Source::Service;
+        rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
+        Ok(Self { folder: folder.to_owned(), settings, rules, title })
+    }
+
+    /// The lints on what `root` reaches, and the formats that this build cannot check.
+    pub(crate) fn findings(&self, graph: &Graph<'_>, root: Option<NodeId>) -> Vec<Diagnostic> {
+        let reached = graph.reachable(root);
+        let mut findings: Vec<_> = graph.lints(&reached, &self.rules).collect();
+        for &node in &reached {
+            for keyword in graph.keywords(node) {
+                if let Keyword::Format(format) = keyword
+                    && !format.is_available()
+                {
+                    let error = graph
+                        .schema(node)
+                        .error("missing_feature", format!("`{}` cannot be checked in this build", format.name()));
+                    findings.push(error.help("turn on the `idn` feature of `driftlock`"));
+                }
+            }
+        }
+        findings
     }
 }

@@ -24,7 +24,8 @@ impl Check {
     pub(super) fn run(self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
         let Some(project) = checked_project(&arena, &self.dir, Severity::Advice)? else { return Ok(Outcome::Findings) };
-        if self.locked && shown(project.check_locked(), &self.dir, Severity::Error).is_none() {
+        let passes = |checked| shown(checked, &self.dir, Severity::Advice).is_some();
+        if !passes(project.prove()) || (self.locked && !passes(project.check_locked())) {
             return Ok(Outcome::Findings);
         }
         output::status(

@@ -1,6 +1,7 @@
 //! One module for each command, and the arguments that several of them share.
 
 mod check;
+mod diff;
 mod generate;
 mod lock;
 mod validate;
@@ -16,6 +17,7 @@ use crate::output;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Check(check::Check),
+    Diff(diff::Diff),
     Generate(generate::Generate),
     Lock(lock::Lock),
     Validate(validate::Validate),
@@ -32,6 +34,7 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Check(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Lock(command) => command.run(),
             Self::Validate(command) => command.run(),
@@ -77,14 +80,18 @@ fn url_and_folder(text: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 impl SchemaArguments {
-    fn load<'a>(&self, arena: &'a Arena, path: &Path) -> anyhow::Result<Schema<'a>> {
+    fn options(&self) -> SchemaOptions {
         let mut options = SchemaOptions::default();
         options.urls.clone_from(&self.urls);
         options.formats = self.formats.map(|formats| match formats {
             FormatsArgument::Assert => Formats::Assert,
             FormatsArgument::Annotate => Formats::Annotate,
         });
-        let checked = Schema::load(arena, path, &options);
+        options
+    }
+
+    fn load<'a>(&self, arena: &'a Arena, path: &Path) -> anyhow::Result<Schema<'a>> {
+        let checked = Schema::load(arena, path, &self.options());
         output::diagnostics(&checked.diagnostics, Severity::Warning);
         let Some(schema) = checked.value else { bail!("cannot use the schema {}", path.display()) };
         Ok(schema)

@@ -27,6 +27,7 @@ use crate::diagnostic::{Diagnostic, Lint};
 use crate::load::{Element, Rules};
 
 /// All the subschemas that some contract reaches.
+#[derive(Clone)]
 pub(crate) struct Graph<'a> {
     pub(crate) arena: &'a Bump,
     nodes: Vec<&'a [Keyword<'a>]>,
@@ -70,6 +71,11 @@ impl<'a> Graph<'a> {
         self.nodes.push(self.arena.alloc_slice_copy(keywords));
         self.notes.push(Notes { schema, name: None, types, mapped_format: None, lints: Vec::new() });
         id
+    }
+
+    /// Gives a node other keywords, which accept no type that it did not.
+    pub(crate) fn replace(&mut self, node: NodeId, keywords: &'a [Keyword<'a>]) {
+        self.nodes[node as usize] = keywords;
     }
 
     pub(crate) fn into_nodes(self) -> Vec<&'a [Keyword<'a>]> {

@@ -1,5 +1,6 @@
 //! The versions of each contract through time: which are released, and whether their numbers tell the truth.
 
+mod numbers;
 mod release;
 mod verify;
 
@@ -9,6 +10,8 @@ use std::path::Path;
 pub use release::Release;
 
 use crate::Diagnostic;
+use crate::compat::Effort;
+use crate::diagnostic::has_errors;
 use crate::fingerprint::{Inventory, Stocktaker};
 use crate::graph::Graph;
 use crate::load::{Companions, ContractFolder, Settings, Version, VersionSettings, find_companions};
@@ -35,7 +38,7 @@ pub(crate) struct Edition {
 }
 
 impl History {
-    /// Reads the lock, the prompts and the samples, and holds the folder against the lock.
+    /// Reads the lock, the prompts and the samples, and reports what is released but gone.
     pub(crate) fn read(
         folder: &Path,
         folders: &[ContractFolder],
@@ -70,6 +73,21 @@ impl History {
         let history = Self { lock, editions };
         diagnostics.extend(history.deletions(folder, &present));
         history
+    }
+
+    /// Reports edits to what is released, and numbers that do not tell the truth.
+    pub(crate) fn verify(
+        &self,
+        folder: &Path,
+        graph: &Graph<'_>,
+        settings: &Settings,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        diagnostics.extend(self.edits(folder, graph));
+        // A schema with an error has lost keywords on the way, so it would differ from any other.
+        if !has_errors(diagnostics) {
+            diagnostics.extend(self.judge_numbers(graph, settings, Effort::Quick).diagnostics);
+        }
     }
 
     pub(crate) fn edition(&self, name: &str, version: Version) -> Option<&Edition> {

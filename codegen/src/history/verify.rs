@@ -50,7 +50,7 @@ impl History {
     }
 
     /// Reports each released version or prompt that is no longer what the lock says.
-    pub(crate) fn edits(&self, folder: &Path, graph: &Graph<'_>) -> Vec<Diagnostic> {
+    pub(super) fn edits(&self, folder: &Path, graph: &Graph<'_>) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for edition in &self.editions {
             let (name, version) = (&edition.contract.name, edition.contract.version);

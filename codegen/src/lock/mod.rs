@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub(crate) use outline::{edits, outline};
-pub(crate) use record::{Line, PromptRecord, Record, SchemaRecord, Subject};
+pub(crate) use record::{Line, PromptRecord, ProofRecord, Record, SchemaRecord, Subject};
 use serde::Deserialize;
 
 use crate::Diagnostic;

@@ -80,6 +80,11 @@ impl<'a> Registry<'a> {
         }
     }
 
+    /// Has the references from now on served from another schemas folder.
+    pub(crate) fn move_to(&mut self, folder: &Path, urls: BTreeMap<String, PathBuf>) {
+        (self.folder, self.urls) = (folder.to_owned(), urls);
+    }
+
     pub(crate) fn resource(&self, id: ResourceId) -> &Resource<'a> {
         &self.resources[id]
     }

@@ -47,20 +47,27 @@ impl Dfa<'_> {
         self.finish(state)
     }
 
+    /// The state after a character of `column`, or `None` if `state` is a verdict already.
+    ///
     /// Verdicts lie past the end of the table, so the bounds check doubles as the early exit.
     #[inline]
-    fn step(&self, state: u16, column: u8) -> Option<u16> {
+    #[must_use]
+    pub fn step(&self, state: u16, column: u8) -> Option<u16> {
         let (cells, _) = self.cells.as_chunks();
         let cell = cells.get(usize::from(state) + usize::from(column))?;
         Some(u16::from_le_bytes(*cell))
     }
 
+    /// Whether a text that ends in `state` matches.
     #[inline]
-    fn finish(&self, state: u16) -> bool {
+    #[must_use]
+    pub fn finish(&self, state: u16) -> bool {
         self.step(state, 0).unwrap_or(state) == Self::ACCEPT
     }
 
-    fn column(&self, character: char) -> u8 {
+    /// The column of a character.
+    #[must_use]
+    pub fn column(&self, character: char) -> u8 {
         if let Some(&column) = self.ascii.get(character as usize) {
             return column;
         }

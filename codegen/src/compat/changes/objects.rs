@@ -1,0 +1,162 @@
+//! Changes to the properties of an object.
+
+use std::collections::{HashMap, HashSet};
+
+use driftlock::__private::{Keyword, NodeId, Pattern};
+
+use super::{ChangeKind, NewlyDeclared, Place, Walk};
+use crate::graph::{Conjunction, Graph};
+
+/// A rename is only guessed at while there are no more pairs of a removed and an added property than this.
+const MAX_GUESSES: usize = 400;
+
+/// The old key of a property, if `x-renamed-from` names one that the old object has.
+///
+/// Once the old object has the new key too, the annotation is about some earlier version.
+pub(crate) fn rename_source<'a>(
+    graph: &Graph<'a>,
+    key: &str,
+    declarations: &[NodeId],
+    old_has: impl Fn(&str) -> bool,
+) -> Option<&'a str> {
+    let source = declarations.iter().find_map(|&node| graph.schema(node).text_of("x-renamed-from"))?;
+    (old_has(source) && !old_has(key)).then_some(source)
+}
+
+/// What the parts of a conjunction say about keys.
+#[derive(Default)]
+struct Object<'a> {
+    /// In schema order. A key that only `required` names has no declarations.
+    keys: Vec<&'a str>,
+    declarations: HashMap<&'a str, Vec<NodeId>>,
+    required: HashSet<&'a str>,
+    patterns: Vec<(&'a Pattern<'a>, NodeId)>,
+    /// The schemas of other keys, without those that say nothing.
+    others: Vec<NodeId>,
+}
+
+impl<'a> Object<'a> {
+    fn of(graph: &Graph<'a>, conjunction: &Conjunction) -> Self {
+        let mut object = Self { required: graph.required(conjunction).collect(), ..Self::default() };
+        let declared = graph.properties(conjunction).map(|(key, node)| (key, Some(node)));
+        for (key, node) in declared.chain(graph.required(conjunction).map(|key| (key, None))) {
+            if !object.has(key) {
+                object.keys.push(key);
+            }
+            object.declarations.entry(key).or_default().extend(node);
+        }
+        for keyword in graph.keywords_of(conjunction) {
+            match *keyword {
+                Keyword::Members { patterns, additional, .. } => {
+                    object.patterns.extend(patterns);
+                    object.others.extend(additional);
+                }
+                Keyword::UnevaluatedProperties(node) => object.others.push(node),
+                _ => {}
+            }
+        }
+        object.others.retain(|&node| !graph.keywords(node).is_empty());
+        object
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.declarations.contains_key(key)
+    }
+
+    fn takes_anything_under(&self, key: &str) -> bool {
+        !self.has(key) && self.others.is_empty() && !self.patterns.iter().any(|(pattern, _)| pattern.is_match(key))
+    }
+
+    fn is_closed(&self, graph: &Graph<'_>) -> bool {
+        self.others.iter().any(|&node| matches!(graph.keywords(node), [Keyword::Never]))
+    }
+
+    fn presence(&self, key: &str) -> &'static str {
+        if self.required.contains(key) { "a required" } else { "an optional" }
+    }
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn compare_objects(&mut self, place: &Place, old: &Conjunction, new: &Conjunction) {
+        let graph = &self.search.graph;
+        let old_owner = old.parts.last().or(place.old.first()).copied();
+        let (old, new) = (Object::of(graph, old), Object::of(graph, new));
+        let renamed = new
+            .keys
+            .iter()
+            .filter_map(|&key| Some((key, rename_source(graph, key, &new.declarations[key], |key| old.has(key))?)));
+        let mut sources: HashMap<_, _> = renamed.collect();
+        let moved: HashSet<_> = sources.values().copied().collect();
+        sources.extend(new.keys.iter().filter(|&key| old.has(key) && !moved.contains(key)).map(|&key| (key, key)));
+        let removed: Vec<_> = old.keys.iter().copied().filter(|key| !new.has(key) && !moved.contains(key)).collect();
+        let may_guess = removed.len() * (new.keys.len() - sources.len()) <= MAX_GUESSES;
+
+        for &key in &new.keys {
+            let source = sources.get(key).copied();
+            let declarations = source.map(|source| old.declarations[source].clone()).unwrap_or_default();
+            let mut inner = place.inner(key, declarations, new.declarations[key].clone());
+            if let Some(source) = source {
+                if source != key {
+                    inner.is_renamed = true;
+                    self.say(&inner, ChangeKind::Renamed, format!("it was renamed from `{source}`"));
+                }
+                match (old.required.contains(source), new.required.contains(key)) {
+                    (false, true) => self.say(&inner, ChangeKind::MadeRequired, "it is now required".to_owned()),
+                    (true, false) => self.say(&inner, ChangeKind::MadeOptional, "it is now optional".to_owned()),
+                    _ => {}
+                }
+                self.visit(inner);
+                continue;
+            }
+            let guess = removed.iter().find(|&gone| may_guess && self.are_same(&old.declarations[gone], &inner.new));
+            let hint = guess.map(|gone| format!("; if it is `{gone}` renamed, say so with `x-renamed-from`"));
+            self.say(
+                &inner,
+                ChangeKind::Added,
+                format!("{} property was added{}", new.presence(key), hint.unwrap_or_default()),
+            );
+            // After what looks like a rename, old documents hold a value that new readers would pass over.
+            if guess.is_none() && !new.required.contains(key) && old.takes_anything_under(key) {
+                self.changes.newly_declared.extend(old_owner.map(|old_owner| NewlyDeclared {
+                    old_owner,
+                    key,
+                    path: inner.path,
+                }));
+            }
+        }
+        for key in removed {
+            let inner = place.inner(key, Vec::new(), Vec::new());
+            self.say(&inner, ChangeKind::Removed, format!("{} property was removed", old.presence(key)));
+        }
+        let kept_order = old.keys.iter().filter(|&key| new.has(key) || moved.contains(key));
+        if !kept_order.eq(new.keys.iter().filter_map(|key| sources.get(key))) {
+            self.say(place, ChangeKind::Reordered, "its properties are in another order".to_owned());
+        }
+        self.compare_undeclared(place, &old, &new);
+    }
+
+    fn are_same(&mut self, old: &[NodeId], new: &[NodeId]) -> bool {
+        old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.search.same(old, new))
+    }
+
+    fn compare_undeclared(&mut self, place: &Place, old: &Object<'a>, new: &Object<'a>) {
+        match [old, new].map(|side| side.is_closed(&self.search.graph)) {
+            [true, false] => self.say(place, ChangeKind::Widened, "it now takes undeclared keys".to_owned()),
+            [false, true] => self.say(place, ChangeKind::Narrowed, "it no longer takes undeclared keys".to_owned()),
+            [false, false] => self.visit(place.inner("*", old.others.clone(), new.others.clone())),
+            [true, true] => {}
+        }
+        let schema_in = |side: &Object<'a>, source| {
+            side.patterns.iter().find(|(own, _)| own.source() == source).map(|&(_, node)| node)
+        };
+        for source in old.patterns.iter().chain(&new.patterns).map(|(pattern, _)| pattern.source()) {
+            match (schema_in(old, source), schema_in(new, source)) {
+                (Some(old), Some(new)) => self.visit(place.inner("*", vec![old], vec![new])),
+                (Some(_), None) => {
+                    self.say(place, ChangeKind::Removed, format!("the keys that match `{source}` were removed"))
+                }
+                (None, _) => self.say(place, ChangeKind::Added, format!("the keys that match `{source}` were added")),
+            }
+        }
+    }
+}
