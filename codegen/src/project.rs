@@ -13,9 +13,9 @@ use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
 use crate::load::{ContractFolder, Settings, Version, find_contracts, runtime_name};
 use crate::model::{ContractVersion, Model};
-use crate::resolve::Registry;
+use crate::resolve::{Registry, Unsaved};
 use crate::shape::{Environment, SHARED_MODULE, build_model};
-use crate::{emit, rules};
+use crate::{emit, rules, strict};
 
 /// The memory that loaded schemas live in.
 #[derive(Default)]
@@ -61,12 +61,16 @@ impl<'a> Project<'a> {
     /// let code = checked.value.map(|project| project.generate());
     /// ```
     pub fn check(arena: &'a Arena, folder: impl AsRef<Path>) -> Checked<Self> {
-        let (project, diagnostics, inputs) = Self::read(&arena.0, folder.as_ref());
+        let (project, diagnostics, inputs) = Self::read(&arena.0, folder.as_ref(), Unsaved::new());
         Checked::new(project, diagnostics, inputs)
     }
 
     /// Goes as far as it can whatever is wrong, so that one run reports every problem.
-    pub(crate) fn read(arena: &'a Bump, folder: &Path) -> (Option<Self>, Vec<Diagnostic>, BTreeSet<PathBuf>) {
+    pub(crate) fn read(
+        arena: &'a Bump,
+        folder: &Path,
+        unsaved: Unsaved,
+    ) -> (Option<Self>, Vec<Diagnostic>, BTreeSet<PathBuf>) {
         let mut diagnostics = Vec::new();
         let folders = find_contracts(folder, &mut diagnostics);
         let settings = Settings::load(folder).map_err(|error| diagnostics.push(*error)).ok();
@@ -75,6 +79,7 @@ impl<'a> Project<'a> {
         settings.check(&folders.iter().map(|contract| contract.name.as_str()).collect::<Vec<_>>(), &mut diagnostics);
 
         let mut builder = graph_builder(arena, folder, &settings);
+        builder.registry.unsaved = unsaved;
         let mut contracts = Vec::new();
         for ContractFolder { name, versions, .. } in &folders {
             for (&version, path) in versions {
@@ -98,6 +103,7 @@ impl<'a> Project<'a> {
         // Findings under rules that the user did not choose would only be noise.
         if are_rules_known {
             diagnostics.extend(model.contracts().flat_map(|(contract, root)| rules::check(&model, contract, root)));
+            diagnostics.extend(strict::check(&model, folder));
         }
         let mut inputs = registry.inputs;
         inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());

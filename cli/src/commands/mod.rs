@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod fix;
 mod generate;
 mod lock;
 mod validate;
@@ -18,6 +19,7 @@ use crate::output;
 pub(crate) enum Command {
     Check(check::Check),
     Diff(diff::Diff),
+    Fix(fix::Fix),
     Generate(generate::Generate),
     Lock(lock::Lock),
     Validate(validate::Validate),
@@ -35,6 +37,7 @@ impl Command {
         match self {
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Fix(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Lock(command) => command.run(),
             Self::Validate(command) => command.run(),

@@ -96,6 +96,7 @@ impl<'a> GraphBuilder<'a> {
         );
         *self.known.entry(key).or_insert_with(|| {
             let node = self.graph.push(place.schema, &[], Types::ANY);
+            self.graph.notes[node as usize].dialect = Some(resource.dialect);
             self.pending.push_back(Site {
                 node,
                 schema: place.schema,
@@ -151,6 +152,7 @@ impl<'a> GraphBuilder<'a> {
     fn or_null(&mut self, site: &Site<'a>, keywords: &[Keyword<'a>]) -> Vec<Keyword<'a>> {
         let nodes = [keywords, &[Keyword::Type(Types::NULL)]]
             .map(|keywords| self.graph.push(site.schema, keywords, Types::ANY));
+        self.graph.notes[nodes[0] as usize].dialect = self.graph.notes[site.node as usize].dialect.take();
         vec![Keyword::AnyOf(self.union(&nodes))]
     }
 

@@ -15,7 +15,8 @@ use crate::resolve::{KEYWORDS, Role, draft_name, known_keyword};
 const ANNOTATIONS: [&str; 5] = ["x-rust-name", "x-renamed-from", "x-null-means", "x-sensitive", "x-quotes"];
 
 /// Formats that say how a value is stored or shown, and that nobody expects to be checked.
-const DESCRIPTIVE_FORMATS: [&str; 7] = ["float", "double", "decimal", "byte", "binary", "password", "path"];
+const DESCRIPTIVE_FORMATS: [&str; 9] =
+    ["float", "double", "decimal", "byte", "binary", "password", "path", "file-path", "directory-path"];
 
 impl<'a> GraphBuilder<'a> {
     pub(super) fn check_keywords(&mut self, site: &Site<'a>) {

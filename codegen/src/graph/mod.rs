@@ -20,11 +20,12 @@ use bumpalo::Bump;
 pub(crate) use conjunction::{Conjunction, UnionId};
 use driftlock::__private::{Document, Keyword, Literal, NodeId, Table, Types};
 use driftlock::Limits;
-pub(crate) use subschemas::all as subschemas_of;
+pub(crate) use subschemas::{all as subschemas_of, in_place};
 pub(crate) use summary::applies_to;
 
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::load::{Element, Rules};
+use crate::resolve::Dialect;
 
 /// All the subschemas that some contract reaches.
 #[derive(Clone)]
@@ -41,6 +42,8 @@ pub(crate) struct Notes<'a> {
     pub(crate) schema: &'a Element<'a>,
     /// The name of the definition or the file that it is.
     pub(crate) name: Option<&'a str>,
+    /// The rules that it is read by. A node that no file spells out has none.
+    pub(crate) dialect: Option<Dialect>,
     /// It accepts no value of another type.
     pub(crate) types: Types,
     /// Its `format`, if the settings map that to a type.
@@ -69,7 +72,7 @@ impl<'a> Graph<'a> {
     pub(crate) fn push(&mut self, schema: &'a Element<'a>, keywords: &[Keyword<'a>], types: Types) -> NodeId {
         let id = self.ids().end;
         self.nodes.push(self.arena.alloc_slice_copy(keywords));
-        self.notes.push(Notes { schema, name: None, types, mapped_format: None, lints: Vec::new() });
+        self.notes.push(Notes { schema, name: None, dialect: None, types, mapped_format: None, lints: Vec::new() });
         id
     }
 

@@ -3,7 +3,7 @@
 use driftlock::__private::{Keyword, NodeId};
 
 /// The subschemas that apply to the same value as the keyword does.
-pub(super) fn in_place(keyword: &Keyword<'_>) -> Vec<NodeId> {
+pub(crate) fn in_place(keyword: &Keyword<'_>) -> Vec<NodeId> {
     match *keyword {
         Keyword::Ref(node) | Keyword::Not(node) | Keyword::DependentSchema(_, node) => vec![node],
         Keyword::AllOf(nodes) => nodes.to_vec(),

@@ -57,6 +57,10 @@ impl<'a> File<'a> {
         self.path.to_string_lossy().contains("://json-schema.org/")
     }
 
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
     /// The whole file as compact JSON.
     pub(crate) fn compact(&self, arena: &'a Bump) -> String {
         self.root.get().map(|root| root.literal(arena).to_string()).unwrap_or_default()
@@ -139,6 +143,40 @@ impl<'a> Element<'a> {
         matches!(self.content, Content::Bool(true))
     }
 
+    /// The outermost value of the file.
+    pub(crate) fn root(&'a self) -> &'a Self {
+        self.file.root().unwrap_or(self)
+    }
+
+    /// The containers around this value, outermost first, each with the index of the entry that leads here.
+    pub(crate) fn ancestors(&'a self) -> impl Iterator<Item = (&'a Self, usize)> {
+        let mut outer = self.root();
+        std::iter::from_fn(move || {
+            let is_before = |entry: &Self| entry.span.end <= self.span.start;
+            let (index, inner) = match outer.content {
+                _ if outer.span == self.span => return None,
+                Content::Object(members) => {
+                    let index = members.partition_point(|member| is_before(&member.value));
+                    (index, &members.get(index)?.value)
+                }
+                _ => {
+                    let index = outer.items().partition_point(is_before);
+                    (index, outer.items().get(index)?)
+                }
+            };
+            Some((std::mem::replace(&mut outer, inner), index))
+        })
+    }
+
+    /// The JSON Pointer of this value in its file.
+    pub(crate) fn pointer(&'a self) -> String {
+        let step = |(outer, index): (&Self, usize)| match outer.members().get(index) {
+            Some(member) => pointer_step(member.name),
+            None => format!("/{index}"),
+        };
+        self.ancestors().map(step).collect()
+    }
+
     /// The value as it is written.
     pub(crate) fn source(&self) -> &'a str {
         &self.file.text[self.span.clone()]
@@ -146,6 +184,12 @@ impl<'a> Element<'a> {
 
     pub(crate) fn line(&self) -> usize {
         self.file.line_starts.partition_point(|&start| start <= self.span.start)
+    }
+
+    /// The white space that its line starts with.
+    pub(crate) fn indentation(&self) -> &'a str {
+        let line = &self.file.text[self.file.line_starts[self.line() - 1]..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
     pub(crate) fn position(&self) -> Position {
@@ -176,4 +220,9 @@ impl<'a> Element<'a> {
         let snippet = Snippet::new(self.file.text, self.span.clone(), self.position());
         Diagnostic { snippet: Some(snippet), ..Diagnostic::error(code, self.file.path, message) }
     }
+}
+
+/// What a JSON Pointer gains by going into the member `name`.
+pub(crate) fn pointer_step(name: &str) -> String {
+    format!("/{}", name.replace('~', "~0").replace('/', "~1"))
 }

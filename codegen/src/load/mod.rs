@@ -12,7 +12,7 @@ use std::fs;
 use std::path::Path;
 
 pub(crate) use companions::{Companions, find_companions};
-pub(crate) use element::{Content, Element, Member};
+pub(crate) use element::{Content, Element, File, Member, pointer_step};
 pub(crate) use layout::{ContractFolder, SHARED_FOLDER, find_contracts};
 pub(crate) use manifest::runtime_name;
 pub use settings::{Formats, Source};

@@ -58,7 +58,7 @@ impl Rules {
         )
     }
 
-    fn level(&self, lint: Lint) -> Level {
+    pub(crate) fn level(&self, lint: Lint) -> Level {
         self.lints.get(lint.code).copied().unwrap_or(match self.source {
             Source::Model => lint.for_model,
             Source::Service => lint.for_service,

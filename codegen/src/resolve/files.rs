@@ -32,9 +32,10 @@ impl<'a> Registry<'a> {
 
     fn parse(&mut self, path: &Path) -> Option<&'a Element<'a>> {
         self.inputs.insert(path.to_owned());
-        let (arena, diagnostics) = (self.arena, &mut self.diagnostics);
+        let (arena, diagnostics, unsaved) = (self.arena, &mut self.diagnostics, self.unsaved.get(path));
         *self.parsed.entry(path.canonicalize().unwrap_or_else(|_| path.to_owned())).or_insert_with(|| {
-            let parsed = read_text(path).and_then(|text| Element::parse(arena, path, &text));
+            let text = unsaved.cloned().map_or_else(|| read_text(path), Ok);
+            let parsed = text.and_then(|text| Element::parse(arena, path, &text));
             parsed.map_err(|diagnostic| diagnostics.push(*diagnostic)).ok()
         })
     }

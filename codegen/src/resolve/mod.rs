@@ -22,6 +22,9 @@ use crate::load::Element;
 /// The index of a [`Resource`].
 pub(crate) type ResourceId = usize;
 
+/// Text that is read in place of a file, by the path that diagnostics show for the file.
+pub(crate) type Unsaved = BTreeMap<PathBuf, String>;
+
 /// A schema with a base URI of its own: a whole file, or a subschema with an `$id`.
 pub(crate) struct Resource<'a> {
     uri: Uri<String>,
@@ -58,6 +61,7 @@ pub(crate) struct Registry<'a> {
     by_root: HashMap<(ResourceId, usize), ResourceId>,
     /// The members of large objects by the object's address, so that many `$defs` are not searched many times.
     member_indices: HashMap<usize, HashMap<&'a str, &'a Element<'a>>>,
+    pub(crate) unsaved: Unsaved,
     /// The paths whose change could change the outcome.
     pub(crate) inputs: BTreeSet<PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -75,6 +79,7 @@ impl<'a> Registry<'a> {
             by_uri: HashMap::new(),
             by_root: HashMap::new(),
             member_indices: HashMap::new(),
+            unsaved: Unsaved::new(),
             inputs: BTreeSet::new(),
             diagnostics: Vec::new(),
         }

@@ -1,12 +1,9 @@
 //! What a contract must or should be, beyond being a valid schema.
 
 mod advice;
-mod strict;
-
-use strict::violations;
 
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::load::{Element, Source};
+use crate::load::Element;
 use crate::model::{ContractVersion, Field, Kind, Model, Type, TypeId};
 
 /// Everything to report about one version of a contract.
@@ -14,10 +11,6 @@ pub(crate) fn check(model: &Model<'_>, contract: &ContractVersion, root: TypeId)
     let types = model.reachable([root]);
     let nodes = model.graph.reachable([contract.node]);
     let mut diagnostics: Vec<_> = model.graph.lints(&nodes, &contract.rules).collect();
-    if contract.rules.source == Source::Model {
-        diagnostics
-            .extend(violations(model, &types).iter().map(|violation| violation.diagnostic(model, &contract.name)));
-    }
     let lints = impossible(model, contract, root, &types).into_iter().chain(advice::advise(model, &types));
     diagnostics.extend(lints.filter_map(|(lint, diagnostic)| contract.rules.weigh(lint, diagnostic)));
     diagnostics
@@ -55,12 +48,12 @@ fn impossible(
 }
 
 /// The properties of all the structs among `types`.
-fn fields<'m, 'a>(model: &'m Model<'a>, types: &'m [TypeId]) -> impl Iterator<Item = &'m Field<'a>> {
+pub(crate) fn fields<'m, 'a>(model: &'m Model<'a>, types: &[TypeId]) -> impl Iterator<Item = &'m Field<'a>> {
     types.iter().flat_map(|&id| if let Kind::Struct(inner) = &model[id].kind { &inner.fields[..] } else { &[] })
 }
 
 /// Where a property is named in its schema.
-fn key_of<'a>(model: &Model<'a>, field: &Field<'a>) -> &'a Element<'a> {
+pub(crate) fn key_of<'a>(model: &Model<'a>, field: &Field<'a>) -> &'a Element<'a> {
     let owner = model.graph.schema(field.owner);
     let declared =
         owner.get("properties").and_then(|properties| properties.member(field.key)).map(|member| &member.key);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use driftlock::__private::{Keyword, NodeId, Types};
 
 use super::{CLASSES, Shaper};
-use crate::graph::{Conjunction, UnionId, applies_to};
+use crate::graph::{Conjunction, Graph, UnionId, applies_to};
 
 /// The most cases that several unions on one value may multiply to.
 const MAX_PRODUCT: usize = 64;
@@ -36,11 +36,7 @@ impl<'a> Shaper<'a, '_> {
     pub(super) fn split(&self, conjunction: &Conjunction) -> Option<Split<'a>> {
         let mut split =
             Split { alternatives: Vec::new(), strays: Types::NONE, are_strays_free: true, tag: None, is_exact: true };
-        let mut shaping = conjunction.unions.iter().copied().filter(|&union| self.shapes_the_value(conjunction, union));
-        let product = |unions: &mut dyn Iterator<Item = UnionId>| {
-            unions.fold(1_usize, |product, union| product.saturating_mul(self.graph.union(union).0.branches.len()))
-        };
-        let Some(id) = shaping.next().filter(|_| product(&mut shaping) <= MAX_PRODUCT / 2) else {
+        let Some(id) = shaping_union(&self.graph, conjunction) else {
             if CLASSES.iter().any(|class| class.contains(conjunction.types)) {
                 return None;
             }
@@ -69,7 +65,7 @@ impl<'a> Shaper<'a, '_> {
 
     fn is_untyped(&self, conjunction: &Conjunction) -> bool {
         conjunction.types.or(Types::NULL) == Types::ANY
-            && !conjunction.unions.iter().any(|&union| self.shapes_the_value(conjunction, union))
+            && !conjunction.unions.iter().any(|&union| shapes_the_value(&self.graph, conjunction, union))
     }
 
     fn split_by_type(&self, conjunction: &Conjunction, branch: Option<NodeId>, split: &mut Split<'a>) {
@@ -95,38 +91,6 @@ impl<'a> Shaper<'a, '_> {
                 branch.types != Types::ANY
                     || self.describes(&self.graph.conjunction(&[branch.node]).only(case.types), nesting - 1)
             })
-    }
-
-    /// Whether the branches of a union give the value different shapes, and are not just further conditions on it.
-    fn shapes_the_value(&self, conjunction: &Conjunction, id: UnionId) -> bool {
-        let (union, _) = self.graph.union(id);
-        let live = union.branches.iter().filter(|branch| branch.types.overlaps(conjunction.types));
-        let branches: Vec<_> =
-            live.map(|branch| self.graph.conjunction(&[branch.node]).only(conjunction.types)).collect();
-        let typed = self.graph.properties(conjunction).filter(|&(_, node)| self.graph.notes(node).types != Types::ANY);
-        let typed: HashSet<_> = typed.map(|(key, _)| key).collect();
-        if branches.len() == 1 {
-            return true;
-        }
-        if typed.len().saturating_mul(branches.len()) > MAX_REPEATED_FIELDS {
-            return false;
-        }
-        let has_items = self.graph.keywords_of(conjunction).any(|keyword| matches!(keyword, Keyword::Items { .. }));
-        let adds_shape = |branch: &Conjunction| {
-            self.graph.keywords_of(branch).filter(|keyword| applies_to(keyword).overlaps(branch.types)).any(|keyword| {
-                match *keyword {
-                    Keyword::Members { properties, .. } if !typed.is_empty() => {
-                        union.tag.is_some() || properties.iter().any(|(key, _)| !typed.contains(key))
-                    }
-                    Keyword::Members { .. } => true,
-                    Keyword::Items { .. } => !has_items,
-                    _ => false,
-                }
-            }) || (!branch.unions.is_empty()
-                && branch.types.overlaps(Types::OBJECT.or(Types::ARRAY))
-                && typed.is_empty())
-        };
-        branches.iter().any(|branch| branch.types != branches[0].types || adds_shape(branch))
     }
 
     /// Whether no value fits two of the cases, as far as that is plain to see.
@@ -168,6 +132,43 @@ impl<'a> Shaper<'a, '_> {
         };
         cases.iter().map(labels_of).collect()
     }
+}
+
+/// The union whose branches become the variants of a value's type, if one does.
+pub(crate) fn shaping_union(graph: &Graph<'_>, conjunction: &Conjunction) -> Option<UnionId> {
+    let mut shaping = conjunction.unions.iter().copied().filter(|&union| shapes_the_value(graph, conjunction, union));
+    let first = shaping.next()?;
+    let product = shaping.fold(1_usize, |product, union| product.saturating_mul(graph.union(union).0.branches.len()));
+    (product <= MAX_PRODUCT / 2).then_some(first)
+}
+
+/// Whether the branches of a union give the value different shapes, and are not just further conditions on it.
+fn shapes_the_value(graph: &Graph<'_>, conjunction: &Conjunction, id: UnionId) -> bool {
+    let (union, _) = graph.union(id);
+    let live = union.branches.iter().filter(|branch| branch.types.overlaps(conjunction.types));
+    let branches: Vec<_> = live.map(|branch| graph.conjunction(&[branch.node]).only(conjunction.types)).collect();
+    let typed = graph.properties(conjunction).filter(|&(_, node)| graph.notes(node).types != Types::ANY);
+    let typed: HashSet<_> = typed.map(|(key, _)| key).collect();
+    if branches.len() == 1 {
+        return true;
+    }
+    if typed.len().saturating_mul(branches.len()) > MAX_REPEATED_FIELDS {
+        return false;
+    }
+    let has_items = graph.keywords_of(conjunction).any(|keyword| matches!(keyword, Keyword::Items { .. }));
+    let adds_shape = |branch: &Conjunction| {
+        graph.keywords_of(branch).filter(|keyword| applies_to(keyword).overlaps(branch.types)).any(|keyword| {
+            match *keyword {
+                Keyword::Members { properties, .. } if !typed.is_empty() => {
+                    union.tag.is_some() || properties.iter().any(|(key, _)| !typed.contains(key))
+                }
+                Keyword::Members { .. } => true,
+                Keyword::Items { .. } => !has_items,
+                _ => false,
+            }
+        }) || (!branch.unions.is_empty() && branch.types.overlaps(Types::OBJECT.or(Types::ARRAY)) && typed.is_empty())
+    };
+    branches.iter().any(|branch| branch.types != branches[0].types || adds_shape(branch))
 }
 
 /// Several branches of one scalar type are one case: a string is a `String` whichever pattern it matches.

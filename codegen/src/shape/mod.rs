@@ -15,6 +15,7 @@ mod unions;
 
 use std::collections::{HashMap, VecDeque};
 
+pub(crate) use alternatives::shaping_union;
 use driftlock::__private::{Keyword, Literal, NodeId, Types};
 use hint::{Hint, Rank};
 pub(crate) use modules::{Environment, SHARED_MODULE, build_model};

@@ -1,0 +1,53 @@
+//! `cargo driftlock fix`.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::Args;
+use driftlock_build::{Fixes, Severity};
+
+use super::Outcome;
+use crate::{files, output};
+
+/// Rewrite the schemas of `model` contracts to the model rules: required, nullable, closed
+#[derive(Args)]
+#[command(after_help = "Examples:\n  cargo driftlock fix schemas\n  cargo driftlock fix schemas --dry-run")]
+pub(crate) struct Fix {
+    /// The schemas folder
+    #[arg(default_value = "schemas")]
+    dir: PathBuf,
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Fix {
+    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+        ensure!(self.dir.is_dir(), "there is no schemas folder at {}", self.dir.display());
+        let fixes = Fixes::find(&self.dir);
+        if !self.dry_run {
+            files::write_all(fixes.files.iter().map(|file| (file.path.as_path(), file.text.as_str())))?;
+        }
+        for file in &fixes.files {
+            output::status(if self.dry_run { "Would fix" } else { "Fixed" }, file.path.display());
+            for change in &file.changes {
+                output::status("", format_args!("#{}: {}", change.pointer, change.outcome));
+            }
+        }
+
+        output::diagnostics(&fixes.remaining, Severity::Warning);
+        let errors = fixes.remaining.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        if errors > 0 {
+            output::error(format_args!(
+                "{} has {} to fix by hand",
+                self.dir.display(),
+                output::counted(errors, "error")
+            ));
+            return Ok(Outcome::Findings);
+        }
+        if fixes.files.is_empty() {
+            output::status("Fresh", format_args!("nothing to fix in {}", self.dir.display()));
+        }
+        Ok(if self.dry_run && !fixes.files.is_empty() { Outcome::Findings } else { Outcome::Fine })
+    }
+}

@@ -1,0 +1,133 @@
+//! Rewrites the schemas of `model` contracts to the model rules.
+
+mod pass;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+pub(crate) use pass::{MAX_PASSES, pass};
+
+use crate::diagnostic::{self, Diagnostic, Lint};
+use crate::load::Element;
+use crate::model::Model;
+use crate::project::Project;
+use crate::resolve::Unsaved;
+use crate::strict::{Absence, Protection, Reason};
+
+/// The codes of errors that leave part of a schema unread.
+const UNREAD: [&str; 11] = [
+    "bad_keyword",
+    "bad_pattern",
+    "dangling_ref",
+    "duplicate_version",
+    "invalid_json",
+    "ref_cycle",
+    "too_deep",
+    "too_large",
+    "unknown_dialect",
+    "unknown_type",
+    "unreadable",
+];
+
+/// What `cargo driftlock fix` does to a schemas folder. Finding it out writes nothing.
+///
+/// ```no_run
+/// for file in driftlock_build::Fixes::find("schemas").files {
+///     std::fs::write(&file.path, &file.text)?;
+/// }
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fixes {
+    /// The files that change, by path.
+    pub files: Vec<FixedFile>,
+    /// What a check finds once they are written.
+    pub remaining: Vec<Diagnostic>,
+}
+
+/// A schema file after its fixes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FixedFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its new content.
+    pub text: String,
+    /// What is different.
+    pub changes: Vec<Fix>,
+}
+
+/// One fix.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The JSON Pointer that the schema had when it was changed.
+    pub pointer: String,
+    /// What became of it, such as `closed`.
+    pub outcome: String,
+}
+
+impl Fixes {
+    /// Works out the fixes of a schemas folder.
+    ///
+    /// A file is left alone if a released version or a `service` contract uses it, if it lies outside
+    /// the folder, or if an error keeps it from being read in full.
+    pub fn find(folder: impl AsRef<Path>) -> Self {
+        let folder = folder.as_ref();
+        let mut fixes = Self { files: Vec::new(), remaining: Vec::new() };
+        let mut drafts = BTreeMap::<PathBuf, FixedFile>::new();
+        for round in 0..MAX_PASSES {
+            let arena = Bump::new();
+            let unsaved: Unsaved = drafts.values().map(|file| (file.path.clone(), file.text.clone())).collect();
+            let (project, mut diagnostics, _) = Project::read(&arena, folder, unsaved);
+            diagnostic::arrange(&mut diagnostics);
+            // The remedies are meant to break nothing. Should some ever do, they are not handed on.
+            if round > 0 && breakage(&diagnostics) > breakage(&fixes.remaining) {
+                break;
+            }
+            fixes = Self { files: drafts.values().cloned().collect(), remaining: diagnostics };
+
+            let are_rules_known = fixes.remaining.iter().all(|diagnostic| diagnostic.code != "bad_setting");
+            let Some(Project { model, .. }) = project.filter(|_| are_rules_known) else { break };
+            let edited = pass(&model, protection(&model, folder, &fixes.remaining), Absence::Null);
+            if edited.is_empty() {
+                break;
+            }
+            for FixedFile { path, text, changes } in edited {
+                let file = drafts.entry(path.clone()).or_default();
+                (file.path, file.text) = (path, text);
+                file.changes.extend(changes);
+                file.changes.sort();
+                file.changes.dedup();
+            }
+        }
+        fixes
+    }
+}
+
+fn breakage(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics.iter().filter(|found| UNREAD.contains(&found.code) || found.code == Lint::UNSATISFIABLE.code).count()
+}
+
+/// Also protects each contract that may not have been read in full.
+fn protection(model: &Model<'_>, folder: &Path, diagnostics: &[Diagnostic]) -> Protection {
+    let mut protection = Protection::new(model, folder);
+    let unread = diagnostics.iter().filter(|diagnostic| UNREAD.contains(&diagnostic.code));
+    let broken: HashSet<_> = unread.map(|diagnostic| diagnostic.path.as_path()).collect();
+    if broken.is_empty() {
+        return protection;
+    }
+    let graph = &model.graph;
+    for (contract, _) in model.contracts() {
+        let own = graph.schema(contract.node).file;
+        let mut schemas = graph.reachable([contract.node]).into_iter().map(|node| graph.schema(node));
+        // What lies behind a reference to another file may be the part that was not read.
+        let refers_out = |schema: &Element<'_>| schema.text_of("$ref").is_some_and(|target| !target.starts_with('#'));
+        if broken.contains(own.path) || schemas.any(refers_out) {
+            protection.add(model, contract, &Reason::Unread);
+        }
+    }
+    protection
+}
