@@ -8,7 +8,10 @@
 //!
 //! [`Project`] and [`Schema`] are the same pipeline for tools that report in their own way.
 
+#[cfg(feature = "schemars")]
+mod adopt;
 mod build_script;
+mod bundle;
 mod compat;
 mod coverage;
 mod diagnostic;
@@ -32,6 +35,8 @@ mod schema;
 mod shape;
 mod strict;
 
+#[cfg(feature = "schemars")]
+pub use adopt::{Difference, assert_matches_contract, differences, write_first_schema};
 pub use build_script::compile;
 pub use compat::{Change, ChangeKind, Comparison, Rollout, Verdict};
 pub use coverage::Coverage;

@@ -11,7 +11,8 @@ pub trait Contract: Wire {
     const NAME: &'static str;
     /// The version, such as `2.0.0`.
     const VERSION: &'static str;
-    /// The schema file, as compact JSON.
+    /// The schema file, as compact JSON. If it refers to other files, it is one document of draft
+    /// 2020-12 that has their definitions under `$defs`.
     const SCHEMA: &'static str;
     /// A SHA-256 digest, in hexadecimal, of everything that decides what the contract accepts.
     /// Reformatting a schema file leaves it the same.

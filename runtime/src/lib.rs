@@ -12,6 +12,7 @@ mod drift;
 mod format;
 mod format_type;
 mod json;
+mod json_schema;
 mod limits;
 mod never;
 mod omittable;
@@ -43,11 +44,15 @@ pub use text::Position;
 /// Support for generated code and for driftlock's own crates. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "schemars")]
+    pub use schemars;
     pub use serde_core as serde;
 
+    pub use crate::__impl_json_schema as impl_json_schema;
     pub use crate::bridge::{deserialize, serialize};
     pub use crate::codec::*;
     pub use crate::json::Raw;
+    pub use crate::json_schema::*;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
     pub use crate::rejection::Printable;
     pub use crate::suggest::nearest;

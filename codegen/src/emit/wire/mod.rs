@@ -1,11 +1,13 @@
 //! The private module of impls. It only dispatches: loops, checks and words are the runtime's.
 
 mod enums;
+mod json_schema;
 mod structs;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use self::json_schema::Schemas;
 use super::Emitter;
 use super::codec::Codecs;
 use crate::model::{ContractVersion, Kind, TypeId};
@@ -25,7 +27,8 @@ impl Emitter<'_, '_> {
     pub(super) fn wire_items(&self) -> TokenStream {
         let module = &self.model[self.module];
         let runtime = &self.options.runtime;
-        let contract = module.contract.as_ref().map(|(contract, root)| self.contract_impl(contract, *root));
+        let Schemas { contract: schema, impls: json_schema } = self.schemas();
+        let contract = module.contract.as_ref().map(|(contract, root)| self.contract_impl(contract, *root, &schema));
         let impls = module.types.iter().map(|&id| self.wire_impl(id));
         let paths = module.types.iter().map(|&id| self.path_of(id));
         let table = self.table.items(&module.title, module.limits, runtime);
@@ -35,15 +38,14 @@ impl Emitter<'_, '_> {
             #contract
             #(#impls)*
             rt::impl_serde!(#(#paths),*);
+            #json_schema
             #table
         }
     }
 
-    fn contract_impl(&self, contract: &ContractVersion, root: TypeId) -> TokenStream {
-        let graph = &self.model.graph;
+    fn contract_impl(&self, contract: &ContractVersion, root: TypeId, schema: &TokenStream) -> TokenStream {
         let (runtime, path) = (&self.options.runtime, self.path_of(root));
         let (name, version) = (&contract.name, contract.version.to_string());
-        let schema = quoted(&graph.schema(contract.node).file.compact(graph.arena));
         let fingerprint = self.options.edition(&self.model[self.module]).map(|edition| &edition.fingerprint);
         quote! {
             #[automatically_derived]

@@ -1,0 +1,88 @@
+//! `Contract::SCHEMA`, and the one macro call that implements schemars' `JsonSchema` for a module's types.
+//!
+//! A type names its schema by a pointer into one document, which is `SCHEMA` itself wherever that will do.
+
+use std::collections::{HashMap, HashSet};
+
+use driftlock::__private::{Keyword, NodeId, Types};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::quoted;
+use crate::bundle::{Bundle, is_one_file};
+use crate::emit::Emitter;
+use crate::model::TypeId;
+
+/// What a module says about its schemas.
+pub(super) struct Schemas {
+    /// The value of `Contract::SCHEMA`. Empty in a shared module.
+    pub(super) contract: TokenStream,
+    pub(super) impls: TokenStream,
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn schemas(&self) -> Schemas {
+        let (graph, module) = (&self.model.graph, &self.model[self.module]);
+        let root = module.contract.as_ref().map(|(contract, _)| contract.node);
+        let wanted: Vec<_> = module.types.iter().flat_map(|&id| self.parts_of(id).0).collect();
+        let bundle = Bundle::new(graph, root, &wanted);
+        let bundled = || quoted(&bundle.document.to_string());
+
+        let (contract, document) = match &module.contract {
+            Some((contract, id)) => {
+                let (runtime, path) = (&self.options.runtime, self.path_of(*id));
+                let constant = quote!(<#path as #runtime::Contract>::SCHEMA);
+                if is_one_file(graph, &graph.reachable([contract.node])) {
+                    let file = quoted(&graph.schema(contract.node).file.compact(graph.arena));
+                    (file, if bundle.is_verbatim { constant } else { bundled() })
+                } else {
+                    (bundled(), constant)
+                }
+            }
+            None => (TokenStream::new(), bundled()),
+        };
+        let entries = module.types.iter().map(|&id| {
+            let (path, name, (parts, types)) = (self.path_of(id), &self.model[id].name, self.parts_of(id));
+            let pointers = parts.iter().map(|part| &bundle.pointers[part]);
+            let types = types.into_iter().flat_map(Types::names);
+            quote!(#path = #name [#(#pointers)*] [#(#types)*];)
+        });
+        let (others, links) = self.links(&bundle);
+        Schemas { contract, impls: quote!(rt::impl_json_schema! { #document; [#(#entries)* #others] [#links] }) }
+    }
+
+    /// The written schemas that a type is made of, and its JSON types if it takes fewer than they do.
+    fn parts_of(&self, id: TypeId) -> (Vec<NodeId>, Option<Types>) {
+        let (graph, node) = (&self.model.graph, self.model[id].node);
+        let narrowed = |types| Some(types).filter(|&types| types != Types::ANY);
+        match (graph.notes(node).dialect, graph.keywords(node)) {
+            (None, &[Keyword::Type(types)]) => (Vec::new(), narrowed(types)),
+            (None, &[Keyword::Type(types), Keyword::AllOf(parts)]) => (parts.to_vec(), narrowed(types)),
+            _ => (vec![node], None),
+        }
+    }
+
+    /// Entries for the targets of references that are no type of their own, and the type that each reference stands for.
+    fn links(&self, bundle: &Bundle<'_>) -> (TokenStream, TokenStream) {
+        let module = &self.model[self.module];
+        let root = module.contract.as_ref().map(|&(_, root)| root);
+        let known = module.imports.iter().map(|&(id, _)| id).chain(module.types.iter().copied()).chain(root);
+        let types: HashMap<_, _> = known.map(|id| (self.model[id].node, id)).collect();
+        let (mut others, mut links, mut seen) = (TokenStream::new(), TokenStream::new(), HashSet::new());
+        for (index, (node, name)) in bundle.targets.iter().enumerate() {
+            let pointer = &bundle.pointers[node];
+            if seen.insert(pointer) {
+                let path = types.get(node).map_or_else(
+                    || {
+                        let index = Literal::usize_unsuffixed(index);
+                        others.extend(quote!(Definition<#index> = #name [#pointer] [];));
+                        quote!(Definition<#index>)
+                    },
+                    |&id| self.path_of(id),
+                );
+                links.extend(quote!(#pointer => #path;));
+            }
+        }
+        (others, links)
+    }
+}

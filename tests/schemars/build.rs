@@ -1,0 +1,5 @@
+//! Generates the types whose `JsonSchema` is tested.
+
+fn main() {
+    driftlock_build::compile("schemas");
+}
