@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod fix;
 mod generate;
+mod init;
 mod lock;
 mod validate;
 
@@ -17,6 +18,7 @@ use crate::output;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Init(init::Init),
     Check(check::Check),
     Diff(diff::Diff),
     Fix(fix::Fix),
@@ -35,6 +37,7 @@ pub(crate) enum Outcome {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Init(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Fix(command) => command.run(),

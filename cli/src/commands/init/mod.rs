@@ -1,0 +1,96 @@
+//! `cargo driftlock init`.
+
+mod manifest;
+mod origin;
+mod rust;
+mod schemas;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::Args;
+use driftlock_build::{Arena, Severity};
+use manifest::Manifest;
+use origin::Origin;
+
+use super::{Outcome, checked_project};
+use crate::{files, output};
+
+/// Set a crate up: the two dependencies, build.rs, a first contract and the `contracts` module
+#[derive(Args)]
+#[command(after_help = "Without --path or --git, the dependencies come from where this program came from.\n\n\
+    Examples:\n  cargo driftlock init\n  cargo driftlock init --manifest-path api/Cargo.toml --path ../driftlock")]
+pub(crate) struct Init {
+    /// The crate's manifest [default: the nearest Cargo.toml]
+    #[arg(long, value_name = "FILE")]
+    manifest_path: Option<PathBuf>,
+    /// The schemas folder, from the crate's root [default: the one that build.rs names, or else schemas]
+    #[arg(long, value_name = "DIR")]
+    schemas: Option<String>,
+    /// Depend on the checkout of driftlock in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "git")]
+    path: Option<PathBuf>,
+    /// Depend on driftlock in this git repository
+    #[arg(long, value_name = "URL")]
+    git: Option<String>,
+    /// The commit, tag or branch of that repository
+    #[arg(long, requires = "git")]
+    rev: Option<String>,
+}
+
+/// The new content of a file, and what is new about it.
+struct Step {
+    path: PathBuf,
+    text: String,
+    addition: String,
+}
+
+impl Init {
+    /// Works out every step before it takes one, so a crate that cannot be set up stays as it was.
+    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+        let mut manifest = Manifest::open(self.manifest_path.as_deref())?;
+        let root = manifest.folder().to_owned();
+        let origin = match (self.path, self.git) {
+            (Some(checkout), _) => Some(Origin::checkout(&checkout, &root)?),
+            (_, Some(url)) => Some(Origin::git(url, self.rev)),
+            _ => None,
+        };
+        let mut steps = Vec::from_iter(manifest.add_dependencies(origin.as_ref())?);
+        let [runtime, builder] = manifest.crate_names();
+
+        let script = rust::BuildScript::read(manifest.build_script()?, &builder)?;
+        let folder = script.folder().or(self.schemas).unwrap_or_else(|| schemas::free_folder(&root));
+        let is_folder_known = !script.hides_its_folder();
+        steps.extend(schemas::starter(&root.join(&folder)).filter(|_| is_folder_known));
+        steps.extend(script.call_compile(&folder)?);
+        steps.extend(rust::contracts_module(&manifest.crate_root()?, &runtime)?);
+
+        files::write_all(steps.iter().map(|step| (step.path.as_path(), step.text.as_str())))?;
+        for step in &steps {
+            output::status("Added", format_args!("{} to {}", step.addition, shown(&step.path).display()));
+        }
+        let folder = shown(&root.join(folder));
+        if is_folder_known && checked_project(&Arena::default(), &folder, Severity::Warning)?.is_none() {
+            output::status("Next", format_args!("run `cargo driftlock fix {}`, then `cargo check`", folder.display()));
+            return Ok(Outcome::Findings);
+        }
+        output::status(if steps.is_empty() { "Fresh" } else { "Ready" }, "run `cargo check` to generate the types");
+        Ok(Outcome::Fine)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A path from the current folder, if it lies under that.
+fn shown(path: &Path) -> PathBuf {
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).to_owned()
+}
+
+/// `addition` with the line endings that `text` has.
+fn with_line_endings_of(text: &str, addition: &str) -> String {
+    if text.contains("\r\n") { addition.replace("\r\n", "\n").replace('\n', "\r\n") } else { addition.to_owned() }
+}
