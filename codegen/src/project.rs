@@ -11,7 +11,7 @@ use crate::diagnostic::{self, Diagnostic, Severity};
 use crate::graph::GraphBuilder;
 use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
-use crate::load::{ContractFolder, Settings, Version, find_contracts, runtime_name};
+use crate::load::{ContractFolder, Settings, Source, Version, find_contracts, runtime_name};
 use crate::model::{ContractVersion, Model};
 use crate::resolve::{Registry, Unsaved};
 use crate::shape::{Environment, SHARED_MODULE, build_model};
@@ -84,8 +84,12 @@ impl<'a> Project<'a> {
         for ContractFolder { name, versions, .. } in &folders {
             for (&version, path) in versions {
                 let rules = settings.version_rules(name, version);
-                let node = builder.registry.open(path).map(|place| builder.add(place, rules.reading));
-                contracts.extend(node.map(|node| ContractVersion { name: name.clone(), version, rules, node }));
+                let Some(place) = builder.registry.open(path) else { continue };
+                let node = builder.add(place, rules.reading);
+                if rules.source == Source::Model {
+                    builder.add_definitions(place, rules.reading);
+                }
+                contracts.push(ContractVersion { name: name.clone(), version, rules, node });
             }
         }
         let (graph, mut registry) = builder.finish();

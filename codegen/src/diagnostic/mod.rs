@@ -49,7 +49,7 @@ pub struct Snippet {
 }
 
 /// How many bytes of a long line are shown on each side.
-const CONTEXT: usize = 60;
+const CONTEXT: usize = 240;
 
 impl Snippet {
     pub(crate) fn new(text: &str, span: Range<usize>, position: Position) -> Self {
@@ -101,6 +101,8 @@ impl Diagnostic {
 }
 
 /// Puts diagnostics in source order, each once, at the highest severity it has.
+///
+/// Advice waits until there are no errors for it to hide.
 pub(crate) fn arrange(diagnostics: &mut Vec<Diagnostic>) {
     fn key(diagnostic: &Diagnostic) -> (&PathBuf, Option<Position>, &str, &str) {
         (
@@ -109,6 +111,9 @@ pub(crate) fn arrange(diagnostics: &mut Vec<Diagnostic>) {
             diagnostic.code,
             &diagnostic.message,
         )
+    }
+    if has_errors(diagnostics) {
+        diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Advice);
     }
     diagnostics.sort_by(|left, right| key(left).cmp(&key(right)).then(right.severity.cmp(&left.severity)));
     diagnostics.dedup_by(|later, earlier| key(later) == key(earlier));

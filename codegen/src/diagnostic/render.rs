@@ -31,14 +31,18 @@ impl Diagnostic {
         if let Some(snippet) = &self.snippet {
             let [before, marked, after] = snippet.parts.each_ref().map(|part| safe(part));
             let span = before.len()..before.len() + marked.len();
-            // The line may be cut, so the column cannot be left to the renderer.
-            group = group
-                .element(Origin::path(path).line(snippet.position.line).char_column(snippet.position.column))
-                .element(
-                    annotate_snippets::Snippet::source([before, marked, after].concat())
-                        .line_start(snippet.position.line)
-                        .annotation(AnnotationKind::Primary.span(span)),
-                );
+            let is_column_right = before.chars().count() + 1 == snippet.position.column;
+            let source = annotate_snippets::Snippet::source([before, marked, after].concat())
+                .line_start(snippet.position.line)
+                .annotation(AnnotationKind::Primary.span(span));
+            // The renderer counts the column itself, which it cannot do on a line that has been cut.
+            group = if is_column_right {
+                group.element(source.path(path))
+            } else {
+                group
+                    .element(Origin::path(path).line(snippet.position.line).char_column(snippet.position.column))
+                    .element(source)
+            };
         } else {
             group = group.element(Origin::path(path));
         }

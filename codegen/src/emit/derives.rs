@@ -19,7 +19,7 @@ pub(super) struct Derives {
 }
 
 impl Derives {
-    pub(super) fn new(model: &Model<'_>, settings: &Settings) -> Self {
+    pub(super) fn new(model: &Model<'_>, large: &[bool], settings: &Settings) -> Self {
         let paths = |paths: &[toml::Spanned<String>]| paths.iter().map(|path| path.get_ref().clone()).collect();
         let holds = |test: fn(&Type<'_>) -> bool| {
             settle(model, |id, known| {
@@ -33,7 +33,7 @@ impl Derives {
             !has_bucket
                 && parts(model, id).all(|part| match part {
                     Type::Text(_) | Type::Raw(_) | Type::Foreign(..) | Type::List { .. } | Type::Map { .. } => false,
-                    Type::Named(inner) => known[inner.0],
+                    Type::Named(inner) => known[inner.0] && !large[inner.0],
                     _ => true,
                 })
         });

@@ -8,6 +8,7 @@ mod docs;
 mod items;
 mod print;
 mod prompts;
+mod size;
 mod table;
 mod wire;
 
@@ -67,8 +68,9 @@ struct Emitter<'e, 'a> {
 }
 
 pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
-    let declarations = Declarations::new(model, &options.runtime);
-    let derives = Derives::new(model, options.settings);
+    let large = size::large_types(model);
+    let declarations = Declarations::new(model, &large, &options.runtime);
+    let derives = Derives::new(model, &large, options.settings);
     let mut groups = BTreeMap::<&str, Vec<ModuleId>>::new();
     for (index, module) in model.modules.iter().enumerate() {
         if !module.types.is_empty() || !module.aliases.is_empty() {
@@ -133,7 +135,7 @@ impl Emitter<'_, '_> {
             self.declared_items().for_each(|item| printer.item(item));
             self.print_prompts(printer);
             if !module.types.is_empty() {
-                let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::too_many_lines, clippy::unreadable_literal)]);
+                let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)]);
                 printer.module(&head, "wire", |printer| printer.items(self.wire_items()));
                 let head = quote!(#[allow(long_running_const_eval, clippy::too_many_lines, clippy::unreadable_literal, clippy::unused_unit)]);
                 printer.module(&head, "described", |printer| printer.items(self.described_items()));

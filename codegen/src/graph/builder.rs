@@ -1,6 +1,6 @@
 //! Turns each schema that is reached into a node.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use bumpalo::Bump;
 use driftlock::__private::{Branch, Decimal, Keyword, NodeId, Pattern, Types, Union};
@@ -12,11 +12,17 @@ use crate::resolve::{Dialect, Place, Registry, known_keyword};
 
 /// The most nodes that one schema file may lead to.
 const MAX_NODES: u32 = 200_000;
+/// The most combinations of dynamic anchors that one schema file may lead to.
+const MAX_SCOPES: usize = 128;
 
 /// For each dynamic anchor, the outermost schema on the way here that declares it.
 ///
 /// A schema becomes one node for each scope that it is reached in, so no reference is dynamic at run time.
 type Scope<'a> = BTreeMap<&'a str, Place<'a>>;
+
+fn addresses(scope: &Scope<'_>) -> Vec<usize> {
+    scope.values().map(|place| place.schema.address()).collect()
+}
 
 pub(crate) struct GraphBuilder<'a> {
     pub(crate) registry: Registry<'a>,
@@ -61,10 +67,17 @@ impl<'a> GraphBuilder<'a> {
     pub(crate) fn add(&mut self, place: Place<'a>, reading: Reading) -> NodeId {
         let first = self.graph.ids().end;
         let root = self.node(place, reading, &Scope::new());
+        let mut scopes = HashSet::new();
         while let Some(site) = self.pending.pop_front() {
-            if self.graph.ids().end - first > MAX_NODES {
-                let message = format!("the schema leads to more than {MAX_NODES} subschemas");
-                self.report(place.schema.error("too_large", message).help("split it into several contracts"));
+            scopes.insert(addresses(&site.scope));
+            let excess = if scopes.len() > MAX_SCOPES {
+                Some(format!("{MAX_SCOPES} combinations of `$dynamicAnchor`"))
+            } else {
+                (self.graph.ids().end - first > MAX_NODES).then(|| format!("{MAX_NODES} subschemas"))
+            };
+            if let Some(excess) = excess {
+                let error = place.schema.error("too_large", format!("the schema leads to more than {excess}"));
+                self.report(error.help("split it into several contracts"));
                 self.pending.clear();
                 break;
             }
@@ -72,6 +85,15 @@ impl<'a> GraphBuilder<'a> {
             self.graph.nodes[site.node as usize] = self.arena().alloc_slice_copy(&keywords);
         }
         root
+    }
+
+    /// Reads the definitions of a schema that nothing may refer to yet, so that their errors show too.
+    pub(crate) fn add_definitions(&mut self, place: Place<'a>, reading: Reading) {
+        for entry in
+            ["$defs", "definitions"].into_iter().filter_map(|name| place.schema.get(name)).flat_map(Element::members)
+        {
+            self.add(self.registry.enter(place.resource, &entry.value), reading);
+        }
     }
 
     /// Completes the graph. Whatever was reported on the way has been left out of it.
@@ -88,12 +110,7 @@ impl<'a> GraphBuilder<'a> {
         for (&name, &schema) in &resource.dynamic_anchors {
             scope.entry(name).or_insert(Place { schema, resource: place.resource });
         }
-        let key = (
-            place.schema.address(),
-            place.resource,
-            reading,
-            scope.values().map(|place| place.schema.address()).collect(),
-        );
+        let key = (place.schema.address(), place.resource, reading, addresses(&scope));
         *self.known.entry(key).or_insert_with(|| {
             let node = self.graph.push(place.schema, &[], Types::ANY);
             self.graph.notes[node as usize].dialect = Some(resource.dialect);

@@ -30,6 +30,9 @@ const CLASSES: [Types; 5] = [Types::OBJECT, Types::ARRAY, Types::STRING, Types::
 const MAX_INLINE_DEPTH: usize = 12;
 const MAX_INLINE_PARTS: usize = 32;
 
+/// Values this many types below the root are left as raw JSON, since rustc limits how deep types nest.
+const MAX_LEVEL: usize = 64;
+
 struct Shaper<'a, 'e> {
     graph: Graph<'a>,
     environment: &'e Environment<'a>,
@@ -44,11 +47,14 @@ struct Shaper<'a, 'e> {
     /// The definition that each conjunction is.
     definitions: HashMap<Conjunction, NodeId>,
     /// Named types are filled in from here, which ends recursion and keeps the stack shallow.
-    pending: VecDeque<(TypeId, Job<'a>)>,
+    pending: VecDeque<(TypeId, usize, Job<'a>)>,
     /// The module that a type goes to, unless it is shared.
     module: ModuleId,
+    /// How far below the root the named type is that is being filled in.
+    level: usize,
+    /// How far inside that type the value is that is being given a type.
     depth: usize,
-    /// How many more values may get a type before combined schemas fall back to raw JSON.
+    /// How much more work may be done before combined schemas fall back to raw JSON.
     fuel: usize,
 }
 
@@ -101,7 +107,8 @@ impl<'a> Shaper<'a, '_> {
     }
 
     fn core_type(&mut self, conjunction: &Conjunction, hint: Hint) -> Type<'a> {
-        self.fuel = self.fuel.saturating_sub(1);
+        let parts = conjunction.parts.len().max(1);
+        self.fuel = self.fuel.saturating_sub(parts * parts.min(32));
         let key = (self.home_of(conjunction), conjunction.clone());
         let hint = self.defined_as(conjunction, hint);
         let progress = self.known.get(&key).cloned();
@@ -136,10 +143,12 @@ impl<'a> Shaper<'a, '_> {
     }
 
     fn bounded_type(&mut self, conjunction: &Conjunction, hint: &Hint) -> Type<'a> {
-        if self.fuel == 0 && conjunction.parts.len() + conjunction.unions.len() > 1 {
+        let is_container = conjunction.types.overlaps(Types::ARRAY.or(Types::OBJECT));
+        let is_too_deep = is_container && self.level + self.depth >= MAX_LEVEL;
+        if is_too_deep || (self.fuel == 0 && conjunction.parts.len() + conjunction.unions.len() > 1) {
             return self.checked(conjunction, hint, Type::Raw(conjunction.types));
         }
-        if self.depth >= MAX_INLINE_DEPTH && conjunction.types.overlaps(Types::ARRAY.or(Types::OBJECT)) {
+        if self.depth >= MAX_INLINE_DEPTH && is_container {
             return self.defer(conjunction, hint, Job::Newtype(conjunction.clone()));
         }
         self.depth += 1;
@@ -185,13 +194,13 @@ impl<'a> Shaper<'a, '_> {
 
     fn defer(&mut self, conjunction: &Conjunction, hint: &Hint, job: Job<'a>) -> Type<'a> {
         let id = self.declare(conjunction, hint.clone(), Kind::Newtype(Type::Never));
-        self.pending.push_back((id, job));
+        self.pending.push_back((id, self.level + self.depth, job));
         Type::Named(id)
     }
 
     fn finish_pending(&mut self) {
-        while let Some((id, job)) = self.pending.pop_front() {
-            self.module = self.types[id.0].module;
+        while let Some((id, level, job)) = self.pending.pop_front() {
+            (self.module, self.level) = (self.types[id.0].module, level);
             let (kind, is_exact) = match job {
                 Job::Struct(plan) => self.finish_struct(id, &plan),
                 Job::Positional(plan) => self.finish_positional(id, &plan),

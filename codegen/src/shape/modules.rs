@@ -46,6 +46,7 @@ pub(crate) fn build_model<'a>(
         definitions: HashMap::new(),
         pending: VecDeque::new(),
         module: ModuleId(0),
+        level: 0,
         depth: 0,
         fuel: 0,
     };
@@ -67,8 +68,8 @@ fn empty_module<'a>(path: [String; 2], title: String, limits: Limits) -> Module<
 
 impl Shaper<'_, '_> {
     fn root_type(&mut self, module: ModuleId, contract: &ContractVersion) -> TypeId {
-        self.module = module;
-        self.fuel = 4_000 + 16 * self.graph.reachable([contract.node]).len();
+        (self.module, self.level) = (module, 0);
+        self.fuel = 8_000 + 64 * self.graph.reachable([contract.node]).len();
         let hint = Hint {
             word: name_for(&contract.name, Case::Pascal),
             rank: Rank::Root,

@@ -19,7 +19,8 @@ pub fn serialize<T: Wire, S: Serializer>(value: &T, serializer: S) -> Result<S::
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.view() {
-            View::Null => serializer.serialize_none(),
+            // Not `none`, for which a format without null would leave the key out.
+            View::Null => serializer.serialize_unit(),
             View::Bool(value) => serializer.serialize_bool(value),
             View::Number(literal) => serialize_number(literal, serializer),
             View::String(content) => serializer.serialize_str(content),

@@ -11,7 +11,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Fields, Item};
 use typify::{TypeSpace, TypeSpaceSettings};
 
-use self::rename::Renamer;
+use self::rename::{BoxLarge, Renamer};
 use self::subset::{Placeholder, Subset};
 use crate::model::{Model, ModuleId, TypeId};
 
@@ -23,7 +23,7 @@ pub(super) struct Declarations {
 }
 
 impl Declarations {
-    pub(super) fn new(model: &Model<'_>, runtime: &TokenStream) -> Self {
+    pub(super) fn new(model: &Model<'_>, large: &[bool], runtime: &TokenStream) -> Self {
         let subset = Subset::of(model);
         let mut settings = TypeSpaceSettings::default();
         settings.with_map_type("BTreeMap");
@@ -47,6 +47,7 @@ impl Declarations {
                 Placeholder::Alias(module, _) => module,
                 Placeholder::Leaf(_) => continue,
             };
+            BoxLarge(large).visit_item_mut(&mut item);
             (&renamers[module.0]).visit_item_mut(&mut item);
             match (placeholder, item) {
                 (Placeholder::Named(id), item) => declarations.types[id.0] = Some(item),

@@ -10,7 +10,7 @@ use syn::{GenericArgument, PathArguments, Type, parse_quote};
 use super::subset::{Leaf, Placeholder};
 use crate::emit::checked_path;
 use crate::identifier::ident;
-use crate::model::{Model, ModuleId};
+use crate::model::{Model, ModuleId, TypeId};
 
 /// Names types as one module has to.
 pub(super) struct Renamer<'r, 'a> {
@@ -67,9 +67,9 @@ impl VisitMut for &Renamer<'_, '_> {
     }
 
     fn visit_type_mut(&mut self, written: &mut Type) {
-        if let Some(inner) = argument_of("Box", written).filter(|inner| !is_named(inner)) {
+        if let Some(inner) = argument_of("Box", written).filter(|inner| named(inner).is_none()) {
             *written = inner.clone();
-            box_named_types(written);
+            box_named_types(written, &|_| true);
         }
         visit_mut::visit_type_mut(self, written);
         if let Type::Path(path) = written
@@ -82,20 +82,29 @@ impl VisitMut for &Renamer<'_, '_> {
     }
 }
 
-/// typify may box an `Option` or a tuple. `Option<Box<T>>` is what people expect, and costs nothing when null.
-fn box_named_types(written: &mut Type) {
-    if is_named(written) {
-        *written = parse_quote!(Box<#written>);
-    } else if let Type::Tuple(tuple) = written {
-        tuple.elems.iter_mut().for_each(box_named_types);
-    } else if let Some(inner) = argument_of("Option", written) {
-        box_named_types(inner);
+/// Boxes the types that are marked, wherever a field holds them inline.
+pub(super) struct BoxLarge<'l>(pub(super) &'l [bool]);
+
+impl VisitMut for BoxLarge<'_> {
+    fn visit_type_mut(&mut self, written: &mut Type) {
+        box_named_types(written, &|id| self.0[id.0]);
     }
 }
 
-fn is_named(written: &Type) -> bool {
-    let name = if let Type::Path(path) = written { path.path.get_ident() } else { None };
-    matches!(name.and_then(|name| Placeholder::parse(&name.to_string())), Some(Placeholder::Named(_)))
+/// Boxes inside an `Option` or a tuple: `Option<Box<T>>` is what people expect, and costs nothing when null.
+fn box_named_types(written: &mut Type, wanted: &dyn Fn(TypeId) -> bool) {
+    if named(written).is_some_and(wanted) {
+        *written = parse_quote!(Box<#written>);
+    } else if let Type::Tuple(tuple) = written {
+        tuple.elems.iter_mut().for_each(|item| box_named_types(item, wanted));
+    } else if let Some(inner) = argument_of("Option", written) {
+        box_named_types(inner, wanted);
+    }
+}
+
+fn named(written: &Type) -> Option<TypeId> {
+    let Type::Path(path) = written else { return None };
+    if let Placeholder::Named(id) = Placeholder::parse(&path.path.get_ident()?.to_string())? { Some(id) } else { None }
 }
 
 fn argument_of<'t>(wrapper: &str, written: &'t mut Type) -> Option<&'t mut Type> {
