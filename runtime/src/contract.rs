@@ -1,7 +1,8 @@
 //! What every generated root type can do.
 
 use crate::codec::{self, Wire};
-use crate::{Limits, Rejection, Reply, reply};
+use crate::rules::Quoting;
+use crate::{Limits, Mode, Rejection, Reply, Stream, reply};
 
 /// The root type of one version of a contract.
 ///
@@ -19,6 +20,10 @@ pub trait Contract: Wire {
     const FINGERPRINT: &'static str;
     /// The limits that the settings give this contract.
     const LIMITS: Limits = Self::NODE.table.limits;
+
+    /// The strings that are marked `x-quotes`, for [`Rules`](crate::Rules).
+    #[doc(hidden)]
+    const QUOTING: Option<Quoting> = None;
 
     /// Reads strict JSON.
     ///
@@ -65,6 +70,12 @@ pub trait Contract: Wire {
     #[inline]
     fn from_reply(raw: &str) -> Result<Reply<Self>, Rejection> {
         reply::from_reply(raw)
+    }
+
+    /// Starts to read a model's reply in chunks.
+    #[must_use]
+    fn stream(mode: Mode) -> Stream<Self> {
+        Stream::new(mode, || ())
     }
 
     /// Checks a value that was built or changed by hand.

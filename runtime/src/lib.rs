@@ -19,8 +19,8 @@ mod omittable;
 mod pattern;
 mod prompt;
 mod rejection;
-#[expect(dead_code, reason = "parts of the search serve only streams")]
 mod reply;
+mod rules;
 mod suggest;
 mod table;
 mod text;
@@ -37,9 +37,15 @@ pub use limits::Limits;
 pub use never::Never;
 pub use omittable::Omittable;
 pub use prompt::Prompt;
-pub use rejection::{Code, Detailed, Issue, Rejection};
-pub use reply::{Repair, RepairKind, Reply};
+pub use rejection::{Code, Detailed, Issue, Rejection, Route};
+pub use reply::{Event, Item, Mode, PartialView, Repair, RepairKind, Reply, Stream};
+pub use rules::{Findings, Quote, Rules, Vetted};
 pub use text::Position;
+
+/// What a [`PartialView`] is made of.
+pub mod partial {
+    pub use crate::reply::view::{Entries, Items, Slot, State, Untyped};
+}
 
 /// Support for generated code and for driftlock's own crates. Not a stable interface.
 #[doc(hidden)]
@@ -55,6 +61,7 @@ pub mod __private {
     pub use crate::json_schema::*;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
     pub use crate::rejection::Printable;
+    pub use crate::rules::Quoting;
     pub use crate::suggest::nearest;
     pub use crate::table::*;
     pub use crate::text::*;
@@ -69,6 +76,11 @@ pub mod __private {
     /// What the derives expand to, and how generated types describe themselves to them.
     pub mod drift {
         pub use crate::drift::*;
+    }
+
+    /// What generated partial views are built with.
+    pub mod view {
+        pub use crate::reply::view::{Parts, Place, entries, items, slot, untyped};
     }
 
     /// The standard formats.

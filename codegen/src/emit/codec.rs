@@ -38,6 +38,11 @@ impl Emitter<'_, '_> {
         quote!(Self::#name)
     }
 
+    /// An expression for a codec that is used in one place.
+    pub(super) fn codec_in_place(&self, value: &Type<'_>) -> TokenStream {
+        self.build_codec(value).value
+    }
+
     fn build_codec(&self, value: &Type<'_>) -> Codec {
         match value {
             Type::Never | Type::Named(_) => unit("Named"),

@@ -6,13 +6,14 @@ mod derives;
 mod describe;
 mod docs;
 mod items;
+mod partial;
 mod print;
 mod prompts;
 mod size;
 mod table;
 mod wire;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use proc_macro2::TokenStream;
@@ -63,6 +64,8 @@ struct Emitter<'e, 'a> {
     options: &'e Options<'e>,
     declarations: &'e Declarations,
     derives: &'e Derives,
+    /// The types that need a partial view.
+    viewed: &'e HashSet<TypeId>,
     module: ModuleId,
     table: Table<'a>,
 }
@@ -71,6 +74,7 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
     let large = size::large_types(model);
     let declarations = Declarations::new(model, &large, &options.runtime);
     let derives = Derives::new(model, &large, options.settings);
+    let viewed = partial::viewed_types(model);
     let mut groups = BTreeMap::<&str, Vec<ModuleId>>::new();
     for (index, module) in model.modules.iter().enumerate() {
         if !module.types.is_empty() || !module.aliases.is_empty() {
@@ -100,8 +104,16 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
             printer.items(major_aliases(model, options, &modules));
             for &module in &modules {
                 let table = Table::new(model, module);
-                Emitter { model, options, declarations: &declarations, derives: &derives, module, table }
-                    .print(printer);
+                Emitter {
+                    model,
+                    options,
+                    declarations: &declarations,
+                    derives: &derives,
+                    viewed: &viewed,
+                    module,
+                    table,
+                }
+                .print(printer);
             }
         });
     }
@@ -134,6 +146,7 @@ impl Emitter<'_, '_> {
             printer.items(self.imports());
             self.declared_items().for_each(|item| printer.item(item));
             self.print_prompts(printer);
+            self.print_partial_views(printer);
             if !module.types.is_empty() {
                 let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)]);
                 printer.module(&head, "wire", |printer| printer.items(self.wire_items()));

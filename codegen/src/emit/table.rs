@@ -17,6 +17,8 @@ pub(super) struct Table<'a> {
     row_of: HashMap<NodeId, usize>,
     patterns: Vec<&'a Pattern<'a>>,
     pattern_of: HashMap<&'a str, usize>,
+    /// The rows that have `x-quotes`, each with the name of its source.
+    quoted: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Table<'a> {
@@ -39,8 +41,13 @@ impl<'a> Table<'a> {
             }
         }
 
-        let mut table =
-            Self { rows: Vec::new(), row_of: HashMap::new(), patterns: Vec::new(), pattern_of: HashMap::new() };
+        let mut table = Self {
+            rows: Vec::new(),
+            row_of: HashMap::new(),
+            patterns: Vec::new(),
+            pattern_of: HashMap::new(),
+            quoted: Vec::new(),
+        };
         // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
         let mut leaves = HashMap::new();
         for node in model.graph.reachable(roots) {
@@ -49,7 +56,9 @@ impl<'a> Table<'a> {
                 table.add_patterns(keyword);
             }
             let next = table.rows.len();
-            let is_leaf = keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
+            let source = model.graph.quoted_source(node);
+            table.quoted.extend(source.map(|source| (next, source)));
+            let is_leaf = source.is_none() && keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
             let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };
             if row == next {
                 table.rows.push(keywords);
@@ -77,6 +86,13 @@ impl<'a> Table<'a> {
     pub(super) fn node(&self, node: NodeId) -> TokenStream {
         let id = self.id(node);
         quote!(TABLE.node(#id))
+    }
+
+    /// An expression for the strings under `root` that quote a source, if there are any.
+    pub(super) fn quoting(&self, root: NodeId) -> Option<TokenStream> {
+        let sources = slice(self.quoted.iter().map(|&(row, source)| pair(Token::usize_unsuffixed(row), source)));
+        let root = self.node(root);
+        (!self.quoted.is_empty()).then(|| quote!(rt::Quoting { root: #root, sources: #sources }))
     }
 
     /// The name of a pattern's static.

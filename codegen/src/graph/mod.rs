@@ -9,6 +9,7 @@ mod conjunction;
 mod cycles;
 mod mistakes;
 mod objects;
+mod quotes;
 mod scalars;
 mod subschemas;
 mod summary;

@@ -45,6 +45,7 @@ pub(crate) struct Rules {
     pub(crate) source: Source,
     pub(crate) reading: Reading,
     pub(crate) limits: Limits,
+    pub(crate) has_partial_view: bool,
     lints: BTreeMap<String, Level>,
 }
 
@@ -66,13 +67,14 @@ impl Rules {
     }
 }
 
-/// The whole file. The first five keys are also those of a [`Section`].
+/// The whole file. The first six keys are also those of a [`Section`].
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     source: Option<Source>,
     formats: Option<Formats>,
     openapi_nullable: Option<bool>,
+    partial_view: Option<bool>,
     limits: LimitSettings,
     lints: BTreeMap<Spanned<String>, Level>,
 
@@ -98,6 +100,7 @@ struct Section {
     source: Option<Source>,
     formats: Option<Formats>,
     openapi_nullable: Option<bool>,
+    partial_view: Option<bool>,
     limits: LimitSettings,
     lints: BTreeMap<Spanned<String>, Level>,
     versions: BTreeMap<Spanned<Version>, VersionSettings>,
@@ -154,6 +157,7 @@ impl Settings {
                 openapi_nullable: own.openapi_nullable.or(self.openapi_nullable).unwrap_or(false),
             },
             limits: own.limits.applied_to(self.limits.applied_to(Limits::STANDARD)),
+            has_partial_view: own.partial_view.or(self.partial_view).unwrap_or(false),
             lints: lints.collect(),
         }
     }

@@ -11,6 +11,7 @@ pub(crate) fn check(model: &Model<'_>, contract: &ContractVersion, root: TypeId)
     let types = model.reachable([root]);
     let nodes = model.graph.reachable([contract.node]);
     let mut diagnostics: Vec<_> = model.graph.lints(&nodes, &contract.rules).collect();
+    diagnostics.extend(model.graph.check_quotes(&nodes));
     let lints = impossible(model, contract, root, &types).into_iter().chain(advice::advise(model, &types));
     diagnostics.extend(lints.filter_map(|(lint, diagnostic)| contract.rules.weigh(lint, diagnostic)));
     diagnostics

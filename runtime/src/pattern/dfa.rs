@@ -36,6 +36,11 @@ impl Dfa<'_> {
         self.finish(state)
     }
 
+    /// The state after one more character. The start is 0, and a verdict stays.
+    pub(crate) fn advance(&self, state: u16, character: char) -> u16 {
+        self.step(state, self.column(character)).unwrap_or(state)
+    }
+
     /// Takes over from the byte loop at the first character outside ASCII.
     fn resume(&self, mut state: u16, rest: &str) -> bool {
         for character in rest.chars() {

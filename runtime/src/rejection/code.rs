@@ -95,6 +95,10 @@ codes! {
     SeveralAnswers = "several_answers",
     /// A reply has `...`, or a comment, in place of some of its data.
     Ellipsis = "ellipsis",
+    /// A string marked `x-quotes` was not found in its source.
+    Misquote = "misquote",
+    /// The value breaks one of the program's own [`Rules`](crate::Rules).
+    Rule = "rule",
 }
 
 impl fmt::Display for Code {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use super::{Code, Printable};
+use super::{Code, Printable, Route};
 use crate::text::{Position, Step};
 
 /// One thing that is wrong with a document, and where.
@@ -14,6 +14,7 @@ use crate::text::{Position, Step};
 pub struct Issue {
     code: Code,
     path: String,
+    steps: Vec<Step>,
     /// The path with undeclared keys hidden, if it has any.
     masked_path: Option<String>,
     expected: Cow<'static, str>,
@@ -22,6 +23,7 @@ pub struct Issue {
     value: Option<String>,
     pub(super) offset: usize,
     pub(super) position: Option<Position>,
+    rule: Option<(&'static str, Route)>,
 }
 
 /// How many bytes of a value an issue keeps.
@@ -33,6 +35,7 @@ impl Issue {
         Self {
             code,
             path: String::new(),
+            steps: Vec::new(),
             masked_path: None,
             expected: expected.into(),
             found: found.into(),
@@ -40,6 +43,7 @@ impl Issue {
             value: None,
             offset: 0,
             position: None,
+            rule: None,
         }
     }
 
@@ -49,6 +53,7 @@ impl Issue {
         Self {
             offset,
             path: pointer(path, |_| true),
+            steps: path.to_vec(),
             masked_path: has_secret.then(|| pointer(path, is_public)),
             ..self
         }
@@ -61,6 +66,22 @@ impl Issue {
     pub(crate) fn quoting(self, source: &str) -> Self {
         let (excerpt, rest) = source.split_at(source.floor_char_boundary(EXCERPT_LENGTH));
         Self { value: Some([excerpt, if rest.is_empty() { "" } else { "…" }].concat()), ..self }
+    }
+
+    pub(crate) fn unquoted(self) -> Self {
+        Self { value: None, ..self }
+    }
+
+    pub(crate) fn located(self, position: Position) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    pub(crate) fn under_rule(self, name: &'static str, route: Route) -> Self {
+        Self { rule: Some((name, route)), ..self }
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     pub(crate) fn offset(&self) -> usize {
@@ -119,6 +140,18 @@ impl Issue {
         self.position
     }
 
+    /// The name of the rule beyond the schema that found it, if one did.
+    #[must_use]
+    pub fn rule(&self) -> Option<&'static str> {
+        self.rule.map(|(name, _)| name)
+    }
+
+    /// What that rule says should happen next.
+    #[must_use]
+    pub fn route(&self) -> Option<Route> {
+        self.rule.map(|(_, route)| route)
+    }
+
     /// The path with `*` for each key that the schema does not name.
     #[must_use]
     pub fn masked_path(&self) -> &str {
@@ -130,6 +163,9 @@ impl Issue {
             write!(f, "{}: ", Printable(path))?;
         }
         write!(f, "{} [{}", Printable(&self.message()), self.code)?;
+        if let Some((rule, route)) = self.rule {
+            write!(f, " {}, {route}", Printable(rule))?;
+        }
         if let Some(position) = self.position {
             write!(f, ", {position}")?;
         }
@@ -137,7 +173,7 @@ impl Issue {
     }
 }
 
-fn pointer(path: &[Step], is_shown: impl Fn(&str) -> bool) -> String {
+pub(crate) fn pointer(path: &[Step], is_shown: impl Fn(&str) -> bool) -> String {
     let mut pointer = String::new();
     for step in path {
         pointer.push('/');

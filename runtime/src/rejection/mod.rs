@@ -4,13 +4,16 @@ mod code;
 mod issue;
 mod malformed;
 mod printable;
+mod route;
 mod serialize;
 
 use std::fmt;
 
 pub use code::Code;
 pub use issue::Issue;
+pub(crate) use issue::pointer;
 pub use printable::Printable;
+pub use route::Route;
 
 use crate::text::Positions;
 
@@ -74,6 +77,12 @@ impl Rejection {
     #[must_use]
     pub fn issues(&self) -> &[Issue] {
         &self.0.issues
+    }
+
+    /// What should happen next, if rules beyond the schema refused the document: the highest of their routes.
+    #[must_use]
+    pub fn route(&self) -> Option<Route> {
+        self.issues().iter().filter_map(Issue::route).max()
     }
 
     /// Whether the document has more issues than are listed.

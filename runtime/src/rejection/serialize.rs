@@ -28,6 +28,10 @@ impl Serialize for With<&Issue> {
         if let (Values::Shown, Some(value)) = (values, issue.value()) {
             map.serialize_entry("value", value)?;
         }
+        if let Some((rule, route)) = issue.rule().zip(issue.route()) {
+            map.serialize_entry("rule", rule)?;
+            map.serialize_entry("route", route.as_str())?;
+        }
         if let Some(position) = issue.position() {
             map.serialize_entry("line", &position.line)?;
             map.serialize_entry("column", &position.column)?;

@@ -74,4 +74,4 @@ pub(super) fn narrowed(character: char) -> char {
 }
 
 /// The ways to write "and so on" with dots.
-pub(super) const ELLIPSES: [&str; 4] = ["..", "…", "⋯", "⋮"];
+pub(super) const ELLIPSES: [&str; 7] = ["..", ". .", "…", "⋯", "⋮", "··", "。。"];

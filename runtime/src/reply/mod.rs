@@ -4,10 +4,15 @@ mod find;
 mod flaw;
 mod input;
 mod mend;
+mod partial_view;
 mod repair;
+mod stream;
+pub(crate) mod view;
 
 use self::find::{Answer, find, may_be_own_schema};
+pub use self::partial_view::PartialView;
 pub use self::repair::{Repair, RepairKind};
+pub use self::stream::{Event, Item, Mode, Stream};
 use crate::Rejection;
 use crate::codec::{Wire, decode_quickly, decode_unlocated};
 use crate::table::Node;
@@ -45,7 +50,8 @@ impl Node<'_> {
     }
 }
 
-fn read<T>(
+/// Hands the answer to `decode` as strict JSON, and moves its issues to the raw text.
+pub(crate) fn read<T>(
     root: Node<'_>,
     text: &str,
     decode: impl FnOnce(&str) -> Result<T, Rejection>,
@@ -66,5 +72,5 @@ fn answer(root: Node<'_>, text: &str) -> Result<Answer, Rejection> {
     if !text.trim_ascii_start().starts_with(['{', '[']) && Document::parse(text, &table.limits).is_ok() {
         root.validate(text)?;
     }
-    find(root, text).map_err(|refusal| table.reject(vec![refusal.issue(root, text)]).located_in(text))
+    find(root, text).map_err(|refusal| table.reject(vec![refusal.quoted_issue(root, text)]).located_in(text))
 }

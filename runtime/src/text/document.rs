@@ -65,6 +65,14 @@ pub enum Step {
     Index(usize),
 }
 
+impl Step {
+    /// The key, if this leads into an object.
+    #[must_use]
+    pub fn as_key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
 impl Document<'_> {
     /// The outermost value.
     #[must_use]

@@ -39,6 +39,11 @@ impl<'a> Positions<'a> {
         Self { text, last: Position { offset: super::Cursor::new(text).at, line: 1, column: 1 } }
     }
 
+    /// Goes on from a position that is already known.
+    pub(crate) fn resume(text: &'a str, known: Position) -> Self {
+        if known.offset == 0 { Self::new(text) } else { Self { text, last: known } }
+    }
+
     pub(crate) fn advance_to(&mut self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset).max(self.last.offset);
         let mut passed = &self.text[self.last.offset..offset];

@@ -2,12 +2,14 @@
 
 mod evaluated;
 mod fault;
-#[expect(dead_code, reason = "parts of it serve only streams")]
 mod prospects;
+mod unfinished;
 mod union;
 mod unique;
 mod walk;
 
+pub(crate) use prospects::{Alternative, Prospects, schemas_at};
+pub(crate) use unfinished::TextProspects;
 pub(crate) use walk::Validator;
 
 use crate::table::{Node, Table};

@@ -3,6 +3,7 @@
 //! This only finds the schemas for each place. The validator judges the values against them.
 
 use super::Validator;
+use crate::Issue;
 use crate::table::{Keyword, Node, NodeId, Table, Types, Union};
 use crate::text::{Step, Value, View};
 
@@ -12,7 +13,7 @@ const MAX_ALTERNATIVES: usize = 256;
 /// Schemas that all apply to one value.
 #[derive(Clone)]
 pub(crate) struct Alternative<'s> {
-    table: &'s Table<'s>,
+    pub(super) table: &'s Table<'s>,
     nodes: Vec<NodeId>,
 }
 
@@ -38,10 +39,6 @@ impl<'s> Alternative<'s> {
         Self { table: node.table, nodes: vec![node.id] }
     }
 
-    pub(crate) fn nodes(&self) -> impl Iterator<Item = Node<'s>> {
-        self.nodes.iter().map(|&id| self.table.node(id))
-    }
-
     pub(crate) fn keywords(&self) -> impl Iterator<Item = &'s Keyword<'s>> {
         self.nodes.iter().flat_map(|&node| self.table.keywords(node))
     }
@@ -56,6 +53,11 @@ impl<'s> Alternative<'s> {
     pub(crate) fn accepts(&self, value: Value<'_>) -> bool {
         let mut validator = Validator::new(self.table);
         self.nodes.iter().all(|&node| validator.accepts(node, value))
+    }
+
+    /// What is wrong with a value. The paths start at the root of its document.
+    pub(crate) fn issues(&self, value: Value<'_>) -> Vec<Issue> {
+        self.nodes.iter().flat_map(|&node| Validator::new(self.table).issues(node, value)).collect()
     }
 
     /// It accepts no value of another type.
@@ -121,6 +123,11 @@ impl<'s> Prospects<'s> {
         &self.0
     }
 
+    /// No alternative accepts a value of another type.
+    pub(super) fn types(&self) -> Types {
+        self.0.iter().map(Alternative::types).fold(Types::NONE, Types::or)
+    }
+
     /// The prospects of one member or item.
     pub(crate) fn at(&self, step: &Step) -> Self {
         Self::new(self.0.iter().map(|alternative| alternative.at(step)))
@@ -142,14 +149,14 @@ impl<'s> Prospects<'s> {
 impl<'s> Table<'s> {
     /// The declared keys, if `keyword` allows no others.
     #[inline]
-    fn only_keys(&self, keyword: &Keyword<'s>) -> Option<&'s [(&'s str, NodeId)]> {
+    pub(super) fn only_keys(&self, keyword: &Keyword<'s>) -> Option<&'s [(&'s str, NodeId)]> {
         let Keyword::Members { properties, patterns: [], additional: Some(others) } = *keyword else { return None };
         matches!(self.keywords(others), [Keyword::Never]).then_some(properties)
     }
 }
 
 impl<'s> Node<'s> {
-    fn prospects(self) -> Prospects<'s> {
+    pub(crate) fn prospects(self) -> Prospects<'s> {
         Prospects::new([Alternative::of(self)])
     }
 
@@ -159,7 +166,7 @@ impl<'s> Node<'s> {
             Keyword::Type(types) => Some(types),
             _ => None,
         });
-        stated.unwrap_or_else(|| self.prospects().0.iter().map(Alternative::types).fold(Types::NONE, Types::or))
+        stated.unwrap_or_else(|| self.prospects().types())
     }
 
     /// False when it is plain at a glance that it takes no object with an undeclared key.

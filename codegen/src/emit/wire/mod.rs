@@ -31,12 +31,14 @@ impl Emitter<'_, '_> {
         let contract = module.contract.as_ref().map(|(contract, root)| self.contract_impl(contract, *root, &schema));
         let impls = module.types.iter().map(|&id| self.wire_impl(id));
         let paths = module.types.iter().map(|&id| self.path_of(id));
+        let views = self.partial_view_impls();
         let table = self.table.items(&module.title, module.limits, runtime);
         quote! {
             use #runtime::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #contract
             #(#impls)*
+            #views
             rt::impl_serde!(#(#paths),*);
             #json_schema
             #table
@@ -46,6 +48,10 @@ impl Emitter<'_, '_> {
     fn contract_impl(&self, contract: &ContractVersion, root: TypeId, schema: &TokenStream) -> TokenStream {
         let (runtime, path) = (&self.options.runtime, self.path_of(root));
         let (name, version) = (&contract.name, contract.version.to_string());
+        let quoting = self
+            .table
+            .quoting(contract.node)
+            .map(|quoting| quote!(const QUOTING: Option<rt::Quoting> = Some(#quoting);));
         let fingerprint = self.options.edition(&self.model[self.module]).map(|edition| &edition.fingerprint);
         quote! {
             #[automatically_derived]
@@ -54,6 +60,7 @@ impl Emitter<'_, '_> {
                 const VERSION: &'static str = #version;
                 const SCHEMA: &'static str = #schema;
                 const FINGERPRINT: &'static str = #fingerprint;
+                #quoting
             }
         }
     }

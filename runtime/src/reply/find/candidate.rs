@@ -56,7 +56,9 @@ impl Candidate {
     pub(super) fn is_worth_keeping(&self, text: &str) -> bool {
         let (is_led, scalars) = (self.lead != Lead::Words, self.mender.evidence.scalars);
         if self.is_false_start() {
-            let is_telling = scalars > 0 || self.opener(text) == '{' || self.ending == Ending::Broken(Flaw::CUT_OFF);
+            let is_telling = scalars > 0
+                || self.opener(text) == '{'
+                || matches!(self.ending, Ending::Broken(Flaw::CUT_OFF | Flaw::Ellipsis));
             self.is_plainly_data(text) || (is_led && is_telling)
         } else {
             self.is_plainly_data(text) || is_led || scalars > 1
@@ -74,9 +76,19 @@ impl Candidate {
             || after.chars().all(|character| is_decoration(character) || matches!(character, '\n' | '.' | '。'));
         match self.lead {
             _ if self.is_plainly_data(text) => true,
+            // It is a check box, unless it has the reply or a block to itself.
+            _ if &text[self.span.clone()] == "[ ]" => {
+                let next = after.trim_ascii_start();
+                self.lead == Lead::Nothing
+                    && (text.trim() == "[ ]" || ["```", "~~~", "</"].iter().any(|end| next.starts_with(end)))
+            }
             Lead::Nothing | Lead::Value => ends_line,
             // One number in brackets is how sources are cited.
-            Lead::Colon => self.mender.evidence.scalars != 1 && ends_reply(),
+            Lead::Colon => match self.mender.evidence.scalars {
+                0 => self.follows_a_label(text) && ends_reply(),
+                1 => false,
+                _ => ends_reply(),
+            },
             Lead::Words => false,
         }
     }
@@ -92,6 +104,12 @@ impl Candidate {
         } else {
             self.is_offered(text)
         }
+    }
+
+    /// Whether its line starts with a few words such as `Items:`, and not with a sentence.
+    fn follows_a_label(&self, text: &str) -> bool {
+        let label = text[..self.span.start].rsplit(['\n', '>']).next().unwrap_or_default();
+        label.len() <= 40 && label.split_whitespace().count() <= 5 && !label.contains([',', '.', ';', '，', '。'])
     }
 
     fn starts_a_word(&self, text: &str) -> bool {

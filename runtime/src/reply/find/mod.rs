@@ -60,8 +60,12 @@ impl Refusal {
         }
     }
 
-    pub(super) fn issue(&self, root: Node<'_>, text: &str) -> Issue {
-        let issue = self.flaw.issue(&root.table.limits).at(self.offset, &self.path, |key| root.table.mentions(key));
+    pub(super) fn issue(&self, root: Node<'_>) -> Issue {
+        self.flaw.issue(&root.table.limits).at(self.offset, &self.path, |key| root.table.mentions(key))
+    }
+
+    pub(super) fn quoted_issue(&self, root: Node<'_>, text: &str) -> Issue {
+        let issue = self.issue(root);
         if self.offset < text.len() { issue.quoting(&text[self.offset..]) } else { issue }
     }
 }

@@ -26,20 +26,27 @@ impl<'s> Landmarks<'s> {
         self.keys.contains(&key)
     }
 
-    /// How many of the keys stand in a text, each before a colon.
+    /// How many of the keys stand in a text, in either case, each before a colon.
     pub(super) fn count_in(&self, text: &str) -> usize {
+        let text = text.to_ascii_lowercase();
         let is_key = |key: &str, at: usize| {
             let mut after = text[at + key.len()..].chars().take(4).map(narrowed);
             !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
                 && after.find(|&next| next.is_alphanumeric() || matches!(next, '_' | ':' | ',')) == Some(':')
         };
-        self.keys.iter().filter(|key| text.match_indices(**key).any(|(at, _)| is_key(key, at))).count()
+        self.keys
+            .iter()
+            .map(|key| key.to_ascii_lowercase())
+            .filter(|key| text.match_indices(key).any(|(at, _)| is_key(key, at)))
+            .count()
     }
 
     /// Whether a value is this very schema. Such a value is no answer even if the schema accepts it.
     pub(super) fn is_own_schema(&self, value: Value<'_>) -> bool {
         let Some(View::Object(mut members)) = value.get("properties").map(Value::view) else { return false };
-        !self.has("properties") && members.len() > 0 && members.all(|(key, schema)| self.has(key) && is_object(schema))
+        !self.has("properties")
+            && members.len() > 0
+            && members.all(|(key, schema)| self.has(key) && is_a_subschema(schema))
     }
 
     /// Whether a candidate that the schema does not accept is an attempt at an answer other than `answer`.
@@ -59,7 +66,14 @@ impl<'s> Landmarks<'s> {
             let is_a_list_with_gaps = other.ending == Ending::Broken(Flaw::Ellipsis) && other.lead != Lead::Words;
             return has_the_type && (is_a_list_with_gaps || (!other.is_false_start() && other.is_offered(text)));
         }
-        if other.is_false_start() || (!other.is_broken() && value.is_some_and(|part| is_part_of(part, answer_value))) {
+        if other.is_false_start() {
+            // Nothing tells where it ends, so a stretch up to the first closer stands for it.
+            let stretch = &text[other.span.start..text.floor_char_boundary(other.span.start + 1024)];
+            return is_later
+                && other.is_an_attempt(text)
+                && stretch.split(['}', ']']).next().is_some_and(|inside| self.count_in(inside) > 0);
+        }
+        if !other.is_broken() && value.is_some_and(|part| is_part_of(part, answer_value)) {
             return false;
         }
         // Before the answer, a few keys are a remark. After it, even one may be a correction.
@@ -68,8 +82,8 @@ impl<'s> Landmarks<'s> {
     }
 }
 
-fn is_object(value: Value<'_>) -> bool {
-    matches!(value.view(), View::Object(_))
+fn is_a_subschema(value: Value<'_>) -> bool {
+    matches!(value.view(), View::Object(_) | View::Bool(_))
 }
 
 /// Whether an object only repeats members of the answer, or of one of its items.
@@ -83,13 +97,14 @@ fn is_part_of(part: Value<'_>, answer: Value<'_>) -> bool {
 pub(super) fn is_a_schema(value: Value<'_>) -> bool {
     let View::Object(mut members) = value.view() else { return false };
     let are_schemas =
-        |value: Value<'_>| matches!(value.view(), View::Object(all) if all.clone().all(|(_, one)| is_object(one)));
+        |value: Value<'_>| matches!(value.view(), View::Object(all) if all.clone().all(|(_, one)| is_a_subschema(one)));
     let names_a_type = |value: Value<'_>| match value.get("type").map(Value::view) {
         Some(View::String(name)) => Types::NAMED.iter().any(|(known, _)| *known == name),
         Some(View::Array(_)) => true,
         _ => ["enum", "$ref", "anyOf"].iter().any(|keyword| value.get(keyword).is_some()),
     };
-    let has_subschemas = value.get("properties").is_some_and(are_schemas) || value.get("items").is_some_and(is_object);
+    let has_subschemas =
+        value.get("properties").is_some_and(are_schemas) || value.get("items").is_some_and(is_a_subschema);
     ((value.get("$schema").is_some() || names_a_type(value)) && has_subschemas)
         || ["schema", "json_schema", "parameters", "input_schema"]
             .iter()

@@ -56,7 +56,7 @@ pub(in crate::reply) struct Scanner {
     pub(super) candidates: Vec<Candidate>,
     pub(super) marks: Vec<Mark>,
     /// What rules out any answer, and where.
-    pub(super) fatal: Option<(Flaw, usize)>,
+    pub(in crate::reply) fatal: Option<(Flaw, usize)>,
 }
 
 type Scanned = Result<Option<Sighting>, Pending>;
@@ -126,7 +126,8 @@ impl Scanner {
             self.lead = match narrowed(character) {
                 ':' => Lead::Colon,
                 // Markdown's emphasis and inline code only decorate.
-                '`' | '*' if self.lead != Lead::Words => self.lead,
+                '`' => self.lead,
+                '*' if self.lead == Lead::Colon => self.lead,
                 _ => Lead::Words,
             };
         }
@@ -170,8 +171,9 @@ impl Scanner {
                 self.at += character.len_utf8();
                 continue;
             };
+            let is_in_a_sentence = input.char_before(self.at) == Some(' ') && input.char_at(end)? == Some(' ');
             let depth = match (marker, block) {
-                (Marker::ReasoningStart(inner), Block::Tag(_)) if inner == block => depth + 1,
+                (Marker::ReasoningStart(inner), Block::Tag(_)) if inner == block && !is_in_a_sentence => depth + 1,
                 (Marker::ReasoningEnd(inner), _) if inner == block => depth - 1,
                 (Marker::Fence { has_language }, Block::Fenced) => {
                     if has_language {
@@ -258,10 +260,10 @@ impl Scanner {
         while depth > 0
             && let Some(character) = input.char_at(self.at)?
         {
-            if input.char_before(self.at) == Some('\n')
-                && marker_at(input, self.at, character)?.is_some_and(|(marker, _)| marker != Marker::Tag)
-            {
-                break;
+            match marker_at(input, self.at, character)? {
+                Some((Marker::ReasoningEnd(_), _)) => break,
+                Some((marker, _)) if marker != Marker::Tag && input.char_before(self.at) == Some('\n') => break,
+                _ => {}
             }
             depth += usize::from(matches!(narrowed(character), '{' | '['));
             depth -= usize::from(matches!(narrowed(character), '}' | ']'));

@@ -5,7 +5,7 @@
 use super::candidate::Candidate;
 use crate::reply::flaw::Flaw;
 use crate::reply::input::{ELLIPSES, is_space, narrowed};
-use crate::reply::mend::{Ending, stands_for_data};
+use crate::reply::mend::{Ending, Omission, omission};
 use crate::reply::repair::{Mark, RepairKind};
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '＂'];
@@ -14,6 +14,9 @@ const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '＂'];
 pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: &[Mark]) -> Option<(Flaw, usize)> {
     let end = answer.span.end;
     let is_unclosed = answer.ending != Ending::Complete;
+    if announces_more(&text[end..]) {
+        return Some((Flaw::CUT_OFF, text.len()));
+    }
     let fence =
         marks.iter().find(|mark| mark.offset() >= end && mark.kind != RepairKind::Prose).filter(|_| !is_unclosed);
     let text = &text[..fence.map_or(text.len(), |mark| mark.offset())];
@@ -28,11 +31,31 @@ pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: 
     }
 }
 
+/// Whether the reply ends where a second answer was about to start: after a colon, or at the top of a code block.
+fn announces_more(after: &str) -> bool {
+    let after = after.trim_ascii_end();
+    let before_language = after.trim_end_matches(|character: char| character.is_ascii_alphanumeric());
+    (before_language.len() < after.len() && before_language.ends_with("\n```"))
+        || after.trim_end_matches(['`', '\n']).ends_with([':', '：'])
+}
+
+/// Whether the next line is a note such as `... and 3 more` after a list, or a comment of that kind after anything.
 fn leaves_items_out(text: &str, answer: &Candidate) -> bool {
     let (before, after) = text.split_at(answer.span.end);
-    let next = after.trim_start_matches(|character| is_space(character) || matches!(character, ',' | '(' | '['));
-    let is_note = ["//", "/*", "# "].iter().chain(&ELLIPSES).any(|start| next.starts_with(start));
-    before.ends_with([']', '］']) && is_note && stands_for_data(next.lines().next().unwrap_or_default(), true)
+    let note = after
+        .trim_start_matches(|character| is_space(character) || character == ',')
+        .lines()
+        .next()
+        .unwrap_or_default();
+    let starts_with = |starts: &[&str]| starts.iter().any(|start| note.starts_with(start));
+    let is_a_list = before.ends_with([']', '］']);
+    if starts_with(&["//", "/*"]) {
+        omission(note, is_a_list) != Omission::Unlikely
+    } else {
+        is_a_list
+            && (starts_with(&ELLIPSES) || starts_with(&["(", "[.", "[…", "# "]))
+            && omission(note, true) == Omission::Certain
+    }
 }
 
 fn goes_straight_on(text: &str, answer: &Candidate, later: &[Candidate]) -> bool {

@@ -12,53 +12,23 @@ pub(super) enum Comment {
     Block,
 }
 
-/// How words start that say that entries were left out.
-const OMISSION_STEMS: [&str; 23] = [
-    "omit",
-    "truncat",
-    "remain",
-    "brevity",
-    "elid",
-    "snip",
-    "skip",
-    "continu",
-    "addition",
-    "further",
-    "repeat",
-    "similar",
-    "abbreviat",
-    "shorten",
-    "weiter",
-    "restlich",
-    "ausgelassen",
-    "gekürzt",
-    "restant",
-    "autres",
-    "остальн",
-    "пропущ",
-    "опущ",
-];
-const OMISSION_WORDS: [&str; 13] =
-    ["more", "rest", "etc", "other", "others", "todo", "usw", "más", "demás", "resto", "mais", "ещё", "еще"];
-/// Those that are found without looking for the ends of words.
-const OMISSION_PHRASES: [&str; 16] = [
-    "so on",
-    "so forth",
-    "left out",
-    "not shown",
-    "not listed",
-    "go here",
-    "goes here",
-    "as above",
-    "略",
-    "其余",
-    "其他",
-    "更多",
-    "等等",
-    "残り",
-    "생략",
-    "나머지",
-];
+/// How sure it is that a comment stands for data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::reply) enum Omission {
+    Unlikely,
+    /// It does at the end of a list. Before an item, it describes that item.
+    IfLast,
+    Certain,
+}
+
+/// Parts of words that say that something was left out.
+const LEFT_OUT: &str = "omit|truncat|brevity|elided|snip|abbreviated|shortened|so on|so forth|left out|not shown|not listed|\
+    go here|goes here|ausgelassen|gekürzt|omis|пропущ|опущ|省略|从略|생략";
+/// Words for further items.
+const FURTHER: &str = "more|rest|remaining|remainder|etc|other|others|additional|further|similar|repeat|repeated|continue|\
+    continued|continues|skipped|todo|usw|weitere|restliche|más|demás|resto|restantes|mais|autres|остальные|ещё|еще";
+/// The same, in scripts that do not set words apart.
+const FURTHER_UNSPACED: &str = "略|其余|其他|更多|等等|残り|나머지";
 
 impl Mender {
     /// Starts a comment, if one comes next.
@@ -103,12 +73,15 @@ impl Mender {
             }
         }
         let start = self.token_start.0;
-        let is_by_a_list =
-            self.open.ends_with(']') || (self.last_value == LastValue::List && self.expect != Expect::Value);
-        if stands_for_data(&input.text[start..self.at], is_by_a_list) {
+        let is_in_a_list = self.open.ends_with(']');
+        let is_after_a_list = !is_in_a_list && self.last_value == LastValue::List && self.expect != Expect::Value;
+        let omission = omission(&input.text[start..self.at], is_in_a_list || is_after_a_list);
+        if omission == Omission::Certain || (omission == Omission::IfLast && is_after_a_list && !self.is_on_a_new_line)
+        {
             self.at = start;
             return Ok(self.stop(input, Ending::Broken(Flaw::Ellipsis)));
         }
+        self.may_lack_items |= omission == Omission::IfLast && is_in_a_list;
         self.output.mark(RepairKind::Comment, start);
         self.output.replace(input.text, start..self.at, " ");
         self.inside = None;
@@ -118,17 +91,27 @@ impl Mender {
 
 /// Whether a comment says that something was left out. The schema notices a missing key, but nothing
 /// else notices a missing item, so less is enough in or after a list.
-pub(in crate::reply) fn stands_for_data(comment: &str, is_by_a_list: bool) -> bool {
+pub(in crate::reply) fn omission(comment: &str, is_by_a_list: bool) -> Omission {
     let ellipsis = ELLIPSES.iter().filter_map(|dots| comment.find(dots)).min();
-    match ellipsis {
-        Some(at) => is_by_a_list || !comment[..at].ends_with(char::is_alphanumeric) || speaks_of_omission(comment),
-        None => is_by_a_list && speaks_of_omission(comment),
+    if ellipsis.is_none() && !is_by_a_list {
+        return Omission::Unlikely;
     }
-}
-
-fn speaks_of_omission(comment: &str) -> bool {
-    let comment = comment.to_lowercase();
-    let mut words = comment.split(|character: char| !character.is_alphabetic());
-    words.any(|word| OMISSION_WORDS.contains(&word) || OMISSION_STEMS.iter().any(|stem| word.starts_with(stem)))
-        || OMISSION_PHRASES.iter().any(|phrase| comment.contains(phrase))
+    let lower = comment.to_lowercase();
+    let has_one_of = |parts: &str| parts.split('|').any(|part| lower.contains(part));
+    let words = lower.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut pairs = std::iter::once("").chain(words.clone()).zip(words);
+    let further = pairs
+        .find(|&(before, word)| !["no", "nothing"].contains(&before) && FURTHER.split('|').any(|known| known == word));
+    let is_counted = further.is_some_and(|(before, _)| before.parse::<u32>().is_ok());
+    let speaks_of_more = further.is_some() || has_one_of(FURTHER_UNSPACED);
+    // The dots in "hmm... likely" only trail off.
+    let is_a_gap =
+        ellipsis.is_some_and(|at| is_by_a_list || speaks_of_more || !comment[..at].ends_with(char::is_alphanumeric));
+    if is_a_gap || is_counted || has_one_of(LEFT_OUT) {
+        Omission::Certain
+    } else if speaks_of_more {
+        Omission::IfLast
+    } else {
+        Omission::Unlikely
+    }
 }

@@ -7,7 +7,7 @@ mod output;
 mod string;
 
 use self::comment::Comment;
-pub(super) use self::comment::stands_for_data;
+pub(super) use self::comment::{Omission, omission};
 use self::output::Output;
 use self::string::Quoted;
 use super::flaw::Flaw;
@@ -81,8 +81,10 @@ pub(super) struct Mender {
     /// The length of the JSON after the last opener or complete value.
     settled: usize,
     last_value: LastValue,
-    /// How many lines have ended since the last value.
-    line_breaks: usize,
+    /// Whether a line has ended since the last value.
+    is_on_a_new_line: bool,
+    /// Whether a comment has come that stands for data unless an item follows it.
+    may_lack_items: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,7 +116,8 @@ impl Mender {
             comma: None,
             settled: 0,
             last_value: LastValue::Literal,
-            line_breaks: 0,
+            is_on_a_new_line: false,
+            may_lack_items: false,
         }
     }
 
@@ -149,6 +152,16 @@ impl Mender {
         matches!(self.inside, Some(Inside::String(_)))
     }
 
+    /// Whether nothing has come since the last value, not even a comma.
+    pub(super) fn is_after_a_value(&self) -> bool {
+        self.expect == Expect::Separator
+    }
+
+    /// Whether the last value shows its own end, as a number does not.
+    pub(super) fn was_visibly_complete(&self) -> bool {
+        !matches!(self.last_value, LastValue::Number | LastValue::DoubtfulString)
+    }
+
     /// The JSON up to where reading has got.
     pub(super) fn json_so_far<'a>(&'a mut self, text: &'a str) -> &'a str {
         // A word or a comment may yet be rewritten as a whole.
@@ -173,7 +186,7 @@ impl Mender {
             return Ok(self.stop(input, Ending::Complete));
         }
         while let Some(&byte @ (b' ' | b'\n' | b'\r' | b'\t')) = input.text.as_bytes().get(self.at) {
-            self.line_breaks += usize::from(byte == b'\n');
+            self.is_on_a_new_line |= byte == b'\n';
             self.at += 1;
         }
         let Some(character) = input.char_at(self.at)? else { return Ok(self.run_out(input)) };
@@ -192,7 +205,7 @@ impl Mender {
                 Ok(None)
             }
             (closer @ ('}' | ']'), Expect::Entry | Expect::Separator) if self.open.ends_with(closer) => {
-                Ok(Some(self.close(input, character)))
+                Ok(self.close(input, character))
             }
             ('{' | '[', Expect::Value | Expect::Entry) if !is_key => Ok(self.open(input, character)),
             (_, Expect::Value | Expect::Entry) if let Some(quoted) = Quoted::opened_by(character) => {
@@ -237,26 +250,30 @@ impl Mender {
         }
         let (closer, types) = if narrowed(opener) == '{' { ('}', Types::OBJECT) } else { (']', Types::ARRAY) };
         self.open.push(closer);
-        self.comma = None;
+        (self.comma, self.may_lack_items) = (None, false);
         self.punctuation(input, opener, Expect::Entry);
         self.settled = self.output.offset_of(self.at);
         Some(Token::Start(types))
     }
 
-    fn close(&mut self, input: Input<'_>, closer: char) -> Token {
+    fn close(&mut self, input: Input<'_>, closer: char) -> Option<Token> {
+        if self.may_lack_items {
+            return self.stop(input, Ending::Broken(Flaw::Ellipsis));
+        }
         if let Some((raw, offset)) = self.comma.take() {
             self.output.mark(RepairKind::TrailingComma, raw);
             self.output.blank(input.text, self.at, offset);
         }
         self.punctuation(input, closer, Expect::Separator);
         let value = if self.open.pop() == Some(']') { LastValue::List } else { LastValue::Object };
-        self.end_value(value)
+        Some(self.end_value(value))
     }
 
     #[inline]
     fn end_value(&mut self, value: LastValue) -> Token {
         self.evidence.scalars += usize::from(!matches!(value, LastValue::List | LastValue::Object));
-        (self.inside, self.expect, self.last_value, self.line_breaks) = (None, Expect::Separator, value, 0);
+        (self.inside, self.expect, self.last_value, self.is_on_a_new_line) = (None, Expect::Separator, value, false);
+        self.may_lack_items = false;
         self.settled = self.output.offset_of(self.at);
         Token::End
     }
@@ -311,10 +328,12 @@ impl Mender {
             return Ok(None);
         }
         if input.has_any(self.at, &ELLIPSES)? {
+            self.evidence.has_structure |= input.has_any(self.at, &["...,", "…,"])?;
             return Ok(self.stop(input, Ending::Broken(Flaw::Ellipsis)));
         }
-        let is_new_paragraph = self.expect == Expect::Separator && self.line_breaks > 1 && character.is_alphabetic();
-        if is_new_paragraph || input.has_any(self.at, &["```", "~~~", "</", "<|"])? {
+        // A bare key that lacks its comma would start in lower case.
+        let starts_a_sentence = self.is_on_a_new_line && character.is_alphabetic() && !character.is_lowercase();
+        if (self.is_after_a_value() && starts_a_sentence) || input.has_any(self.at, &["```", "~~~", "</", "<|"])? {
             return Ok(self.run_out(input));
         }
         let syntax = match self.expect {
@@ -329,8 +348,7 @@ impl Mender {
 
     /// The reply, or its code block, ends before the value does.
     fn run_out(&mut self, input: Input<'_>) -> Option<Token> {
-        let is_visibly_complete = !matches!(self.last_value, LastValue::Number | LastValue::DoubtfulString);
-        if self.expect != Expect::Separator || !is_visibly_complete || self.open.contains(']') {
+        if !self.is_after_a_value() || !self.was_visibly_complete() || self.open.contains(']') {
             return self.fail(input, Syntax::CutOff);
         }
         for _ in 0..self.open.len() {

@@ -24,6 +24,7 @@ impl Quoted {
             '“' => '”',
             '‘' => '’',
             '„' => '“',
+            '「' => '」',
             _ => return None,
         };
         Some(Self { opener, closer, nested: 0, has_raw_control: false })
@@ -91,7 +92,7 @@ impl Mender {
             self.at = plain_run_end(bytes, self.at);
             return;
         }
-        // The typographic quotes all start with the byte 0xe2, and the full-width one with 0xef.
+        // The two quotes of every pair start with the same byte.
         let lead = closer.encode_utf8(&mut [0; 4]).as_bytes()[0];
         let rest = &bytes[self.at..];
         self.at += rest.iter().position(|&byte| byte == lead || needs_escape(byte)).unwrap_or(rest.len());
@@ -123,7 +124,7 @@ impl Mender {
     /// Whether the string that ends here could as well be two entries, as `“a", "b”` could.
     fn holds_a_boundary(&self, input: Input<'_>) -> bool {
         let separator = if self.open.ends_with(']') { ',' } else { ':' };
-        let is_quote = |character| character == '’' || Quoted::opened_by(character).is_some();
+        let is_quote = |character| matches!(character, '’' | '」') || Quoted::opened_by(character).is_some();
         let content = input.text[self.token_start.0..self.at].chars().skip(1).filter(|&character| !is_space(character));
         let mut last_two = [' ', ' '];
         content.map(narrowed).any(|character| {

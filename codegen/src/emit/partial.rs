@@ -1,0 +1,189 @@
+//! The partial views: for each struct, one whose fields are slots that a stream fills.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::docs::code;
+use super::print::Printer;
+use super::{Emitter, checked_path};
+use crate::identifier::ident;
+use crate::model::{Foreign, Kind, Model, Struct, Type, TypeId};
+
+/// The types of the contracts that have a partial view.
+pub(super) fn viewed_types(model: &Model<'_>) -> HashSet<TypeId> {
+    let roots = model.contracts().filter(|(contract, _)| contract.rules.has_partial_view).map(|(_, root)| root);
+    model.reachable(roots).into_iter().collect()
+}
+
+/// What a slot shows of the inside of its value.
+struct Parts {
+    rust_type: TokenStream,
+    /// A function that gives them empty.
+    empty: TokenStream,
+}
+
+impl<'a> Emitter<'_, 'a> {
+    pub(super) fn print_partial_views(&self, printer: &mut Printer) {
+        let structs = self.viewed_structs().map(|(id, inner)| self.view_struct(id, inner));
+        let alias = self.viewed_root().filter(|&root| !matches!(self.model[root].kind, Kind::Struct(_))).map(|root| {
+            let (name, doc, parts) =
+                (ident(&self.model[root].name), self.view_doc(root), self.root_parts(root).rust_type);
+            quote!(#[doc = #doc] pub type #name = #parts;)
+        });
+        let items: TokenStream = alias.into_iter().chain(structs).collect();
+        if !items.is_empty() {
+            let head = quote!(#[doc = " Views of answers that are unfinished, or were refused."] pub);
+            printer.module(&head, "partial", |printer| printer.items(items));
+        }
+    }
+
+    /// The impls, which go in the `wire` module since they use its tables.
+    pub(super) fn partial_view_impls(&self) -> TokenStream {
+        let runtime = &self.options.runtime;
+        let root = self.viewed_root().map(|root| {
+            let (path, name, empty) = (self.path_of(root), ident(&self.model[root].name), self.root_parts(root).empty);
+            quote! {
+                #[automatically_derived]
+                impl #runtime::PartialView for #path {
+                    type Partial = super::partial::#name;
+
+                    const EMPTY_VIEW: fn() -> Self::Partial = #empty;
+                }
+            }
+        });
+        root.into_iter().chain(self.viewed_structs().map(|(id, inner)| self.view_impls(id, inner))).collect()
+    }
+
+    fn viewed_root(&self) -> Option<TypeId> {
+        let (contract, root) = self.model[self.module].contract.as_ref()?;
+        contract.rules.has_partial_view.then_some(*root)
+    }
+
+    fn viewed_structs(&self) -> impl Iterator<Item = (TypeId, &Struct<'a>)> {
+        self.model[self.module].types.iter().filter_map(|&id| match &self.model[id].kind {
+            Kind::Struct(inner) if self.viewed.contains(&id) => Some((id, inner)),
+            _ => None,
+        })
+    }
+
+    fn view_doc(&self, id: TypeId) -> String {
+        format!(" What is known so far of {}.", code(&self.model[id].name))
+    }
+
+    fn view_struct(&self, id: TypeId, inner: &Struct<'_>) -> TokenStream {
+        let fields = inner.fields.iter().map(|field| {
+            let (name, doc) = (ident(&field.name), format!(" The property {}.", code(field.key)));
+            let slot = self.holder("Slot", &field.value);
+            quote!(#[doc = #doc] pub #name: #slot)
+        });
+        let (name, doc) = (ident(&self.model[id].name), self.view_doc(id));
+        quote! {
+            #[doc = #doc]
+            #[derive(Clone, Debug)]
+            pub struct #name { #(#fields),* }
+        }
+    }
+
+    fn view_impls(&self, id: TypeId, inner: &Struct<'_>) -> TokenStream {
+        let path = self.view_path(id);
+        let names: Vec<_> = inner.fields.iter().map(|field| ident(&field.name)).collect();
+        let keys = inner.fields.iter().map(|field| field.key);
+        let slots = inner.fields.iter().map(|field| self.empty_slot(&field.value));
+        let place = (!names.is_empty()).then(|| {
+            quote! {
+                fn place(&mut self, step: &rt::Step) -> Option<&mut dyn rt::view::Place> {
+                    match step.as_key()? { #(#keys => Some(&mut self.#names),)* _ => None }
+                }
+            }
+        });
+        quote! {
+            impl #path {
+                pub(crate) fn empty() -> Self {
+                    Self { #(#names: #slots),* }
+                }
+            }
+
+            #[automatically_derived]
+            impl rt::view::Parts for #path { #place }
+        }
+    }
+
+    fn view_path(&self, id: TypeId) -> TokenStream {
+        let (named, name) = (&self.model[id], ident(&self.model[id].name));
+        let [group, module] = self.model[named.module].path.each_ref().map(|name| ident(name));
+        if named.module == self.module {
+            quote!(super::partial::#name)
+        } else {
+            quote!(super::super::super::#group::#module::partial::#name)
+        }
+    }
+
+    /// `Slot`, `Items` or `Entries`, for values of a type.
+    fn holder(&self, name: &str, value: &Type<'_>) -> TokenStream {
+        let (runtime, name) = (&self.options.runtime, format_ident!("{name}"));
+        let (finished, parts) = (self.finished_type(value), self.view_parts(value).rust_type);
+        quote!(#runtime::partial::#name<#finished, #parts>)
+    }
+
+    fn empty_slot(&self, value: &Type<'_>) -> TokenStream {
+        let (codec, empty) = (self.codec_in_place(value), self.view_parts(value).empty);
+        quote!(rt::view::slot(|json| json.value(&#codec), #empty))
+    }
+
+    fn root_parts(&self, root: TypeId) -> Parts {
+        match &self.model[root].kind {
+            Kind::Newtype(inner) => self.view_parts(inner),
+            _ => self.view_parts(&Type::Named(root)),
+        }
+    }
+
+    fn view_parts(&self, value: &Type<'_>) -> Parts {
+        let runtime = &self.options.runtime;
+        let text = || Parts { rust_type: quote!(::std::string::String), empty: quote!(String::new) };
+        let collection = |holder, function, entry| {
+            let (function, slot) = (format_ident!("{function}"), self.empty_slot(entry));
+            Parts { rust_type: self.holder(holder, entry), empty: quote!(|| rt::view::#function(|| #slot)) }
+        };
+        match value {
+            Type::Nullable(inner) | Type::Checked(_, inner) => self.view_parts(inner),
+            Type::Never | Type::Null | Type::Boolean(_) | Type::Integer(_) | Type::Float(_) => {
+                Parts { rust_type: quote!(()), empty: quote!(|| ()) }
+            }
+            Type::Text(_) | Type::Foreign(_, Foreign::Text(_)) => text(),
+            Type::List { item, .. } => collection("Items", "items", item),
+            Type::Map { value, .. } => collection("Entries", "entries", value),
+            Type::Named(id) if self.model[*id].kind.labels().is_some() => text(),
+            Type::Named(id) if matches!(self.model[*id].kind, Kind::Struct(_)) => {
+                let path = self.view_path(*id);
+                Parts { empty: quote!(#path::empty), rust_type: path }
+            }
+            Type::Named(_) | Type::Raw(_) | Type::Tuple(_) | Type::Foreign(..) => {
+                Parts { rust_type: quote!(#runtime::partial::Untyped), empty: quote!(rt::view::untyped) }
+            }
+        }
+    }
+
+    /// A type as the finished value has it, but with no `Box`, which a slot does not need.
+    fn finished_type(&self, value: &Type<'_>) -> TokenStream {
+        let runtime = &self.options.runtime;
+        let inner = value.children().iter().map(|child| self.finished_type(child));
+        match value {
+            Type::Never => quote!(#runtime::Never),
+            Type::Null => quote!(()),
+            Type::Boolean(_) => quote!(bool),
+            Type::Integer(rules) => checked_path(rules.width.name()),
+            Type::Float(_) => quote!(f64),
+            Type::Text(_) => quote!(::std::string::String),
+            Type::Raw(_) => quote!(#runtime::Json),
+            Type::Foreign(path, _) => checked_path(path),
+            Type::Named(id) => self.path_of(*id),
+            Type::Nullable(_) => quote!(::std::option::Option<#(#inner)*>),
+            Type::List { .. } => quote!(::std::vec::Vec<#(#inner)*>),
+            Type::Tuple(_) => quote!((#(#inner,)*)),
+            Type::Map { .. } => quote!(::std::collections::BTreeMap<::std::string::String, #(#inner)*>),
+            Type::Checked(..) => quote!(#(#inner)*),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! One value of a document, read by itself.
+
+use super::refusal::Refusal;
+use super::{Decoded, Reader};
+use crate::Limits;
+
+/// Reads a `T` with a codec that is written into the function.
+pub type Decoder<T> = fn(&mut Reader<'_>) -> Decoded<T>;
+
+/// Reads a value that its schema accepts. That fails only if its Rust type cannot hold it.
+pub(crate) fn decode_part<T>(json: &str, limits: &Limits, decode: Decoder<T>) -> Result<T, Refusal> {
+    let mut input = Reader::new(json, limits);
+    decode(&mut input).map_err(|_| {
+        let unexplained = Refusal::Foreign(std::any::type_name::<T>());
+        input.refusal.map_or(unexplained, |(_, refusal)| refusal)
+    })
+}

@@ -1,0 +1,72 @@
+//! What a stream reports.
+
+use std::fmt;
+
+use crate::codec::{Wire, from_json};
+use crate::{Issue, Rejection};
+
+/// Something that the latest chunk has made known. Every way to split a reply gives the same events.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An item of a list is complete, and satisfies its part of the schema.
+    Item(Item),
+    /// However this answer goes on, it will be refused. In [`Mode::Bare`](super::Mode::Bare) so will
+    /// the reply, and there is no use in reading more of it.
+    Violation(Issue),
+    /// What was being read is not the answer after all. Every event so far is withdrawn, and the
+    /// partial view starts afresh. Only [`Mode::FreeText`](super::Mode::FreeText) has it.
+    Restart,
+}
+
+impl Event {
+    /// The issue, if this is a violation.
+    #[must_use]
+    pub fn violation(&self) -> Option<&Issue> {
+        if let Self::Violation(issue) = self { Some(issue) } else { None }
+    }
+}
+
+/// One complete and valid item of a list, at any depth.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Item {
+    pub(super) list: String,
+    pub(super) index: usize,
+    pub(super) json: String,
+}
+
+impl Item {
+    /// Where the list is, as a JSON Pointer. It is empty for a list that is the whole answer.
+    #[must_use]
+    pub fn list(&self) -> &str {
+        &self.list
+    }
+
+    /// The item's place in the list, counted from 0.
+    #[must_use]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The item as strict JSON.
+    #[must_use]
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+
+    /// The item as a generated type, or as [`Json`](crate::Json).
+    ///
+    /// # Errors
+    ///
+    /// When it is not a valid `T`.
+    pub fn parse<T: Wire>(&self) -> Result<T, Rejection> {
+        from_json(&self.json)
+    }
+}
+
+/// It leaves the item's text out, as an [`Issue`] does.
+impl fmt::Debug for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Item").field("list", &self.list).field("index", &self.index).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,274 @@
+//! Follows one value token by token, and holds each part against the schema as early as it can.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::report::{Audience, Violations};
+use super::{Event, Item};
+use crate::rejection::pointer;
+use crate::reply::flaw::Flaw;
+use crate::reply::input::Input;
+use crate::reply::mend::{Ending, Mender, Token};
+use crate::reply::view::{parts_at, place_at, spoil};
+use crate::table::{Node, Types};
+use crate::text::{Cursor, Document, Position, Step, Syntax, Value};
+use crate::validate::{Alternative, Prospects, TextProspects};
+use crate::{Issue, Json};
+
+pub(super) struct Follower {
+    root: Node<'static>,
+    pub(super) mender: Mender,
+    pub(super) ending: Option<Ending>,
+    violations: Violations,
+    /// The values that have started and not ended, outermost first.
+    open: Vec<Open>,
+    /// The way to the innermost of them.
+    path: Vec<Step>,
+    /// The key whose value comes next.
+    key: Option<Step>,
+    /// The key or string that is being read.
+    text: Option<Text>,
+    /// The string or number that has just ended, which a flaw after it would put in doubt.
+    last_scalar: Option<Step>,
+}
+
+struct Open {
+    prospects: Prospects<'static>,
+    types: Types,
+    /// Where it starts in the JSON.
+    offset: usize,
+    entries: usize,
+    keys: HashSet<String>,
+    /// Each item so far with its index, if they must all differ.
+    items: HashMap<Json, usize>,
+    /// Whether it has more entries than it may.
+    is_overfull: bool,
+}
+
+struct Text {
+    prospects: TextProspects<'static>,
+    /// Where it starts in the JSON, and how far it has been read.
+    offset: usize,
+    read: usize,
+    is_key: bool,
+    is_refused: bool,
+}
+
+impl Follower {
+    pub(super) fn new(root: Node<'static>, start: Position) -> Self {
+        Self {
+            root,
+            mender: Mender::new(start.offset, root.table.limits.max_depth()),
+            ending: None,
+            violations: Violations::new(root.table, start),
+            open: Vec::new(),
+            path: Vec::new(),
+            key: None,
+            text: None,
+            last_scalar: None,
+        }
+    }
+
+    /// Whether it has read a valid value that is more than a bracket in a sentence.
+    pub(super) fn has_an_answer(&self) -> bool {
+        let evidence = self.mender.evidence;
+        self.ending == Some(Ending::Complete)
+            && self.violations.is_empty()
+            && (evidence.has_quotes || evidence.has_structure || evidence.scalars > 1)
+    }
+
+    /// Reads as far as the text or the value goes.
+    pub(super) fn advance(&mut self, input: Input<'_>, audience: &mut Audience<'_>) {
+        while self.ending.is_none() {
+            let token = self.mender.next(input);
+            let has_ended = matches!(token, Ok(Token::Key | Token::End));
+            if let Ok(Token::Start(types)) = token {
+                self.start(types, audience);
+            } else if self.text.is_some() || self.mender.is_in_string() || matches!(token, Ok(Token::Key)) {
+                self.read_text(has_ended, input.is_whole, audience);
+            }
+            match token {
+                Err(_) => return,
+                Ok(Token::Start(_)) => {}
+                Ok(Token::Key) => self.key(audience),
+                Ok(Token::End) => self.end(audience),
+                Ok(Token::Stop(ending)) => self.stop(ending, input.is_whole, audience),
+            }
+        }
+    }
+
+    /// Reports an issue whose path starts at the innermost open value, at an offset in the JSON.
+    fn report(&mut self, issue: Option<Issue>, offset: usize, audience: &mut Audience<'_>) {
+        if let Some(issue) = issue {
+            self.violations.report(audience, &self.path, issue, self.mender.output.raw_offset(offset));
+        }
+    }
+
+    /// Tells the innermost open value that it has one more entry.
+    fn enter(&mut self, step: &Step) -> Option<Issue> {
+        let parent = self.open.last_mut()?;
+        parent.entries += 1;
+        let issue = parent.prospects.enter(step, parent.entries);
+        parent.is_overfull |= issue.is_some() && parent.types == Types::ARRAY;
+        issue
+    }
+
+    fn start(&mut self, types: Types, audience: &mut Audience<'_>) {
+        let offset = self.mender.token_offset();
+        let has_parts = [Types::OBJECT, Types::ARRAY, Types::STRING].contains(&types);
+        let step = self.open.last().map(|parent| self.key.take().unwrap_or(Step::Index(parent.entries)));
+        if let Some(index @ Step::Index(_)) = &step {
+            let issue = self.enter(index);
+            self.report(issue, offset, audience);
+        }
+        let mut prospects = match self.open.last().zip(step) {
+            Some((parent, step)) => {
+                if let Some(parts) = parts_at(audience.view, &self.path) {
+                    parts.add(&step);
+                    if let Some(place) = parts.place(&step) {
+                        place.start(has_parts);
+                    }
+                }
+                let prospects = parent.prospects.at(&step);
+                self.path.push(step);
+                prospects
+            }
+            None => self.root.prospects(),
+        };
+        // A word may turn out to be no literal at all.
+        let issue = (has_parts || types == Types::NUMBER).then(|| prospects.start(types)).flatten();
+        self.report(issue, offset, audience);
+        self.text = (types == Types::STRING).then(|| Text::new(prospects.for_string(), offset, false));
+        self.last_scalar = None;
+        let (keys, items) = (HashSet::new(), HashMap::new());
+        self.open.push(Open { prospects, types, offset, entries: 0, keys, items, is_overfull: false });
+    }
+
+    /// Takes what is new of the key or string that is being read. Of a whole reply, the finished text says more.
+    fn read_text(&mut self, has_ended: bool, is_whole: bool, audience: &mut Audience<'_>) {
+        let Some(open) = self.open.last() else { return };
+        let offset = self.mender.token_offset();
+        let text = self.text.get_or_insert_with(|| Text::new(open.prospects.for_key(), offset, true));
+        let json = self.mender.json_so_far(audience.text);
+        let end = json.len() - usize::from(has_ended);
+        let more = unescape(&json[std::mem::replace(&mut text.read, end)..end]);
+        if !text.is_key
+            && let Some(parts) = parts_at(audience.view, &self.path)
+        {
+            parts.append(&more);
+        }
+        let issue = if is_whole { None } else { text.prospects.take(self.root.table, &more) };
+        text.is_refused |= issue.is_some();
+        let offset = text.offset;
+        self.report(issue, offset, audience);
+    }
+
+    fn key(&mut self, audience: &mut Audience<'_>) {
+        let Some(text) = self.text.take() else { return };
+        let key = unescape(&self.mender.json_so_far(audience.text)[text.offset + 1..text.read]).into_owned();
+        let is_new = self.open.last_mut().is_some_and(|object| object.keys.insert(key.clone()));
+        let step = Step::Key(key);
+        if text.is_refused {
+            self.violations.cover(&[&self.path[..], std::slice::from_ref(&step)].concat());
+        }
+        let repeat =
+            || Syntax::DuplicateKey.issue(&self.root.table.limits).at(0, std::slice::from_ref(&step), |_| true);
+        let issue = if is_new { self.enter(&step) } else { Some(repeat()) };
+        self.report(issue, text.offset, audience);
+        self.key = Some(step);
+    }
+
+    fn end(&mut self, audience: &mut Audience<'_>) {
+        self.text = None;
+        let Some(value) = self.open.pop() else { return };
+        let limits = &self.root.table.limits;
+        self.mender.json_so_far(audience.text);
+        let json = &self.mender.json(audience.text)[value.offset..];
+        // It fails to parse only for a repeated key, which has been reported.
+        if let Ok(document) = Document::parse(json, limits) {
+            let is_worded = !self.violations.is_full();
+            let verdict = judge(self.root, self.open.last_mut().zip(self.path.last()), document.root(), is_worded);
+            let unfit = verdict.is_ok().then(|| place_at(audience.view, &self.path)?.finish(json, limits)).flatten();
+            let issues = verdict.and(unfit.map_or(Ok(()), |issue| Err(vec![issue])));
+            match (issues, self.path.split_last()) {
+                (Ok(()), Some((&Step::Index(index), list))) => {
+                    audience.events.push(Event::Item(Item {
+                        list: pointer(list, |_| true),
+                        index,
+                        json: json.to_owned(),
+                    }));
+                }
+                (Ok(()), _) => {}
+                (Err(issues), _) => {
+                    spoil(audience.view, &self.path, None);
+                    for issue in issues {
+                        let offset = value.offset + issue.offset();
+                        self.report(Some(issue), offset, audience);
+                    }
+                }
+            }
+        }
+        self.last_scalar = self.path.pop().filter(|_| [Types::STRING, Types::NUMBER].contains(&value.types));
+    }
+
+    fn stop(&mut self, ending: Ending, is_whole: bool, audience: &mut Audience<'_>) {
+        self.ending = Some(ending);
+        let Ending::Broken(flaw) = ending else { return };
+        // In `"the "door" sticks"` and in `1,500`, what seemed a whole value was only the start of one.
+        let casts_doubt = match flaw {
+            Flaw::CUT_OFF => self.mender.is_after_a_value() && !self.mender.was_visibly_complete(),
+            Flaw::Syntax(Syntax::ExpectedKey | Syntax::ExpectedColon) => true,
+            _ => self.mender.is_after_a_value(),
+        };
+        // What the end of the reply cuts off is unfinished, not wrong.
+        if flaw == Flaw::CUT_OFF && is_whole && !casts_doubt {
+            return;
+        }
+        self.path.extend(self.last_scalar.take().filter(|_| casts_doubt).or(self.key.take()));
+        self.violations.report(audience, &self.path, flaw.issue(&self.root.table.limits), self.mender.at);
+    }
+}
+
+impl Text {
+    fn new(prospects: TextProspects<'static>, offset: usize, is_key: bool) -> Self {
+        Self { prospects, offset, read: offset + 1, is_key, is_refused: false }
+    }
+}
+
+/// Holds a complete value against what its place allows. The issues' paths start at the value.
+fn judge(
+    root: Node<'static>,
+    place: Option<(&mut Open, &Step)>,
+    value: Value<'_>,
+    is_worded: bool,
+) -> Result<(), Vec<Issue>> {
+    let Some((parent, step)) = place else {
+        let issues = Alternative::of(root).issues(value);
+        return if issues.is_empty() { Ok(()) } else { Err(issues) };
+    };
+    if !parent.prospects.narrow(|alternative| alternative.at(step).accepts(value)) {
+        return Err(match parent.prospects.alternatives() {
+            _ if !is_worded => Vec::new(),
+            [only] => only.at(step).issues(value),
+            several => vec![root.table.unmatched(value, several.len())],
+        });
+    }
+    if let &Step::Index(index) = step
+        && parent.prospects.need_unique_items()
+        && let Ok(item) = Json::from_json(value.source())
+        && let first = *parent.items.entry(item).or_insert(index)
+        && first != index
+    {
+        return Err(vec![root.table.repeated(value, first)]);
+    }
+    if parent.is_overfull { Err(Vec::new()) } else { Ok(()) }
+}
+
+/// The content of a piece of a JSON string, which the tokenizer has checked and ends at a whole escape.
+fn unescape(piece: &str) -> Cow<'_, str> {
+    if piece.contains('\\') {
+        Cursor::new(&["\"", piece, "\""].concat()).escaped_string().unwrap_or_default().into()
+    } else {
+        piece.into()
+    }
+}

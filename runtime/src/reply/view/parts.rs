@@ -1,0 +1,151 @@
+//! What a slot shows of the inside of its value.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
+
+use super::{Place, Slot, slot};
+use crate::Json;
+use crate::codec::Wire;
+use crate::text::Step;
+
+/// The inside of a value, as a stream fills it.
+pub trait Parts {
+    /// The slot of a member or item, if there is one.
+    fn place(&mut self, _step: &Step) -> Option<&mut dyn Place> {
+        None
+    }
+
+    /// Makes a slot for a member or item that starts, unless the type has one of its own.
+    fn add(&mut self, _step: &Step) {}
+
+    /// Takes more of a string.
+    fn append(&mut self, _text: &str) {}
+}
+
+impl Parts for () {}
+
+impl Parts for String {
+    fn append(&mut self, text: &str) {
+        self.push_str(text);
+    }
+}
+
+/// The items of a list so far. It dereferences to a slice of [`Slot`]s.
+#[derive(Clone)]
+pub struct Items<T, P = ()> {
+    slots: Vec<Slot<T, P>>,
+    empty: fn() -> Slot<T, P>,
+}
+
+/// An empty list.
+pub const fn items<T, P>(empty: fn() -> Slot<T, P>) -> Items<T, P> {
+    Items { slots: Vec::new(), empty }
+}
+
+impl<T, P> Items<T, P> {
+    /// The items that are complete and valid.
+    pub fn valid(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().filter_map(Slot::value)
+    }
+}
+
+impl<T, P> Deref for Items<T, P> {
+    type Target = [Slot<T, P>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.slots
+    }
+}
+
+impl<T, P: Parts> Parts for Items<T, P> {
+    fn place(&mut self, step: &Step) -> Option<&mut dyn Place> {
+        let &Step::Index(index) = step else { return None };
+        Some(self.slots.get_mut(index)?)
+    }
+
+    fn add(&mut self, step: &Step) {
+        if let Step::Index(_) = step {
+            self.slots.push((self.empty)());
+        }
+    }
+}
+
+/// The members of a map so far. It dereferences to a map of [`Slot`]s.
+#[derive(Clone)]
+pub struct Entries<T, P = ()> {
+    slots: BTreeMap<String, Slot<T, P>>,
+    empty: fn() -> Slot<T, P>,
+}
+
+/// An empty map.
+pub const fn entries<T, P>(empty: fn() -> Slot<T, P>) -> Entries<T, P> {
+    Entries { slots: BTreeMap::new(), empty }
+}
+
+impl<T, P> Deref for Entries<T, P> {
+    type Target = BTreeMap<String, Slot<T, P>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.slots
+    }
+}
+
+impl<T, P: Parts> Parts for Entries<T, P> {
+    fn place(&mut self, step: &Step) -> Option<&mut dyn Place> {
+        Some(self.slots.get_mut(step.as_key()?)?)
+    }
+
+    fn add(&mut self, step: &Step) {
+        if let Some(key) = step.as_key() {
+            self.slots.entry(key.to_owned()).or_insert_with(self.empty);
+        }
+    }
+}
+
+impl<T: fmt::Debug, P: fmt::Debug> fmt::Debug for Items<T, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.slots.fmt(f)
+    }
+}
+
+impl<T: fmt::Debug, P: fmt::Debug> fmt::Debug for Entries<T, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.slots.fmt(f)
+    }
+}
+
+/// The inside of a value whose form is not known until it ends, such as a union. At most one of
+/// the fields is not empty.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Untyped {
+    /// The text so far, if it is a string.
+    pub text: String,
+    /// The items so far, if it is an array.
+    pub items: Items<Json, Untyped>,
+    /// The members so far, if it is an object.
+    pub members: Entries<Json, Untyped>,
+}
+
+/// The inside of a value that has just started.
+#[must_use]
+pub fn untyped() -> Untyped {
+    let empty = || slot(Json::decode, untyped);
+    Untyped { text: String::new(), items: items(empty), members: entries(empty) }
+}
+
+impl Parts for Untyped {
+    fn place(&mut self, step: &Step) -> Option<&mut dyn Place> {
+        self.items.place(step).or_else(|| self.members.place(step))
+    }
+
+    fn add(&mut self, step: &Step) {
+        self.items.add(step);
+        self.members.add(step);
+    }
+
+    fn append(&mut self, text: &str) {
+        self.text.append(text);
+    }
+}

@@ -1,0 +1,171 @@
+//! Rules beyond the schema: those that compare fields, or need the request.
+
+mod findings;
+mod quotes;
+
+use std::fmt;
+
+pub use self::findings::Findings;
+use self::quotes::Claim;
+pub use self::quotes::{Quote, Quoting};
+use crate::codec::decode_unlocated;
+use crate::rejection::pointer;
+use crate::{Code, Contract, Issue, Position, Rejection, Repair, Route, reply};
+
+type Rule<T, C> = Box<dyn Fn(&T, &C, &mut Findings<'_>) + Send + Sync>;
+type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
+
+/// What an answer `T` must satisfy besides its schema, given the request's context `C`.
+///
+/// It always holds the contract's `x-quotes`: a marked string must occur in its [source](Self::source).
+/// Rules run only on an answer that the schema accepts, and all of them run. Build it once, and share
+/// it between threads.
+///
+/// ```
+/// # use driftlock::{Contract, Route, Rules};
+/// struct Request {
+///     email: String,
+///     credit: f64,
+/// }
+///
+/// fn rules<Refund: Contract>(amount: fn(&Refund) -> f64) -> Rules<Refund, Request> {
+///     Rules::<Refund, Request>::new().source("email", |request| &request.email).rule(
+///         "within_credit",
+///         move |refund, request, findings| {
+///             if amount(refund) > request.credit {
+///                 findings.report(Route::Review, "/amount", "at most the customer's credit", "more");
+///             }
+///         },
+///     )
+/// }
+/// ```
+pub struct Rules<T, C: ?Sized> {
+    sources: Vec<(&'static str, Source<C>)>,
+    checks: Vec<(&'static str, Rule<T, C>)>,
+}
+
+/// An answer that satisfies its schema and its [`Rules`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Vetted<T> {
+    /// The answer.
+    pub value: T,
+    /// What was mended in the reply.
+    pub repairs: Vec<Repair>,
+    /// Where each string marked `x-quotes` stands in its source, in the order of the answer.
+    pub quotes: Vec<Quote>,
+}
+
+/// The name by which issues know the built-in rule.
+const QUOTES_RULE: &str = "x-quotes";
+
+impl<T: Contract, C: ?Sized> Rules<T, C> {
+    /// No rules but the contract's `x-quotes`.
+    #[must_use]
+    pub fn new() -> Self {
+        Self { sources: Vec::new(), checks: Vec::new() }
+    }
+
+    /// Says where the context has the text that `"x-quotes": name` means.
+    ///
+    /// A quote from a source that was not given cannot be checked, and is sent to review.
+    #[must_use]
+    pub fn source(mut self, name: &'static str, text: impl Fn(&C) -> &str + Send + Sync + 'static) -> Self {
+        self.sources.retain(|(known, _)| *known != name);
+        self.sources.push((name, Box::new(text)));
+        self
+    }
+
+    /// Adds a rule. Its issues have the code [`Code::Rule`], and `name` as their [`Issue::rule`].
+    #[must_use]
+    pub fn rule(
+        mut self,
+        name: &'static str,
+        check: impl Fn(&T, &C, &mut Findings<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.checks.push((name, Box::new(check)));
+        self
+    }
+
+    /// Reads a raw reply as [`Contract::from_reply`] does, and holds the answer against the rules.
+    ///
+    /// # Errors
+    ///
+    /// When `from_reply` refuses it, or it breaks a rule. Only in the second case does the rejection
+    /// have a [`route`](Rejection::route). Positions refer to the raw reply.
+    pub fn read(&self, raw: &str, context: &C) -> Result<Vetted<T>, Rejection> {
+        let reply = reply::read(T::NODE, raw, |json| {
+            let value = decode_unlocated(json, &T::LIMITS)?;
+            self.apply(&value, json, context).map(|quotes| (value, quotes))
+        })?;
+        Ok(Vetted { value: reply.value.0, repairs: reply.repairs, quotes: reply.value.1 })
+    }
+
+    /// Holds a value against the schema and the rules, and gives the places of its quotes.
+    ///
+    /// # Errors
+    ///
+    /// When it breaks either.
+    pub fn check(&self, value: &T, context: &C) -> Result<Vec<Quote>, Rejection> {
+        self.apply(value, &value.to_json()?, context)
+    }
+
+    fn apply(&self, value: &T, json: &str, context: &C) -> Result<Vec<Quote>, Rejection> {
+        let table = T::NODE.table;
+        let document = table.parse(json)?;
+        let (mut quotes, mut issues) = (Vec::new(), Vec::new());
+        for claim in T::QUOTING.map(|quoting| quoting.claims(document.root())).unwrap_or_default() {
+            match find(&claim, self.text_of(claim.source, context)) {
+                Ok(quote) => quotes.push(quote),
+                Err(issue) => issues.push(
+                    issue
+                        .at(claim.value.span().start, &claim.path, |key| table.mentions(key))
+                        .quoting(claim.value.source()),
+                ),
+            }
+        }
+        for (rule, check) in &self.checks {
+            check(value, context, &mut Findings { rule, table, answer: document.root(), issues: &mut issues });
+        }
+        // If the limit on issues drops some, the one that decides the route must stay.
+        issues.sort_by_key(|issue| std::cmp::Reverse(issue.route()));
+        if issues.is_empty() { Ok(quotes) } else { Err(table.reject(issues)) }
+    }
+
+    fn text_of<'c>(&self, source: &str, context: &'c C) -> Option<&'c str> {
+        self.sources.iter().find(|(name, _)| *name == source).map(|(_, text)| text(context))
+    }
+}
+
+#[expect(clippy::result_large_err, reason = "the issue goes straight into a list")]
+fn find(claim: &Claim<'_>, text: Option<&str>) -> Result<Quote, Issue> {
+    let (source, passage) = (claim.source, claim.value.as_str().unwrap_or_default());
+    let misquote = |route, found| {
+        Issue::new(Code::Misquote, format!("a passage of `{source}`, word for word"), found)
+            .under_rule(QUOTES_RULE, route)
+    };
+    let text = text.ok_or_else(|| misquote(Route::Review, "no source of that name to look in"))?;
+    // A blank would be found in any text, and shows nothing.
+    let start = text
+        .find(passage)
+        .filter(|_| !passage.trim().is_empty())
+        .ok_or_else(|| misquote(Route::Retry, "other text"))?;
+    Ok(Quote {
+        path: pointer(&claim.path, |_| true),
+        source,
+        span: start..start + passage.len(),
+        position: Position::of(text, start),
+    })
+}
+
+impl<T: Contract, C: ?Sized> Default for Rules<T, C> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T, C: ?Sized> fmt::Debug for Rules<T, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.checks.iter().map(|(name, _)| name)).finish()
+    }
+}

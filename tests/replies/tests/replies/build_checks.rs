@@ -1,0 +1,42 @@
+//! What the build step does with `x-quotes` and `partial_view`.
+
+use driftlock_build::{Arena, Project};
+
+/// The generated code of a contract with one property, or the errors.
+fn generate(settings: &str, property: &str) -> Result<String, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let schema = format!(
+        r#"{{"type": "object", "properties": {{"a": {property}}}, "required": ["a"], "additionalProperties": false}}"#
+    );
+    std::fs::create_dir(folder.path().join("memo")).unwrap();
+    std::fs::write(folder.path().join("memo/1.0.0.json"), schema).unwrap();
+    std::fs::write(folder.path().join("driftlock.toml"), settings).unwrap();
+    let arena = Arena::default();
+    let checked = Project::check(&arena, folder.path());
+    checked
+        .value
+        .map(|project| project.generate())
+        .ok_or_else(|| checked.diagnostics.iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn a_mark_that_would_check_nothing_stops_the_build() {
+    for (property, message) in [
+        (r#"{"type": "string", "x-quotes": true}"#, "must name a source"),
+        (r#"{"type": "array", "items": {"type": "string"}, "x-quotes": "email"}"#, "never a string"),
+        (
+            r#"{"type": "array", "items": {"type": "string"}, "contains": {"x-quotes": "email"}}"#,
+            "cannot be checked under",
+        ),
+    ] {
+        let errors = generate("", property).unwrap_err();
+        assert!(errors.contains(message), "{errors}");
+    }
+    generate("openapi_nullable = true", r#"{"type": "string", "nullable": true, "x-quotes": "email"}"#).unwrap();
+}
+
+#[test]
+fn a_view_is_generated_only_on_request() {
+    let has_view = |settings| generate(settings, r#"{"type": "boolean"}"#).unwrap().contains("pub mod partial");
+    assert_eq!([has_view(""), has_view("[contracts.memo]\npartial_view = true")], [false, true]);
+}

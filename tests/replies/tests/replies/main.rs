@@ -1,0 +1,12 @@
+//! Raw replies, through generated types. The replies are model-labelled.
+
+mod accepted;
+mod build_checks;
+mod harness;
+mod large;
+mod properties;
+mod refused;
+mod reports;
+mod rules;
+mod streams;
+mod views;

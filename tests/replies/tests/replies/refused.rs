@@ -1,0 +1,352 @@
+//! Replies that could only be accepted by guessing, each with the code that says why.
+
+use driftlock::Code;
+use reply_tests::{Chores, Command, Count, Mood, Numbers, Order, Outline, Visit, Words};
+
+use crate::harness::refuses;
+
+/// A visit whose `days` is written last, as each of `values`.
+fn refuses_days(code: Code, values: &[&str]) {
+    let head = r#"{"kind": "repair", "urgency": 3, "paid": true, "place": null, "note": "x", "days":"#;
+    let replies: Vec<_> = values.iter().map(|value| format!("```json\n{head} {value}")).collect();
+    refuses::<Visit>(code, &replies.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn no_answer() {
+    refuses::<Visit>(
+        Code::NoJson,
+        &[
+            "",
+            "\u{feff} \n",
+            "```\n```",
+            "I cannot help with that.",
+            "Fill in {name} and [date], please.",
+            "kind: repair\nurgency: 3",
+            "<think>$A</think>",
+            "<think>$A</think>I need more detail.",
+            "$A</think>",
+            "$A\n</think>\nSorry.",
+            "[THINK]$A[/THINK]",
+            "$SCHEMA",
+            "```json\n$SCHEMA\n```",
+            r#"{"type": "object", "properties": {"kind": {}}, "examples": [$A]}"#,
+            "```reasoning\n$A\n```",
+            "I would send {} but cannot.",
+        ],
+    );
+    refuses::<Chores>(
+        Code::NoJson,
+        &[
+            "I will not answer [] since the file is unreadable.",
+            "- [ ]",
+            "* [ ]\n* [ ]",
+            "[ ] is all that the page shows.",
+            "An empty list ([]) would mislead.",
+            "I got: [] and nothing else, so please resend.",
+            "<think>[]</think>No idea.",
+            "The minutes hold only this:\n[ ]\nPlease resend them.",
+            "All I received was: [ ]",
+            "It would be wrong to return []",
+            "I could not open the file, and the tool gave me this: []",
+        ],
+    );
+    refuses::<Numbers>(Code::NoJson, &["I cannot say, see [1].", "No data. Source: [1]", "Both [1, 2] disagree."]);
+    refuses::<Mood>(Code::NoJson, &["It is not \"happy\".", "\"happy\" would be wrong."]);
+    refuses::<Outline>(Code::NoJson, &[r#"{"type": "object", "properties": {"title": {"type": "string"}}}"#]);
+}
+
+#[test]
+fn cut_off() {
+    refuses::<Visit>(
+        Code::CutOff,
+        &[
+            "{",
+            "```json\n{\n",
+            "Here: {\"ki",
+            "{kind",
+            "{\"kind\"",
+            "{\"kind\":",
+            "{\"kind\": \"repair\"",
+            "$HEAD",
+            "$HEAD \"Gate",
+            "$HEAD \"Gate}",
+            "$HEAD \"Gate\n```",
+            "$HEAD \"Gate\\",
+            "$HEAD \"Gate\\\"",
+            "$HEAD \"\\u00",
+            "$HEAD \"\\ud83d",
+            "$HEAD 'Gate\\'",
+            "$HEAD “Gate “shut”",
+            "$HEAD ‘The owners’",
+            "$OPEN,",
+            "$OPEN, \"",
+            "$OPEN /* and",
+            "$HEAD \"Gate\n}\nI wrote \"",
+            "<think>$A",
+            "<think>$A</thi",
+            "<thinking>$A</think>",
+            "$A\n<think>Wait, that is",
+            "<think>$A</think>$HEAD \"Ga",
+            "$A\nSorry, it should be:",
+            "$A\n{",
+            "$A\n{\"ki",
+            "$A Or rather {\"kind\": \"sur",
+            "```json\n$A\n```\nFixed:\n```json\n{\"kind\": \"survey\",\n```",
+            "[$A",
+            "[$A, $B",
+            "{\"visit\": $A, \"why\": \"be",
+            "$SCHEMA\n$HEAD",
+            "{\"kind\": \"repair\", // no line ends $REST",
+            "<|channel|>analysis<|message|>$A<|end|>",
+            "$A\nWait, that is wrong. Here is the right one:\n```json\n",
+        ],
+    );
+    refuses_days(Code::CutOff, &["1", "12\n", "12\n```", "12 // days", "-", "1.", "1e", "1e+", "nu", "Non", "\n```"]);
+    refuses::<Chores>(
+        Code::CutOff,
+        &[
+            "[",
+            "[$ONE",
+            "[$ONE,",
+            "```json\n[$ONE, $TWO\n```",
+            "[$TWO, {\"what\": \"a\", \"done\": true, \"tags\": []",
+            "[{\"tags\":\n[]\n",
+            "[$ONE\n\nThat is all.",
+            "$LIST\n[",
+            "[]\n[$ONE",
+        ],
+    );
+    refuses::<Order>(Code::CutOff, &["$SALE", r#"$SALE, "buyer": {"name": "Depot""#, r#"$SALE, "buyer": {"#]);
+    refuses::<Command>(Code::CutOff, &[r#"{"op": "say", "text": "hi""#]);
+    refuses::<Outline>(Code::CutOff, &[r#"{"title": "a""#, r#"{"next": {"title": "a"}"#, "{\"children\": [\n{}\n"]);
+    refuses::<Numbers>(Code::CutOff, &["[1, 2", "[1, 2 ", "[1, 2]\n[1, 2, 3"]);
+    refuses::<Count>(Code::CutOff, &["```\n42", "<think>4</think>4"]);
+}
+
+#[test]
+fn left_out() {
+    refuses::<Chores>(
+        Code::Ellipsis,
+        &[
+            "[$ONE, ...]",
+            "[$ONE, …]",
+            "[..., $TWO]",
+            "[$ONE, ..., $TWO]",
+            "[$ONE ...]",
+            "[$ONE, {...}]",
+            "[...]",
+            "[$ONE，……]",
+            "[$ONE, /* ... */ $TWO]",
+            "[$ONE\n// ...\n]",
+            "[$ONE,\n# …\n]",
+            "[$ONE // 14 more\n]",
+            "[$ONE, // and so on\n]",
+            "[$ONE /* rest omitted for brevity */]",
+            "[$ONE, // 其余省略\n]",
+            "[$ONE, // etc.\n]",
+            "[/* chores go here */]",
+            "[$ONE, /* 3 items omitted */ $TWO]",
+            "[$ONE, // other chores\n]",
+            "[$ONE, // weitere Einträge\n]",
+            "[$ONE, // . . .\n]",
+            "[$ONE, /* 9 more */ $TWO]",
+            "$LIST\n...",
+            "$LIST\n(list truncated)",
+            "$LIST\n[...]",
+            "$LIST, ...",
+            "$LIST\n// ... 12 more",
+            "$LIST (… and others)",
+            r#"[{"what": "a", "done": true, "tags": ["x", ...]}]"#,
+            "[{\"what\": \"a\", \"done\": true, \"tags\": [\"x\"] // and 3 more\n}]",
+        ],
+    );
+    refuses::<Visit>(
+        Code::Ellipsis,
+        &[
+            "$HEAD ...}",
+            "$A\n// ... more visits",
+            "$OPEN, ...}",
+            "$OPEN...}",
+            "$OPEN\n// ... other fields\n}",
+            "$OPEN /* … */}",
+        ],
+    );
+    refuses_days(Code::Ellipsis, &["1...}", "1..3}"]);
+    refuses::<Numbers>(Code::Ellipsis, &["[1, 2, ...]", "[1, 2...]"]);
+}
+
+#[test]
+fn several_answers() {
+    refuses::<Visit>(
+        Code::SeveralAnswers,
+        &[
+            "$A$B",
+            "$A, $B",
+            "For example $B. Yours: $A",
+            "$A $A $B",
+            "```json\n$A\n```\nor\n```json\n$B\n```",
+            "// $B\n$A",
+            "$A<think>No.</think>$B",
+            "<a>$A</a><a>$B</a>",
+            "$A\n$HEAD \"Gate sticks \"}",
+            "$A\n$HEAD \"gate sticks\"}",
+            "$A\nCorrection: {\"urgency\": 5}",
+            "$A\nSorry: {urgency: five}",
+            "$A\n{\"kind\": \"fix\", $REST",
+            "{\"kind\": \"fix\", $REST\n$B",
+            "$A\n{\"kind\": survey, $REST",
+            "{\"kind\": survey, $REST\n$A",
+            "$A\n{\"visit\": $B}",
+            "$A\n[$B]",
+            "$SCHEMA $A $B",
+            "$A\n$HEAD \"The \"big\" gate\"}",
+            "$A\n$OPEN, \"note\": \"b\"}",
+            "$B\n$OPEN",
+            "$A\n{\"kind\" \"survey\", $REST",
+            "$A\n{\"Kind\": \"survey\", \"Urgency\": 1, \"Note\": \"Damp wall\"}",
+        ],
+    );
+    refuses::<Chores>(
+        Code::SeveralAnswers,
+        &[
+            "[$ONE]\n[$TWO]",
+            "$LIST\n[$TWO, $ONE]",
+            "[]\n$LIST",
+            "$LIST\n```\n[]\n```",
+            "[$ONE]\nAnd also $TWO",
+            "$ONE\n[$TWO]",
+            "[{\"what\": oops}]\nOr else:\n[]",
+            "$LIST\nCorrection: []",
+        ],
+    );
+    refuses::<Numbers>(Code::SeveralAnswers, &["[1, 2]\nor perhaps [1, 3] instead", "[1, 2]\n[1, 2.5]"]);
+    refuses::<Words>(Code::SeveralAnswers, &["['a'] or ['b']", "['a']\n['a', 2]"]);
+    refuses::<Mood>(Code::SeveralAnswers, &["\"sad\"\n\"happy\"", "\"sad\"\nNo:\n\"angry\""]);
+}
+
+#[test]
+fn syntax_with_no_one_reading() {
+    refuses::<Visit>(
+        Code::Syntax,
+        &[
+            "$HEAD \"The \"big\" gate\"}",
+            "$HEAD \"a\" \"b\"}",
+            "$HEAD \"a\" + \"b\"}",
+            "$HEAD 'it's'}",
+            "$HEAD Gate}",
+            "$HEAD }",
+            "$HEAD \"\"\"a\"\"\"}",
+            "$HEAD `a`}",
+            "$HEAD “6” gate”}",
+            r#"$HEAD "C:\temp\Docs"}"#,
+            r#"$HEAD "\x41"}"#,
+            r#"$HEAD "\u12"}"#,
+            "{\"kind\": \"repair\" $REST",
+            "{\"kind\": \"repair\",, $REST",
+            "{\"kind\" = \"repair\", $REST",
+            "{\"kind\": \"repair\"; $REST",
+            "{\"kind\": \"repair, $REST",
+            "{, \"kind\": \"repair\", $REST",
+            "$OPEN]",
+            r#"{\"kind\": \"repair\"}"#,
+            "$HEAD \"pasted $B here\"}",
+            "$HEAD \"a\"\n\nand b\"}",
+            "$OPEN\nextra: 1}",
+            "$OPEN\nextra: 1",
+            "$HEAD \"run \"\n```sh\nls\n```\"}",
+        ],
+    );
+    refuses_days(
+        Code::Syntax,
+        &[
+            "007}",
+            "+7}",
+            ".5}",
+            "7.}",
+            "0x1F}",
+            "1_000}",
+            "1,000}",
+            "7 days}",
+            "7d}",
+            "3-5}",
+            "1/2}",
+            "７}",
+            "−7}",
+            "#7}",
+            "undefined}",
+            "nil}",
+            "NULL}",
+            "none}",
+            "N/A}",
+            "<days>}",
+            "(7)}",
+            "nullable}",
+            "12#3\n}",
+        ],
+    );
+    refuses::<Words>(
+        Code::Syntax,
+        &[
+            "['a', #b\n]",
+            "['a' 'b']",
+            "['a',, 'b']",
+            "[“a\", \"b”]",
+            "[“the “in”, “out” signs”]",
+            "['a', b]",
+            "[\"a\",\n<b>]",
+        ],
+    );
+    refuses::<Chores>(Code::Syntax, &["[$ONE $TWO]", "[{\"what\": a, \"done\": true, \"tags\":\n[]\n}]"]);
+    refuses::<Outline>(
+        Code::Syntax,
+        &[r#"{"title": a, "next": {"title": "b"}}"#, r#"{"title" "a", "next": {"title": "b"}}"#],
+    );
+}
+
+#[test]
+fn an_answer_that_closes_too_early() {
+    refuses::<Visit>(
+        Code::Syntax,
+        &[
+            "$HEAD \"It shows \"} twice\"}",
+            "$HEAD \"It shows \"}\" twice\"}",
+            "$HEAD 'It shows '}' twi",
+            "$A, \"cost\": 4}",
+            "$A, cost: 4",
+            "$A\n\"cost\": 4\n}",
+            "$A}",
+            "$A,",
+            "$A]",
+            r#"Here: "{'kind': 'repair', 'urgency': 3, 'days': None, 'paid': True, 'place': None, 'note': 'a\\nb'}""#,
+        ],
+    );
+    refuses::<Chores>(Code::Syntax, &["$LIST]", "\"what\": \"a\", \"tags\":\n[]\n}"]);
+    refuses::<Words>(Code::Syntax, &[r#"["a["0"] b", "c"]"#, r#"["a"], "b"]"#]);
+}
+
+#[test]
+fn values_are_never_mended() {
+    refuses_days(
+        Code::Type,
+        &["\"4\"}", "'4'}", "“4”}", "4.5}", "True}", "[4]}", "\"null\"}", "'None'}", "\"\"}", "{\"value\": 4}}"],
+    );
+    refuses_days(Code::NotFinite, &["NaN}", "nan}", "Infinity}", "-Infinity}", "inf}", "+inf}"]);
+    refuses_days(Code::IntegerRange, &["9223372036854775808}", "1e30}"]);
+    refuses_days(Code::DuplicateKey, &["1, \"days\": 2}", "1, days: 2}", "1, 'd\\u0061ys': 2}", "1, \"days\": 1}"]);
+    refuses_days(Code::UnknownKey, &["1, \"cost\": 2}", "1, // x\n_note: 'a'}"]);
+    refuses::<Visit>(
+        Code::Type,
+        &["$HEAD None}", "[$A]", "[$A, $B]", "null", "42", r#""{\"kind\": \"repair\"}""#, "\"{'kind': 1}\""],
+    );
+    refuses::<Visit>(Code::Enum, &["{kind: 'Repair', $REST", "{kind: ' repair', $REST", "{kind: 'ｒepair', $REST"]);
+    refuses::<Visit>(
+        Code::MissingKey,
+        &["{$REST", "{Kind: 'repair', $REST", "{// kind: 'repair',\n$REST", "{}", "{\"visit\": $A}"],
+    );
+    refuses::<Visit>(Code::LoneSurrogate, &[r#"$HEAD "\ud83d"}"#, r"$HEAD '\udca7 x'}"]);
+    refuses::<Chores>(
+        Code::Type,
+        &["$ONE", "$TWO", "{\"chores\": $LIST}", "{\"chores\":\n[]\n}", "[$LIST]", "$ONE\n$TWO"],
+    );
+}
