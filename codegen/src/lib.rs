@@ -24,6 +24,7 @@ mod history;
 mod identifier;
 mod load;
 mod lock;
+mod migration;
 mod model;
 mod pattern;
 mod project;

@@ -14,6 +14,7 @@ mod format_type;
 mod json;
 mod json_schema;
 mod limits;
+mod migrate;
 mod never;
 mod omittable;
 mod pattern;
@@ -34,6 +35,7 @@ pub use driftlock_macros::Producer;
 pub use format_type::FormatType;
 pub use json::{Json, Number};
 pub use limits::Limits;
+pub use migrate::{Consent, Fill, Filled, Migrate, Origin, Origins, Received, Traced, VersionError};
 pub use never::Never;
 pub use omittable::Omittable;
 pub use prompt::Prompt;
@@ -86,6 +88,13 @@ pub mod __private {
     /// The standard formats.
     pub mod format {
         pub use crate::format::*;
+    }
+
+    /// What a contract's `migrate` module is made of.
+    pub mod migrate {
+        pub use crate::migrate::{
+            Answer, Case, Edit, Gap, Hop, Member, Plan, Site, hop, key, read, read_unstamped, rule, write,
+        };
     }
 
     /// What the build step needs to compile a pattern.

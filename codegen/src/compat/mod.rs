@@ -8,8 +8,8 @@ mod search;
 
 use std::collections::HashSet;
 
-pub(crate) use changes::Changes;
 pub use changes::{Change, ChangeKind};
+pub(crate) use changes::{Changes, rename_source};
 use driftlock::__private::NodeId;
 use search::Miss;
 pub(crate) use search::Search;

@@ -6,6 +6,7 @@ mod derives;
 mod describe;
 mod docs;
 mod items;
+mod migrate;
 mod partial;
 mod print;
 mod prompts;
@@ -83,6 +84,7 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
     }
 
     let mut printer = Printer::new(HEADER);
+    let mut planner = None;
     for (name, modules) in groups {
         let doc = match &model[modules[0]].contract {
             Some((contract, _)) => format!(" The versions of the contract {}.", docs::code(&contract.name)),
@@ -104,7 +106,7 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
             printer.items(major_aliases(model, options, &modules));
             for &module in &modules {
                 let table = Table::new(model, module);
-                Emitter {
+                let emitter = Emitter {
                     model,
                     options,
                     declarations: &declarations,
@@ -112,8 +114,11 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
                     viewed: &viewed,
                     module,
                     table,
+                };
+                emitter.print(printer);
+                if modules.last() == Some(&module) {
+                    emitter.print_migrations(printer, &modules, &mut planner);
                 }
-                .print(printer);
             }
         });
     }

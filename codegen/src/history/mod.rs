@@ -90,6 +90,12 @@ impl History {
         }
     }
 
+    /// Whether a contract has more than one version, the retired ones included.
+    pub(crate) fn has_several_versions(&self, name: &str) -> bool {
+        let first = self.editions.partition_point(|edition| edition.contract.name.as_str() < name);
+        self.editions.get(first + 1).is_some_and(|second| second.contract.name == name)
+    }
+
     pub(crate) fn edition(&self, name: &str, version: Version) -> Option<&Edition> {
         let by_key =
             |edition: &Edition| (edition.contract.name.as_str(), edition.contract.version).cmp(&(name, version));

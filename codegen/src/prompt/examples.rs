@@ -6,7 +6,7 @@ use std::ops::Range;
 use driftlock::Rejection;
 use serde::de::IgnoredAny;
 
-use super::Prompt;
+use super::{Prompt, Template};
 use crate::Diagnostic;
 
 /// What a stretch of a prompt claims to be.
@@ -35,7 +35,7 @@ pub(crate) fn check_examples(
         Claim::Unmarked => unmarked_examples(text, span, keys).into_iter().map(|span| (Claim::Valid, span)).collect(),
         Claim::Other => Vec::new(),
         // What a variable puts into an example is not known here.
-        _ if super::Template::parse(&text[span.clone()]).is_ok_and(|example| !example.slots.is_empty()) => Vec::new(),
+        _ if !Template::parse(&text[span.clone()]).is_ok_and(|example| example.slots.is_empty()) => Vec::new(),
         _ => vec![(claim, span)],
     });
     let error = |span, message| Diagnostic::error("wrong_example", &prompt.path, message).at(text, span);

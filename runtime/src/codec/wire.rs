@@ -1,7 +1,7 @@
 //! Whole documents: the quick pass, and what happens when it fails.
 
 use super::refusal::Refusal;
-use super::{Decoded, Failed, Names, Reader, Writer};
+use super::{Codec, Decoded, Failed, Names, Reader, Writer};
 use crate::table::{Node, Table};
 use crate::text::{Document, push_quoted};
 use crate::{Limits, Rejection};
@@ -96,6 +96,16 @@ pub fn to_json<T: Wire>(value: &T) -> Result<String, Rejection> {
     value.encode(&mut output);
     if output.is_in_doubt || output.refusal.is_some() || output.text.len() > T::NODE.table.limits.max_bytes() {
         settle_doubt(T::NODE, &output)?;
+    }
+    Ok(output.text)
+}
+
+/// Writes any value that JSON has a text for, whatever its codec's constraints say.
+pub(crate) fn encode_with<T>(value: &T, codec: &impl Codec<T>, limits: &Limits) -> Result<String, Rejection> {
+    let mut output = Writer::new(limits);
+    output.value(value, codec);
+    if output.refusal.is_some() {
+        settle_doubt(Table { title: "JSON value", limits: *limits, nodes: &[&[]] }.node(0), &output)?;
     }
     Ok(output.text)
 }

@@ -12,6 +12,7 @@ use std::collections::{HashSet, VecDeque};
 
 use driftlock::__private::{Keyword, Literal, NodeId, Types};
 pub use kind::{Change, ChangeKind};
+pub(crate) use objects::rename_source;
 
 use self::alternatives::{alternatives, label, pair_up};
 use super::Search;

@@ -1,0 +1,89 @@
+//! Why a document could not be read as, or turned into, another version.
+
+use std::error::Error;
+use std::fmt;
+
+use crate::Rejection;
+use crate::rejection::Printable;
+
+/// Why a document could not be read as, or turned into, another version.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum VersionError {
+    /// The stamp, the document or what a migration made of it breaks its schema.
+    Invalid(Rejection),
+    /// This program has no code for the version: it is newer, retired or was never released.
+    UnknownVersion {
+        /// The start of the version that was asked for.
+        found: String,
+        /// The versions that it has code for.
+        known: Vec<&'static str>,
+    },
+    /// The stamp names another contract.
+    OtherContract {
+        /// The start of the name in the stamp.
+        found: String,
+        /// The contract that was being read.
+        expected: &'static str,
+    },
+    /// The stamp has a format that this release of driftlock does not know.
+    UnknownFormat,
+    /// A document without a stamp is valid under several versions, and does not mean the same in all.
+    Ambiguous {
+        /// Those versions.
+        versions: Vec<&'static str>,
+    },
+    /// One of the migration's rules gave an error.
+    Declined {
+        /// The name of the method.
+        rule: &'static str,
+        /// The value that it was asked about, as a JSON Pointer.
+        path: String,
+        /// Its error.
+        reason: Box<dyn Error + Send + Sync>,
+    },
+    /// The document has an undeclared key where the migration has to put another value.
+    Occupied {
+        /// That key.
+        key: &'static str,
+    },
+}
+
+/// How much of a stamp's text an error keeps.
+pub(super) fn excerpt(text: &str) -> String {
+    text.chars().take(40).collect()
+}
+
+impl fmt::Display for VersionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(rejection) => rejection.fmt(f),
+            Self::UnknownVersion { found, known } => {
+                write!(f, "unknown version `{}`: this program knows {}", Printable(found), known.join(", "))
+            }
+            Self::OtherContract { found, expected } => {
+                write!(f, "the document is stamped as `{}`, not as `{expected}`", Printable(found))
+            }
+            Self::UnknownFormat => f.write_str("the stamp has a format that this driftlock cannot read"),
+            Self::Ambiguous { versions } => {
+                write!(f, "the document has no stamp, and means different things in {}", versions.join(" and "))
+            }
+            Self::Declined { rule, .. } => write!(f, "the migration's rule `{rule}` declined"),
+            Self::Occupied { key } => {
+                write!(f, "the migration would overwrite the undeclared key `{}`", Printable(key))
+            }
+        }
+    }
+}
+
+impl Error for VersionError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        if let Self::Declined { reason, .. } = self { Some(&**reason) } else { None }
+    }
+}
+
+impl From<Rejection> for VersionError {
+    fn from(rejection: Rejection) -> Self {
+        Self::Invalid(rejection)
+    }
+}

@@ -1,0 +1,117 @@
+//! Where a value came from that a migration filled.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fmt;
+
+/// Who gave a value that the old document did not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Origin {
+    /// A language model was asked.
+    Model,
+    /// The program derived or chose it.
+    Rule,
+    /// The person whom the document is about, or who sent it.
+    User,
+    /// A person who checks documents.
+    Reviewer,
+}
+
+impl Origin {
+    pub(super) const ALL: [Self; 4] = [Self::Model, Self::Rule, Self::User, Self::Reviewer];
+
+    /// A value with this origin, as a migration's rule returns it.
+    pub fn gave<T>(self, value: T) -> Filled<T> {
+        Filled { value, origin: self }
+    }
+
+    /// Its name in a stamped document.
+    #[must_use]
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Rule => "rule",
+            Self::User => "user",
+            Self::Reviewer => "reviewer",
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A value and its origin. [`Origin::gave`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filled<T> {
+    pub(super) value: T,
+    pub(super) origin: Origin,
+}
+
+/// What a rule returns for a missing value: the value with its origin, or why there is none.
+pub type Fill<T> = Result<Filled<T>, Box<dyn Error + Send + Sync>>;
+
+/// What a rule returns for a value that the other version has no place for: `Ok(())` lets it go.
+pub type Consent = Result<(), Box<dyn Error + Send + Sync>>;
+
+/// The origins of a document's filled values, by JSON Pointer.
+///
+/// ```
+/// use driftlock::{Origin, Origins};
+///
+/// let mut origins = Origins::new();
+/// origins.set("/address", Origin::Reviewer);
+/// assert_eq!(origins.get("/address/city"), Some(Origin::Reviewer));
+/// assert_eq!(origins.get("/summary"), None);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origins(pub(super) BTreeMap<String, Origin>);
+
+impl Origins {
+    /// No value was filled.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// The origin of the value at `path`, or of the nearest one around it. `None` for the producer's own values.
+    #[must_use]
+    pub fn get(&self, path: &str) -> Option<Origin> {
+        let mut holders = std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0));
+        holders.find_map(|path| self.0.get(path).copied())
+    }
+
+    /// Records the origin of the whole value at `path`.
+    pub fn set(&mut self, path: &str, origin: Origin) {
+        self.forget(path);
+        self.0.insert(path.to_owned(), origin);
+    }
+
+    /// Each filled path with its origin.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Origin)> {
+        self.0.iter().map(|(path, &origin)| (path.as_str(), origin))
+    }
+
+    /// Whether no value was filled.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The entries at and below `path`, each with the rest of its path.
+    pub(super) fn within(&self, path: &str) -> impl Iterator<Item = (&str, Origin)> {
+        // `0` is the character after `/`.
+        let below = self.0.range(format!("{path}/")..format!("{path}0"));
+        let length = path.len();
+        self.0.get_key_value(path).into_iter().chain(below).map(move |(path, &origin)| (&path[length..], origin))
+    }
+
+    pub(super) fn forget(&mut self, path: &str) {
+        let paths: Vec<_> = self.within(path).map(|(rest, _)| [path, rest].concat()).collect();
+        for path in paths {
+            self.0.remove(&path);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A migration as static data. It names only the parts that differ, and all others are copied.
+
+use crate::table::{Node, Types};
+
+/// How documents of one version become documents of another.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// What is done to the whole document.
+    pub root: Member,
+    /// The edits that members and other edits refer to by index.
+    pub edits: &'static [Edit],
+}
+
+/// What is done inside a value. A value of another JSON type is copied.
+#[derive(Clone, Copy)]
+pub enum Edit {
+    /// An object becomes one of this schema. The gap is for undeclared keys that it refuses.
+    Object(Node<'static>, &'static [Member], Option<Gap>),
+    /// Each item of an array, or each value of a map.
+    Each(usize),
+    /// The first case that the value fits.
+    Cases(&'static [Case]),
+}
+
+/// A variant of the old union: its types, its schema if it has one, and its edit.
+#[derive(Clone, Copy)]
+pub struct Case(pub Types, pub Option<Node<'static>>, pub Option<usize>);
+
+/// A property that is not simply copied.
+#[derive(Clone, Copy)]
+pub struct Member {
+    /// Its old key, if it can have had one.
+    pub(super) from: Option<&'static str>,
+    pub(super) to: &'static str,
+    pub(super) is_required: bool,
+    pub(super) edit: Option<usize>,
+    pub(super) gap: Option<Gap>,
+}
+
+/// A required property that has this key in both versions.
+#[must_use]
+pub const fn key(key: &'static str) -> Member {
+    Member { from: Some(key), to: key, is_required: true, edit: None, gap: None }
+}
+
+impl Member {
+    /// It had another key.
+    #[must_use]
+    pub const fn was(self, key: &'static str) -> Self {
+        Self { from: Some(key), ..self }
+    }
+
+    /// No old value stands for it, whatever is under its key.
+    #[must_use]
+    pub const fn added(self) -> Self {
+        Self { from: None, ..self }
+    }
+
+    /// The new version does not require it.
+    #[must_use]
+    pub const fn optional(self) -> Self {
+        Self { is_required: false, ..self }
+    }
+
+    /// This edit is made inside its value.
+    #[must_use]
+    pub const fn edit(self, index: usize) -> Self {
+        Self { edit: Some(index), ..self }
+    }
+
+    /// This rule is asked when its value is missing or cannot be carried over.
+    #[must_use]
+    pub const fn ask(self, gap: Gap) -> Self {
+        Self { gap: Some(gap), ..self }
+    }
+}
+
+/// A method of the user's rules.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    pub(super) index: usize,
+    pub(super) rule: &'static str,
+    pub(super) is_always: bool,
+}
+
+/// The method `rule`, which has this number in [`Migrate::fill`](super::Migrate::fill).
+#[must_use]
+pub const fn rule(index: usize, rule: &'static str) -> Gap {
+    Gap { index, rule, is_always: false }
+}
+
+impl Gap {
+    /// Even a value that the new schema accepts would mean something else there.
+    #[must_use]
+    pub const fn always(self) -> Self {
+        Self { is_always: true, ..self }
+    }
+}

@@ -1,0 +1,168 @@
+//! Reading any version as the current one, and writing the current one as an older one.
+
+use super::convert::{Answer, Site, convert, parse, text_of};
+use super::error::excerpt;
+use super::{Migrate, Origins, Plan, Traced, VersionError, stamp};
+use crate::table::Node;
+use crate::{Contract, Rejection};
+
+/// A document that was read, with what its stamp said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Received<T> {
+    /// The document, in the version of `T`.
+    pub value: T,
+    /// The origins in the stamp, and those of the values that were filled on the way.
+    pub origins: Origins,
+    /// The version that it was written in.
+    pub schema_version: &'static str,
+    /// Who wrote it, unless it had no stamp.
+    pub producer: Option<String>,
+}
+
+impl<T: Contract> Received<T> {
+    /// Reads a stamped document of just this version.
+    ///
+    /// # Errors
+    ///
+    /// When the stamp is missing or names another contract or version, or the data breaks the schema.
+    pub fn from_stamped(text: &str) -> Result<Self, VersionError> {
+        read(&[], text, &())
+    }
+
+    /// The document with its origins, to migrate it or to stamp it again.
+    pub fn into_traced(self) -> Traced<T> {
+        Traced { value: self.value, origins: self.origins }
+    }
+}
+
+/// One version, without its Rust type.
+#[derive(Clone, Copy)]
+struct Stage {
+    version: &'static str,
+    node: Node<'static>,
+    /// Decodes and encodes a document, which puts its keys in schema order.
+    rewrite: fn(&str) -> Result<String, Rejection>,
+}
+
+impl Stage {
+    fn of<T: Contract>() -> Self {
+        Self { version: T::VERSION, node: T::NODE, rewrite: |text| T::from_json(text)?.to_json() }
+    }
+}
+
+/// One migration, without the Rust types of its versions.
+pub struct Hop<Rules> {
+    from: Stage,
+    to: Stage,
+    plan: Plan,
+    fill: fn(&Rules, usize, &Site<'_>) -> Result<Answer, VersionError>,
+}
+
+/// The migration from one version to a neighbour.
+#[must_use]
+pub fn hop<From: Migrate<To, Rules>, To: Contract, Rules>() -> Hop<Rules> {
+    Hop { from: Stage::of::<From>(), to: Stage::of::<To>(), plan: From::PLAN, fill: From::fill }
+}
+
+/// A document at the end of some hops, which has yet to be checked against its schema.
+pub(super) struct Arrival {
+    text: String,
+    origins: Origins,
+}
+
+impl Arrival {
+    pub(super) fn decode<T: Contract>(self) -> Result<Traced<T>, VersionError> {
+        Ok(Traced { value: T::from_json(&self.text)?, origins: self.origins })
+    }
+}
+
+/// Takes a document through hops. It is checked against each version that it leaves.
+pub(super) fn travel<Rules>(
+    hops: &[Hop<Rules>],
+    mut text: String,
+    mut origins: Origins,
+    rules: &Rules,
+) -> Result<Arrival, VersionError> {
+    for hop in hops {
+        hop.from.node.validate(&text)?;
+        let (new, new_origins) =
+            convert(hop.plan, hop.to.node, &parse(&text)?, &origins, &|gap, site| (hop.fill)(rules, gap, site))?;
+        (text, origins) = (text_of(&new)?, new_origins);
+    }
+    Ok(Arrival { text, origins })
+}
+
+/// The versions that `hops` lead through to `T`, oldest first.
+fn stages<T: Contract, Rules>(hops: &[Hop<Rules>]) -> Vec<Stage> {
+    hops.iter().map(|hop| hop.from).chain([Stage::of::<T>()]).collect()
+}
+
+fn find(stages: &[Stage], version: &str) -> Result<usize, VersionError> {
+    stages.iter().position(|stage| stage.version == version).ok_or_else(|| VersionError::UnknownVersion {
+        found: excerpt(version),
+        known: stages.iter().map(|stage| stage.version).collect(),
+    })
+}
+
+/// Reads a stamped document of any version that `hops` lead through to `T`.
+///
+/// # Errors
+///
+/// When the version is unknown, the document is invalid or a rule declines.
+pub fn read<T: Contract, Rules>(hops: &[Hop<Rules>], text: &str, rules: &Rules) -> Result<Received<T>, VersionError> {
+    let (stamp, stages) = (stamp::read::<T>(text)?, stages::<T, Rules>(hops));
+    let start = find(&stages, &stamp.version)?;
+    let Traced { value, origins } = travel(&hops[start..], stamp.data.to_owned(), stamp.origins, rules)?.decode()?;
+    Ok(Received { value, origins, schema_version: stages[start].version, producer: Some(stamp.producer) })
+}
+
+/// Reads a bare document of any version that `hops` lead through to `T`.
+///
+/// # Errors
+///
+/// When it fits no version, fits several that differ in what it means, or a rule declines.
+pub fn read_unstamped<T: Contract, Rules>(
+    hops: &[Hop<Rules>],
+    text: &str,
+    rules: &Rules,
+) -> Result<Received<T>, VersionError> {
+    let stages = stages::<T, Rules>(hops);
+    let fitting: Vec<_> = (0..stages.len()).filter(|&index| stages[index].node.validate(text).is_ok()).collect();
+    // If it fits none, the current version says why.
+    let [oldest, newest] = [fitting.first(), fitting.last()].map(|index| index.copied().unwrap_or(hops.len()));
+    if oldest < newest {
+        // It means the same in all if the migrations between them leave it as it is, and ask no rule.
+        let document = parse(text)?;
+        let is_kept = |hop: &Hop<Rules>| {
+            let converted =
+                convert(hop.plan, hop.to.node, &document, &Origins::new(), &|_, site| site.dropped(Err("".into())));
+            converted.is_ok_and(|(new, _)| new == document)
+        };
+        if !hops[oldest..newest].iter().all(is_kept) {
+            return Err(VersionError::Ambiguous {
+                versions: fitting.iter().map(|&index| stages[index].version).collect(),
+            });
+        }
+    }
+    let Traced { value, origins } = travel(&hops[newest..], text.to_owned(), Origins::new(), rules)?.decode()?;
+    Ok(Received { value, origins, schema_version: stages[newest].version, producer: None })
+}
+
+/// Writes a stamped document of `version`. `hops` lead down from `T`.
+///
+/// # Errors
+///
+/// When the version is unknown, the document is invalid or a rule declines.
+pub fn write<T: Contract, Rules>(
+    hops: &[Hop<Rules>],
+    document: &Traced<T>,
+    version: &str,
+    producer: &str,
+    rules: &Rules,
+) -> Result<String, VersionError> {
+    let stages: Vec<_> = [Stage::of::<T>()].into_iter().chain(hops.iter().map(|hop| hop.to)).collect();
+    let end = find(&stages, version)?;
+    let arrival = travel(&hops[..end], document.value.to_json()?, document.origins.clone(), rules)?;
+    Ok(stamp::write(T::NAME, version, producer, &arrival.origins, &(stages[end].rewrite)(&arrival.text)?))
+}

@@ -1,0 +1,5 @@
+//! Generates the versions that the tests migrate between.
+
+fn main() {
+    driftlock_build::compile("schemas");
+}

@@ -1,0 +1,3 @@
+//! Contracts with several versions each.
+
+driftlock::include_contracts!();

@@ -1,0 +1,12 @@
+//! Versions from the user's side: the lock, comparisons, numbers, migrations and prompts.
+
+mod changes;
+mod consumers;
+mod folder;
+mod lock;
+mod migrations;
+mod mutations;
+mod numbers;
+mod prompts;
+mod stamps;
+mod verdicts;

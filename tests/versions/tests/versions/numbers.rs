@@ -1,0 +1,145 @@
+//! A version's number tells the truth, and a change of meaning shows.
+
+use driftlock_build::LOCK_FILE;
+
+use crate::folder::{Folder, holding};
+
+fn pair(old: &str, version: &str, new: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("job/1.0.0.json", old).write(&format!("job/{version}.json"), new);
+    folder
+}
+
+#[test]
+fn a_draft_needs_the_number_that_its_change_needs() {
+    let old = holding(r#"{"type":"string","maxLength":3}"#);
+    for (new, least) in [
+        (r#"{"type":"string","maxLength":3,"minLength":0,"description":"Reworded."}"#, 0),
+        (r#"{"type":"string","maxLength":4}"#, 1),
+        (r#"{"type":["string","null"],"maxLength":3}"#, 1),
+        (r#"{"type":"string","maxLength":2}"#, 2),
+        (r#"{"type":"string","maxLength":3,"format":"hostname"}"#, 2),
+    ] {
+        for (rank, version) in ["1.0.1", "1.1.0", "2.0.0"].into_iter().enumerate() {
+            let folder = pair(&old, version, &holding(new));
+            if rank < least {
+                folder.stops_with(&[
+                    "untrue_version",
+                    ["", "number it 1.1.0", "number it 2.0.0"][least],
+                    "`/a`",
+                    "refuses {\"a\":",
+                ]);
+            } else {
+                folder.lock().unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_format_counts_only_where_it_is_asserted() {
+    let folder = pair(r#"{"type":"string"}"#, "1.0.1", r#"{"type":"string","format":"date"}"#);
+    folder.stops_with(&["untrue_version"]);
+    folder.settings("formats = \"annotate\"").lock().unwrap();
+}
+
+#[test]
+fn a_new_optional_property_of_an_open_object_is_minor_on_an_assumption() {
+    let old = r#"{"type":"object","properties":{"id":{"type":"integer"}}}"#;
+    let new = r#"{"type":"object","properties":{"id":{"type":"integer"},"note":{"type":"string"}}}"#;
+    assert!(pair(old, "1.1.0", new).lock().unwrap().read(LOCK_FILE).contains("undeclared key `/note`"));
+    pair(old, "1.0.1", new).stops_with(&["number it 1.1.0"]);
+
+    // The assumption covers neither another change, nor a key whose values the old version had a say in.
+    pair(old, "1.1.0", &new.replace("integer", "boolean")).stops_with(&["number it 2.0.0"]);
+    pair(&old.replacen('{', r#"{"additionalProperties":{"type":"null"},"#, 1), "1.1.0", new)
+        .stops_with(&["number it 2.0.0"]);
+    pair(&old.replacen('{', r#"{"required":["note"],"#, 1), "1.1.0", new).stops_with(&["number it 2.0.0"]);
+    pair(old, "1.1.0", &old.replace("id", "key")).stops_with(&["number it 2.0.0", "x-renamed-from"]);
+}
+
+#[test]
+fn a_version_put_between_two_released_ones_is_compared_with_both() {
+    let folder = pair(r#"{"enum":["a"]}"#, "1.2.0", r#"{"enum":["a","b"]}"#);
+    folder.lock().unwrap().write("job/1.1.0.json", r#"{"enum":["a","c"]}"#).stops_with(&["job 1.2.0", "from 1.1.0"]);
+}
+
+#[test]
+fn an_undecided_number_is_locked_only_with_a_reason() {
+    let folder = pair(r#"{"type":"string","format":"email"}"#, "1.1.0", r#"{"type":"string","pattern":"^[^\\n]*$"}"#);
+    folder.build().unwrap();
+    assert!(folder.lock().err().unwrap().contains("undecided_version"));
+    folder.settings("[contracts.job.versions.\"1.1.0\"]\ncompatible = \" \"").stops_with(&["this is empty"]);
+    folder.settings("[contracts.job.versions.\"1.1.0\"]\ncompatible = \"an address is one line\"");
+    assert!(folder.lock().unwrap().read(LOCK_FILE).contains(r#""decision":"an address is one line""#));
+
+    folder.write("job/1.2.0.json", r#"{"type":"integer"}"#);
+    folder.settings("[contracts.job.versions.\"1.2.0\"]\ncompatible = \"trust me\"").stops_with(&["untrue_version"]);
+}
+
+fn range(kind: &str, low: i32, high: i32) -> String {
+    format!(r#"{{"type":"{kind}","minimum":{low},"maximum":{high}}}"#)
+}
+
+#[test]
+fn a_change_of_scale_stops_even_a_major_version() {
+    let nullable = |schema| format!(r#"{{"anyOf":[{schema},{{"type":"null"}}]}}"#);
+    let list = |schema| format!(r#"{{"type":"array","items":{schema}}}"#);
+    let variant = |schema: String| {
+        format!(
+            r#"{{"oneOf":[{{"properties":{{"k":{{"const":"x"}}}}}},{{"properties":{{"k":{{"const":"y"}},"n":{schema}}}}}]}}"#
+        )
+    };
+    let (five, three) = (|| range("integer", 1, 5), || range("integer", 1, 3));
+    for (old, new, path) in [
+        (five(), three(), "/a"),
+        (three(), five(), "/a"),
+        (five(), range("integer", 0, 5), "/a"),
+        (range("number", 0, 1), range("number", 0, 100), "/a"),
+        (range("number", 0, 100), range("number", 0, 1000), "/a"),
+        (range("number", 0, 1000), range("number", 0, 100), "/a"),
+        (five(), r#"{"type":"integer","minimum":1}"#.to_owned(), "/a"),
+        (r#"{"enum":[1,2,3,4,5]}"#.to_owned(), three(), "/a"),
+        (five(), nullable(three()), "/a"),
+        (list(five()), list(three()), "/a/*"),
+        (variant(five()), variant(three()), "/a/n"),
+    ] {
+        let folder = pair(&holding(&old), "2.0.0", &holding(&new));
+        folder.stops_with(&["changed_scale", &format!("`{path}` keeps its name")]);
+        folder
+            .settings(&format!("[contracts.job.versions.\"2.0.0\"]\nsame_meaning.\"{path}\" = \"a count\""))
+            .lock()
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_change_that_shows_or_moves_no_scale_goes_through() {
+    let five = holding(&range("integer", 1, 5));
+    let renamed = holding(&range("integer", 1, 3)).replace("\"a\"", "\"b\"");
+    for (old, new) in [
+        (five.clone(), renamed.replace("\"minimum\"", "\"x-renamed-from\":\"a\",\"minimum\"")),
+        (five.clone(), renamed),
+        (five.clone(), holding(r#"{"enum":["low","high"]}"#)),
+        (five.clone(), holding(r#"{"type":"integer","exclusiveMinimum":0,"exclusiveMaximum":6}"#)),
+        (holding(r#"{"type":"integer"}"#), five),
+        (holding(&range("integer", 0, 101)), holding(&range("integer", 0, 500))),
+        (holding(r#"{"const":1}"#), holding(r#"{"const":2}"#)),
+    ] {
+        pair(&old, "2.0.0", &new).lock().unwrap();
+    }
+}
+
+#[test]
+fn retiring_a_version_cannot_hide_a_change_of_scale() {
+    let folder = pair(&holding(&range("integer", 1, 5)), "3.0.0", &holding(&range("integer", 1, 3)));
+    folder.write("job/2.0.0.json", holding(r#"{"enum":["low","high"]}"#)).lock().unwrap();
+    folder.settings("[contracts.job.versions.\"2.0.0\"]\nretired = true").stops_with(&["changed_scale"]);
+}
+
+#[test]
+fn settings_for_a_version_that_is_not_there_are_refused() {
+    pair("{}", "2.0.0", "{}")
+        .settings("[contracts.job.versions.\"3.0.0\"]\nretired = true")
+        .stops_with(&["no version 3.0.0"]);
+}

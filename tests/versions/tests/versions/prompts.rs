@@ -1,0 +1,95 @@
+//! Prompts and samples.
+
+use driftlock::{Contract, Prompt};
+use versions_tests::order::v3::prompts::{Revision1, Revision2};
+
+use crate::folder::Folder;
+
+const PROMPT: &str = "job/1.0.0.prompt-1.md";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("job/1.0.0.json", r#"{"properties":{"a":{"maximum":5},"b":{},"c":{}},"required":["a","b","c"]}"#);
+    folder
+}
+
+#[test]
+fn a_value_is_never_read_as_template() {
+    let prompt = Revision1 { customer: "{{text}}", text: "\\{{customer}}" };
+    assert_eq!(prompt.suffix(), "{{text}}\nOrder: \\{{customer}}\nThank {{text}}.");
+    assert_eq!(prompt.render(), [Revision1::PREFIX, &prompt.suffix()].concat());
+    assert!(Revision1::PREFIX.starts_with("Read the order. Write {{ for") && Revision1::PREFIX.ends_with("Customer: "));
+    assert_eq!((Revision1::MODEL, Revision1::SETTINGS), (Some("small"), r#"{"stop":["END"],"temperature":0}"#));
+
+    assert_eq!((Revision2.render().as_str(), Revision2::MODEL, Revision2::REVISION), ("Read the order.", None, 2));
+    assert_eq!(<Revision2 as Prompt>::Reply::VERSION, "3.0.0");
+    assert_ne!(Revision1::FINGERPRINT, Revision2::FINGERPRINT);
+}
+
+#[test]
+fn a_released_prompt_keeps_its_text_model_and_settings() {
+    let released = || {
+        let folder = folder();
+        folder.write(PROMPT, "+++\nmodel = \"small\"\nseed = 1\ntop_p = 1.0\n+++\nSort\n{{it}}\n").lock().unwrap();
+        folder
+    };
+    let code = released().build();
+    let respelt = "\u{feff}+++\r\ntop_p=1\r\nseed=0x1\r\nmodel='small'\r\n+++\r\n\r\nSort\r\n{{it}}";
+    assert_eq!(released().write(PROMPT, respelt).build(), code);
+
+    released().edit(PROMPT, "Sort", "Rank").stops_with(&["its text was changed", "1.0.0.prompt-2.md"]);
+    released().edit(PROMPT, "small", "large").stops_with(&["its model went from `small` to `large`"]);
+    released().edit(PROMPT, "seed = 1", "seed = 2").stops_with(&["its settings went from"]);
+    let folder = released();
+    std::fs::rename(folder.path(PROMPT), folder.path("job/1.0.0.prompt-2.md")).unwrap();
+    folder.stops_with(&["locked_deleted", "prompt 1 of job 1.0.0"]);
+}
+
+#[test]
+fn an_example_has_to_agree_with_the_schema() {
+    let (right, wrong) = (r#"{"a": 5, "b": 0, "c": 0}"#, r#"{"a": 6, "b": 0, "c": 0}"#);
+    for text in [
+        format!("Like:\n```json\n{wrong}\n```"),
+        format!("Like:\n~~~\n{wrong}\n~~~"),
+        format!("Like {right} or {wrong}, please."),
+        format!("Not:\n```json invalid\n{right}\n```"),
+        "```json\n{\"a\": 1,}\n```".to_owned(),
+    ] {
+        folder().write(PROMPT, text).stops_with(&["wrong_example"]);
+    }
+    let fine = format!(
+        "Use {{\"a\": 9}} never.\n```json\n{right}\n```\n```json invalid\n{wrong}\n```\n```json ignore\n[]\n```\n```json\n{{{{input}}}}\n```"
+    );
+    folder().write(PROMPT, fine).build().unwrap();
+}
+
+#[test]
+fn a_prompt_that_cannot_be_a_template_is_refused() {
+    for (text, words) in [
+        ("Sort {{the ticket}}", "does not start a variable"),
+        ("Sort {{ticket", "does not start a variable"),
+        ("Sort {{self}}", "does not start a variable"),
+        ("Sort {{}}", "does not start a variable"),
+        ("+++\nmodel = \"small\"\nSort", "never closed"),
+        ("---\nmodel: small\n---\nSort", "front matter is TOML"),
+        ("+++\ntop_p = nan\n+++\nSort", "no JSON form"),
+        ("+++\n+++\n", "has no text"),
+        (&format!("{{{{ticket}}}} {}", "Instructions. ".repeat(40)), "put the instructions first"),
+    ] {
+        folder().write(PROMPT, text).stops_with(&["bad_prompt", words]);
+    }
+    for name in ["job/1.0.0.prompt.md", "job/2.0.0.prompt-1.md", "job/1.0.0.sample.jsonl"] {
+        folder().write(name, "Sort").stops_with(&["misnamed_file"]);
+    }
+}
+
+#[test]
+fn samples_keep_their_verdicts_and_are_never_locked() {
+    let (folder, samples) = (folder(), "job/1.0.0.samples.jsonl");
+    let good = "{\"valid\": true, \"data\": 1}\r\n\r\n{\"valid\": false, \"data\": {}, \"note\": \"no keys\"}\r\n";
+    folder.write(samples, good).lock().unwrap();
+    folder.write(samples, format!("{good}{good}")).build().unwrap();
+    folder.write(samples, good.replace("false", "true")).stops_with(&["marked valid", "samples.jsonl:3:1", "`/a`"]);
+    folder.write(samples, good.replace("true", "false")).stops_with(&["marked invalid", "samples.jsonl:1:1"]);
+    folder.write(samples, "{\"data\": 1}").stops_with(&["bad_sample"]);
+}

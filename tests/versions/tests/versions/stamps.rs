@@ -1,0 +1,70 @@
+//! Two versions at once.
+
+use driftlock::{Code, Contract, Origin, Received, Traced, VersionError};
+use versions_tests::{alert, order};
+
+use crate::migrations::Rules;
+
+const FIRST: &str = r#"{"note":"hi","status":"open","lines":[{"sku":"a"}]}"#;
+
+fn stamped(version: &str, data: &str) -> String {
+    format!(r#"{{"schema_version":"{version}","producer":"shop","data":{data}}}"#)
+}
+
+#[test]
+fn any_version_is_read_as_the_current_one_and_stamped_in_format_1() {
+    let received = order::migrate::read(&stamped("1.0.0", FIRST), &Rules).unwrap();
+    assert_eq!((received.schema_version, received.producer.as_deref()), ("1.0.0", Some("shop")));
+    let text = received.into_traced().to_stamped("mill \"2\"").unwrap();
+    assert_eq!(
+        text,
+        r#"{"stamp_format":1,"contract":"order","schema_version":"3.0.0","producer":"mill \"2\"","origins":{"/items/0/unit":"rule"},"data":{"items":[{"sku":"a","unit":"piece"}],"comment":"hi","status":"open"}}"#
+    );
+    assert_eq!(
+        Received::<order::v3::Order>::from_stamped(&text).unwrap().origins.get("/items/0/unit"),
+        Some(Origin::Rule)
+    );
+}
+
+#[test]
+fn an_older_version_is_written_for_readers_that_are_behind() {
+    let current = order::migrate::read(&stamped("1.0.0", FIRST), &Rules).unwrap().into_traced();
+    let text = order::migrate::write(&current, "1.0.0", "mill", &Rules).unwrap();
+    assert_eq!(text, Traced::new(order::v1_0_0::Order::from_json(FIRST).unwrap()).to_stamped("mill").unwrap());
+    assert!(matches!(
+        order::migrate::write(&current, "0.1.0", "mill", &Rules),
+        Err(VersionError::UnknownVersion { .. })
+    ));
+}
+
+#[test]
+fn a_stamp_that_cannot_be_honoured_is_refused() {
+    let refusal = |text: &str| order::migrate::read(text, &Rules).unwrap_err().to_string();
+    let with = |member: &str| refusal(&stamped("1.0.0", FIRST).replacen('{', &format!("{{{member},"), 1));
+    assert_eq!(
+        refusal(&stamped("3.1.0", "{}")),
+        "unknown version `3.1.0`: this program knows 1.0.0, 1.1.0, 2.0.0, 3.0.0"
+    );
+    assert!(refusal(&stamped("2.0.0", FIRST)).starts_with("not a valid order 2.0.0: /lines/0/unit"));
+    assert!(refusal(FIRST).starts_with("not a valid stamped document"));
+    assert!(with(r#""contract":"alert""#).contains("stamped as `alert`"));
+    assert!(with(r#""stamp_format":2,"novel":true"#).contains("a format that this driftlock cannot read"));
+    assert!(with(r#""origins":{"/note":"guess"}"#).contains("enum"));
+    assert!(with(r#""schema_version":"2.0.0""#).contains("duplicate_key"));
+
+    let retired = alert::migrate::read(&stamped("0.9.0", r#"{"text":""}"#), &Rules);
+    assert!(matches!(retired, Err(VersionError::UnknownVersion { .. })));
+    assert!(Received::<order::v1_1_0::Order>::from_stamped(&stamped("1.0.0", FIRST)).is_err());
+}
+
+#[test]
+fn an_unstamped_document_is_read_only_if_it_has_one_meaning() {
+    let received = order::migrate::read_unstamped(FIRST, &Rules).unwrap();
+    assert_eq!((received.schema_version, received.producer, received.value.comment.as_str()), ("1.1.0", None, "hi"));
+
+    let read = |text| alert::migrate::read_unstamped(text, &Rules);
+    assert_eq!(read(r#"{"urgency":3}"#).unwrap().schema_version, "2.1.0");
+    let Err(VersionError::Ambiguous { versions }) = read(r#"{"priority":3}"#) else { panic!("3 has two meanings") };
+    assert_eq!(versions, ["1.0.0", "2.0.0", "2.1.0"]);
+    assert!(matches!(read("[]"), Err(VersionError::Invalid(rejection)) if rejection.issues()[0].code() == Code::Type));
+}

@@ -1,0 +1,60 @@
+//! Pairs whose verdicts take more than a glance.
+
+use crate::folder::compare;
+
+const DRAFT_4: &str = r#""$schema":"http://json-schema.org/draft-04/schema#""#;
+
+/// Each line is the backward verdict, the forward one, the old schema and the new one.
+const PAIRS: &str = r##"
+yes yes {"type":"string","pattern":"^[0-9]{2,3}$"} {"type":"string","pattern":"^\\d+$","minLength":2,"maxLength":3}
+yes no  {"type":"string","pattern":"^(ab)+$","minLength":70000} {"type":"string","pattern":"b$"}
+yes yes {"type":"string","pattern":"^(aa)*$","maxLength":5} {"enum":["","aa","aaaa"]}
+no  yes {"type":"string","pattern":"^[aé]$"} {"enum":["a"]}
+yes no  {"type":"string","format":"uuid"} {"type":"string","maxLength":36}
+no  yes {"type":"string","format":"uri"} {"type":"string","format":"uri","maxLength":2000}
+no  yes {"type":"string","format":"date-time"} {"type":"string","format":"date-time","pattern":"Z$"}
+yes no  {"type":"string","format":"uri"} {"type":"string","format":"uri-reference"}
+no  no  {"type":"string","format":"ipv4"} {"type":"string","format":"ipv6"}
+yes no  {"type":"number","multipleOf":0.3} {"type":"number","multipleOf":0.1}
+yes yes {"type":"number","multipleOf":1} {"type":"integer"}
+no  yes {"type":"number","maximum":1e308} {"type":"number","maximum":1e307}
+no  yes {"type":"number","minimum":0.001,"maximum":0.002} {"enum":[0.001,0.0015,0.002]}
+no  yes {"type":"integer","maximum":9223372036854775808} {"type":"integer","maximum":9223372036854775807}
+no  yes {"type":"integer"} {DRAFT_4,"type":"integer"}
+yes yes {"type":"array","items":{"type":"boolean"},"uniqueItems":true} {"type":"array","items":{"type":"boolean"},"uniqueItems":true,"maxItems":2}
+yes no  {"type":"array","contains":{"const":1},"minContains":2} {"type":"array","contains":{"type":"integer"},"minItems":2}
+no  yes {"type":"array","contains":{"type":"null"},"maxContains":3} {"type":"array","contains":{"type":"null"},"maxContains":2}
+yes yes {"prefixItems":[{"type":"null"}],"unevaluatedItems":false} {"prefixItems":[{"type":"null"}],"maxItems":1}
+yes no  {"patternProperties":{"^x-":{"type":"string"}},"additionalProperties":false} {"propertyNames":{"pattern":"^x"}}
+yes yes {"properties":{"a":{},"b":{}},"additionalProperties":false,"minProperties":2} {"required":["a","b"],"maxProperties":2}
+no  yes {"anyOf":[{"required":["a"]},{"required":["b"]}]} {"oneOf":[{"required":["a"]},{"required":["b"]}]}
+yes no  {"oneOf":[{"properties":{"a":{}},"required":["a"]},{"properties":{"b":{}},"required":["b"]}],"unevaluatedProperties":false} {"maxProperties":1}
+yes no  {"type":"array","items":{"$ref":"#"}} {"type":["array","null"],"items":{"$ref":"#"}}
+no  yes {"type":"array","items":{"$ref":"#"}} {"type":"array","items":{"type":"array","items":{"$ref":"#"},"maxItems":1}}
+yes yes {"type":"object","required":["a"],"properties":{"a":{"$ref":"#"}}} false
+"##;
+
+#[test]
+fn each_pair_gets_its_verdicts() {
+    for line in PAIRS.replace("DRAFT_4", DRAFT_4).trim().lines() {
+        let [backward, forward, old, new] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let comparison = compare(old, new);
+        let found = [&comparison.backward, &comparison.forward].map(driftlock_build::Verdict::is_compatible);
+        assert_eq!(found, [backward, forward].map(|word| Some(word == "yes")), "{line}\n{comparison:?}");
+    }
+}
+
+#[test]
+fn one_change_among_thousands_of_properties_is_found() {
+    let schema = |last: u32| {
+        let keys: Vec<_> = (0..2000).map(|index| format!("\"p{index}\"")).collect();
+        let length = |index| if index == 1999 { last } else { 9 };
+        let properties =
+            keys.iter().enumerate().map(|(index, key)| format!(r#"{key}:{{"maxLength":{}}}"#, length(index)));
+        let properties = properties.collect::<Vec<_>>().join(",");
+        format!(r#"{{"properties":{{{properties}}},"required":[{}],"additionalProperties":false}}"#, keys.join(","))
+    };
+    let comparison = compare(&schema(3), &schema(4));
+    assert_eq!(comparison.backward.is_compatible(), Some(true));
+    assert!(comparison.forward.witness().unwrap().ends_with(r#""p1999":"xxxx"}"#));
+}
