@@ -225,7 +225,12 @@ fn value<T: Parse>(word: &Ident, input: ParseStream, example: &str) -> Result<T>
 /// A path, which may be in quotes as serde would have it.
 fn path<T: Parse>(word: &Ident, input: ParseStream) -> Result<T> {
     let example = format!("{word} = some::path");
-    if input.peek2(LitStr) { value::<LitStr>(word, input, &example)?.parse() } else { value(word, input, &example) }
+    let path = if input.peek2(LitStr) {
+        value::<LitStr>(word, input, &example)?.parse()
+    } else {
+        value(word, input, &example)
+    };
+    path.map_err(|error| Error::new(error.span(), format!("`{word}` needs a path, as in `{example}`")))
 }
 
 fn list<T>(

@@ -36,7 +36,7 @@ fn derive(input: &DeriveInput, side: Side) -> proc_macro2::TokenStream {
     valid::check_declaration(&item, &mut errors);
     // Verdicts on a declaration that was not understood would report mistakes that are not there.
     let mut output = if errors.is_empty() { expand::judged(&item) } else { expand::stubs(&item) };
-    valid::check_fields(&item, &mut errors);
+    valid::check_serde_default(&item, &mut errors);
     output.extend(errors.iter().map(Error::to_compile_error));
     output
 }

@@ -26,19 +26,20 @@ pub(crate) fn extent(tokens: &impl ToTokens) -> (Span, Span) {
     (first, spans.last().unwrap_or(first))
 }
 
-/// Whether the type is made only of the common primitives, `String` and `Option`.
-pub(crate) fn is_plain(ty: &Type) -> bool {
-    const PLAIN: &[&str] = &["bool", "String", "f64", "i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64"];
-    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return false };
-    match (path.segments.first(), path.segments.len()) {
-        (Some(segment), 1) => match &segment.arguments {
-            PathArguments::None => PLAIN.iter().any(|name| segment.ident == name),
-            PathArguments::AngleBracketed(arguments) if segment.ident == "Option" => {
-                matches!(arguments.args.first(), Some(GenericArgument::Type(inner)) if is_plain(inner))
-            }
-            _ => false,
-        },
-        _ => false,
+/// The `Via` of the runtime's traits, if the type is made only of the common primitives, `String`,
+/// `Option` and `Vec`. Such a plain type needs no probing and no inference, which halves its cost.
+pub(crate) fn plain_via(ty: &Type) -> Option<TokenStream> {
+    const LEAVES: &[&str] = &["bool", "String", "f64", "i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64"];
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
+    let segment = path.segments.first().filter(|_| path.segments.len() == 1)?;
+    let name = segment.ident.to_string();
+    match (&segment.arguments, name.as_str()) {
+        (PathArguments::None, _) => LEAVES.contains(&name.as_str()).then(|| quote!(())),
+        (PathArguments::AngleBracketed(list), "Option" | "Vec") => {
+            let GenericArgument::Type(inner) = list.args.first()? else { return None };
+            plain_via(inner).map(|inner| quote!((#inner,)))
+        }
+        _ => None,
     }
 }
 

@@ -125,18 +125,14 @@ fn check_options(item: &Item, field: &Field, errors: &mut Vec<Error>) {
     check_renames(item, &field.attrs, errors);
     for word in &field.attrs.words {
         let is_judged = word == "try_from" || word == "absent_as_none" || word == "none_as_absent";
-        let problem = if field.is_local() && word != "local" {
-            format!("`{word}` has no effect on a `local` field, which is no part of the contract")
+        if field.is_local() && word != "local" {
+            let problem = format!("`{word}` has no effect on a `local` field, which is no part of the contract");
+            errors.push(error(word.span(), &problem, "remove one of the two"));
         } else if is_judged && field.attrs.with.is_some() {
-            format!("`{word}` has no effect beside a function of your own, which gets the value as it is")
-        } else {
-            continue;
-        };
-        errors.push(error(
-            word.span(),
-            &problem,
-            "remove one of the two options; a function that can fail goes in `try_with`",
-        ));
+            let problem =
+                format!("`{word}` has no effect beside a function of your own, which gets the value as it is");
+            errors.push(error(word.span(), &problem, "remove it; a function that can fail goes in `try_with`"));
+        }
     }
 }
 
@@ -162,39 +158,14 @@ fn check_renames(item: &Item, attrs: &Attrs, errors: &mut Vec<Error>) {
     }
 }
 
-/// Mistakes in single fields, which do not keep the others from being judged.
-pub(crate) fn check_fields(item: &Item, errors: &mut Vec<Error>) {
-    if item.is_transparent() {
-        return;
+/// `#[serde(default)]` on the whole item. It does not keep the fields from being judged.
+pub(crate) fn check_serde_default(item: &Item, errors: &mut Vec<Error>) {
+    let has_properties = !item.is_transparent() && item.fields().iter().any(|field| !field.is_local());
+    if let Some(span) = serde_default(&item.input.attrs).filter(|_| item.side == Side::Consumer && has_properties) {
+        let problem =
+            format!("`#[serde(default)]` would invent a value for each key that `{}` misses", item.input.ident);
+        let help =
+            "remove it; for a `Deserialize` that goes through the contract, add `deserialize` to `#[contract(..)]`";
+        errors.push(error(span, &problem, help));
     }
-    let name = &item.input.ident;
-    let fields: Vec<_> = item.fields().into_iter().filter(|field| !field.is_local()).collect();
-    for field in &fields {
-        if let Some(parameter) = unjudgeable(item, field) {
-            let problem = format!(
-                "the type of `{name}::{}` depends on `{parameter}`, so `cargo check` cannot judge it",
-                field.name.text
-            );
-            let help =
-                "use a concrete type, convert it with `#[contract(with = function)]`, or mark it `#[contract(local)]`";
-            errors.push(error(parameter.span(), &problem, help));
-        }
-    }
-    if item.side == Side::Consumer {
-        let on_item = serde_default(&item.input.attrs).filter(|_| !fields.is_empty());
-        let on_item = on_item.map(|span| (span, format!("every field of `{name}`")));
-        let on_fields =
-            fields.iter().filter_map(|field| Some((field.serde_default?, format!("`{name}::{}`", field.name.text))));
-        for (span, subject) in on_item.into_iter().chain(on_fields) {
-            let problem = format!("`#[serde(default)]` would invent a value for {subject} when its key is missing");
-            let help = "remove it; to read JSON through the contract, add `deserialize` to `#[contract(..)]` \
-                        in place of `#[derive(Deserialize)]`";
-            errors.push(error(span, &problem, help));
-        }
-    }
-}
-
-/// The parameter that keeps a field from being judged: rustc evaluates a generic constant only when it builds.
-pub(crate) fn unjudgeable(item: &Item, field: &Field) -> Option<syn::Ident> {
-    ty::parameter_in(field.ty, &item.input.generics).filter(|_| field.with(item.side).is_none())
 }

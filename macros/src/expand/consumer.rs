@@ -1,12 +1,11 @@
 //! The impls of `#[derive(Consumer)]`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{ToTokens, format_ident, quote};
 use syn::{Member, parse_quote};
 
 use super::verdicts::{How, Judged, JudgedField, JudgedPayload};
-use super::{Conversion, implement, self_type, unreachable, variable};
+use super::{Conversion, call_with, implement, self_type, unreachable, variable};
 use crate::ast::{Body, Item};
 
 pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
@@ -39,7 +38,7 @@ fn convert(item: &Item, conversion: &Conversion) -> TokenStream {
     } else {
         let head = implement(item, &[], &quote!(::core::convert::From<#path>), &quote!());
         let nested = quote!(::core::result::Result::Ok(<Self as ::core::convert::From<#path>>::from(#value)));
-        (quote!(#head { fn from(#value: #path) -> Self { #body } }), nested)
+        (quote!(#head { #[inline] fn from(#value: #path) -> Self { #body } }), nested)
     };
     let consumes = implement(item, &[], &quote!(__drift::Consumes<#path>), &quote!());
     quote! {
@@ -115,7 +114,7 @@ fn body(item: &Item, conversion: &Conversion) -> TokenStream {
     let is_fallible = item.is_fallible();
     let finished = |value: TokenStream| if is_fallible { quote!(::core::result::Result::Ok(#value)) } else { value };
     let (contract, slots) = (&judged.contract, variable("slots"));
-    let opened = open(judged, &quote::ToTokens::to_token_stream(&variable("value")));
+    let opened = open(judged, &variable("value").to_token_stream());
 
     if let Body::Struct(_) = item.body {
         let (fields, tuple) = (initializers(judged, is_fallible), variable("locals"));
@@ -159,17 +158,19 @@ fn initializer(
 ) -> TokenStream {
     let (member, slots) = (&field.member, variable("slots"));
     let value = match how {
+        How::Plain { via, .. } if is_fallible => {
+            quote!(__drift::try_read::<#contract, #at, __drift::Taken, _, #via>(#slots)?)
+        }
+        How::Plain { index, via } => quote!(__drift::read_plain::<#contract, #index, _, #via>(#slots)),
         How::Route(route) if is_fallible => quote!(__drift::try_read::<#contract, #at, #route, _, _>(#slots)?),
         How::Route(route) => quote!(__drift::read::<#contract, #at, #route, _, _>(#slots)),
         How::With(with) => {
-            let function = &with.function;
-            let call = quote_spanned!(function.span()=> #function(__drift::take::<#contract, #at>(#slots)));
+            let part = quote!(__drift::Value<#contract, #at>);
+            let call =
+                call_with(with, &part, &field.ty.to_token_stream(), &quote!(__drift::take::<#contract, #at>(#slots)));
             if with.is_fallible { quote!(__drift::tried::<#contract, #at, _, _>(#call)?) } else { call }
         }
-        How::Stopped => {
-            let stopped = unreachable();
-            quote!({ __drift::take::<#contract, #at>(#slots); #stopped })
-        }
+        How::Stopped(verdict) => quote!(__drift::refused::<#verdict, _>()),
     };
     quote!(#member: #value,)
 }

@@ -10,6 +10,7 @@ use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, Path};
 
 use crate::ast::{Item, Side};
+use crate::attr::With;
 use crate::ty;
 use verdicts::{Judged, Verdicts};
 
@@ -106,6 +107,18 @@ fn self_type(item: &Item) -> TokenStream {
 /// A variable that the user's own names can neither see nor shadow.
 fn variable(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
+}
+
+/// Calls a user's conversion. By way of a function pointer, a wrong signature is one error that shows
+/// both signatures, and rustc offers no edits to code that the user has not written.
+fn call_with(with: &With, from: &TokenStream, to: &TokenStream, value: &TokenStream) -> TokenStream {
+    let (function, convert) = (&with.function, variable("convert"));
+    let to = if with.is_fallible { &quote!(::core::result::Result<#to, _>) } else { to };
+    quote!({
+        let #convert: fn(#from) -> #to;
+        #convert = #function;
+        #convert(#value)
+    })
 }
 
 /// The body of a conversion that an error has already stopped.

@@ -1,11 +1,10 @@
 //! The impls of `#[derive(Producer)]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{ToTokens, quote};
 
 use super::verdicts::{How, Judged, JudgedField, JudgedPayload};
-use super::{Conversion, implement, self_type, unreachable, variable};
+use super::{Conversion, call_with, implement, self_type, unreachable, variable};
 use crate::ast::{Body, Item};
 
 pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
@@ -80,17 +79,19 @@ fn bindings(fields: &[JudgedField]) -> TokenStream {
 
 fn writes(Judged { contract, .. }: &Judged, fields: &[JudgedField]) -> TokenStream {
     let slots = variable("slots");
-    let write = |(index, JudgedField { at, how, .. }): (usize, &JudgedField)| {
-        let mut field = binding(index);
+    let write = |(index, JudgedField { field: own, at, how }): (usize, &JudgedField)| {
+        let field = binding(index);
         let value = match how {
+            How::Plain { .. } => {
+                return quote!(__drift::write::<#contract, #at, __drift::Given, _, _>(&mut #slots, #field)?;);
+            }
             How::Route(route) => return quote!(__drift::write::<#contract, #at, #route, _, _>(&mut #slots, #field)?;),
             How::With(with) => {
-                let function = &with.function;
-                field.set_span(field.span().located_at(function.span()));
-                let call = quote_spanned!(function.span()=> #function(#field));
+                let part = quote!(__drift::Value<#contract, #at>);
+                let call = call_with(with, &own.ty.to_token_stream(), &part, &field.to_token_stream());
                 if with.is_fallible { quote!(__drift::tried::<#contract, #at, _, _>(#call)?) } else { call }
             }
-            How::Stopped => unreachable(),
+            How::Stopped(verdict) => quote!(__drift::refused::<#verdict, _>()),
         };
         quote!(__drift::put::<#contract, #at>(&mut #slots, #value);)
     };

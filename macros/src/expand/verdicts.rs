@@ -4,14 +4,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Member, Path};
 
 use super::side;
 use crate::ast::{Body, Field, Item, Payload, Side, Variant};
 use crate::attr::{Attrs, Name, With};
-use crate::{ty, valid};
+use crate::ty;
 
 /// The types that the conversion of a struct, enum or variant is written with.
 pub(super) struct Judged<'a> {
@@ -30,10 +30,15 @@ pub(super) struct JudgedField<'a> {
 }
 
 pub(super) enum How<'a> {
+    /// A plain type: the const argument in `at`, and the type's `Via`.
+    Plain {
+        index: TokenStream,
+        via: TokenStream,
+    },
     Route(TokenStream),
     With(&'a With),
-    /// The derive has reported an error of its own.
-    Stopped,
+    /// The field is refused by this verdict.
+    Stopped(TokenStream),
 }
 
 pub(super) struct JudgedVariant<'a> {
@@ -143,7 +148,7 @@ impl<'a> Verdicts<'a> {
         gate: impl FnOnce(&Ident) -> TokenStream,
     ) -> Scope<'a> {
         self.count += 1;
-        let (plan, list) = (format_ident!("__PLAN_{}", self.count), format_ident!("__MEMBERS_{}", self.count));
+        let plan = format_ident!("__PLAN_{}", self.count);
         let gate = gate(&plan);
         let contract = self.alias("Contract", &quote!(__drift::Gated<__drift::Gate<{ #gate }>, #source>));
 
@@ -164,18 +169,15 @@ impl<'a> Verdicts<'a> {
         let is_partial = groups.clone().any(|(_, group)| group.partial.is_some());
         let (name, own, written) = (&declared.name, format_ident!("{}", declared.own), ty::written(path));
         let side = format_ident!("{}", if self.item.side == Side::Consumer { "Reads" } else { "Writes" });
-        let count = Literal::usize_unsuffixed(members.len());
         let covered = call("covered", Some(&contract.to_token_stream()), &plan.to_token_stream(), extent);
         self.items.extend(quote! {
-            const #list: &[__drift::Member] = &[#(#members),*];
             const #plan: &__drift::Plan = &__drift::Plan {
                 side: __drift::Side::#side,
                 name: #name,
                 own: __drift::Own::#own,
                 written: #written,
                 contract: __drift::Inspect::<#source>::TYPE,
-                members: #list,
-                found: &__drift::resolve::<#count>(__drift::Inspect::<#source>::TYPE, #list),
+                members: &__drift::resolve(__drift::Inspect::<#source>::TYPE, [#(#members),*]),
                 is_partial: #is_partial,
                 is_fallible: #is_fallible,
                 has_siblings: #has_siblings,
@@ -225,28 +227,35 @@ impl<'a> Verdicts<'a> {
 
     fn field(&mut self, seat: &Seat, field: &'a Field<'a>) -> JudgedField<'a> {
         let item = self.item;
+        if let Some(span) = field.serde_default.filter(|_| item.side == Side::Consumer) {
+            return self.refuse(seat, field, "defaulted", &quote!(), span);
+        }
         if let Some(with) = field.with(item.side) {
             return JudgedField { field, at: self.at(seat), how: How::With(with) };
         }
-        if valid::unjudgeable(item, field).is_some() {
-            return JudgedField { field, at: self.at(seat), how: How::Stopped };
+        if let Some(parameter) = ty::parameter_in(field.ty, &item.input.generics) {
+            return self.refuse(seat, field, "generic", &parameter.to_string().to_token_stream(), parameter.span());
         }
-        let side = side(item);
-        let own = ty::standalone(field.ty.to_token_stream(), &item.input.ident, &item.input.generics);
-        let (written, extent) = (ty::written(field.ty), ty::extent(field.ty));
-        let holds = quote!(__drift::Probe::<#side, #own, _>::HOLDS);
-
+        let extent = ty::extent(field.ty);
         let has_options = field.attrs.absent.is_some() || field.attrs.try_from.is_some();
-        if ty::is_plain(field.ty) && !has_options && !self.has_siblings && matches!(item.body, Body::Struct(_)) {
-            let find = self.find(seat);
-            let verdict = call("fits_plainly", None, &quote!(#find, #written, #holds), extent);
-            return JudgedField {
-                field,
-                at: quote!(__drift::At<{ #verdict }>),
-                how: How::Route(quote!(__drift::Convert<#side>)),
-            };
+        if let Some(via) = ty::plain_via(field.ty)
+            && !has_options
+            && !self.has_siblings
+            && matches!(item.body, Body::Struct(_))
+        {
+            let own = field.ty;
+            let verdict = call("fits_plainly", Some(&quote!(#own, #via)), &self.find(seat), extent);
+            let index = quote!({ #verdict });
+            let mut at = quote!(__drift::At<#index>);
+            // rustc labels a failed constant with its path, and in these impls that would name our internals.
+            if self.is_fallible {
+                at = self.alias("At", &at).into_token_stream();
+            }
+            return JudgedField { field, at, how: How::Plain { index, via } };
         }
 
+        let (side, written) = (side(item), ty::written(field.ty));
+        let own = ty::standalone(field.ty.to_token_stream(), &item.input.ident, &item.input.generics);
         let (at, contract) = (self.at(seat), &seat.scope.contract);
         let found = found(seat, &at);
         let theirs = quote!(__drift::Value<#contract, #at>);
@@ -263,7 +272,7 @@ impl<'a> Verdicts<'a> {
             #found,
             __drift::Field {
                 written: #written,
-                holds: #holds,
+                holds: __drift::Probe::<#side, #own, _>::HOLDS,
                 is_kept: __drift::Keeps::<#from, #to, _>::YES,
                 is_linked: __drift::Links::<#side, #from, #to, _>::YES,
                 is_lenient: #is_lenient,
@@ -271,9 +280,28 @@ impl<'a> Verdicts<'a> {
             }
         };
         let verdict = call("fits", None, &arguments, extent);
-        let way = self.step(seat, "Way", &quote!(__drift::Way<#side, { #verdict }>));
+        let mut way = quote!(__drift::Way<#side, { #verdict }>);
+        if self.has_siblings {
+            way = self.step(seat, "Way", &way);
+        }
         let route = prepare.map_or_else(|| way.clone(), |prepare| quote!(__drift::Then<#prepare, #way>));
         JudgedField { field, at, how: How::Route(route) }
+    }
+
+    /// A verdict that always fails. It is left to the compiler because only that can cite the schema.
+    fn refuse(
+        &mut self,
+        seat: &Seat,
+        field: &'a Field<'a>,
+        verdict: &str,
+        detail: &TokenStream,
+        span: Span,
+    ) -> JudgedField<'a> {
+        let at = self.at(seat);
+        let found = found(seat, &at);
+        let verdict = call(verdict, None, &quote!(#found, #detail), (span, span));
+        let gate = self.step(seat, "Refusal", &quote!(__drift::Gate<{ #verdict }>));
+        JudgedField { field, at, how: How::Stopped(gate) }
     }
 
     /// The verdict on a member's name.
@@ -352,13 +380,13 @@ fn found(seat: &Seat, at: &TokenStream) -> TokenStream {
 /// A call whose panic rustc reports from the first span to the second, as the user's own code.
 fn call(
     verdict: &str,
-    after: Option<&TokenStream>,
+    types: Option<&TokenStream>,
     arguments: &TokenStream,
     (start, end): (Span, Span),
 ) -> TokenStream {
     let verdict = Ident::new(verdict, start);
-    let after = after.map(|after| quote_spanned!(start=> ::<#after>));
+    let types = types.map(|types| quote_spanned!(start=> ::<#types>));
     let mut arguments = Group::new(Delimiter::Parenthesis, arguments.clone());
     arguments.set_span(end);
-    quote_spanned!(start=> __drift::#verdict #after #arguments)
+    quote_spanned!(start=> __drift::#verdict #types #arguments)
 }

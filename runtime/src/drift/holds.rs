@@ -66,6 +66,10 @@ pub struct Reads;
 pub struct Writes;
 
 /// A type that a field of a consumer or of a producer can have.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` goes by the name of a standard type here, and the derive took it for that type",
+    label = "help: write this type with its path, or give it an alias"
+)]
 pub trait Target<Side, Via> {
     /// Its values.
     const HOLDS: &'static Holds;

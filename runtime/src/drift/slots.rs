@@ -32,14 +32,17 @@ where
     const INDEX: usize = INDEX;
     type Value = <C::Slots as Walk<<C::Places as Place<INDEX>>::Path>>::Value;
 
+    #[inline]
     fn has(slots: &Self::Slots) -> bool {
         slots.has()
     }
 
+    #[inline]
     fn take(slots: &mut Self::Slots) -> Option<Self::Value> {
         slots.take()
     }
 
+    #[inline]
     fn put(slots: &mut Self::Slots, value: Self::Value) {
         slots.put(value);
     }
@@ -98,14 +101,17 @@ pub trait Walk<Path> {
 impl<T> Walk<Here> for Option<T> {
     type Value = T;
 
+    #[inline]
     fn has(&self) -> bool {
         self.is_some()
     }
 
+    #[inline]
     fn take(&mut self) -> Option<T> {
         Option::take(self)
     }
 
+    #[inline]
     fn put(&mut self, value: T) {
         *self = Some(value);
     }
@@ -125,14 +131,17 @@ macro_rules! walk {
         {
             type Value = $element::Value;
 
+            #[inline]
             fn has(&self) -> bool {
                 self.$index.has()
             }
 
+            #[inline]
             fn take(&mut self) -> Option<Self::Value> {
                 self.$index.take()
             }
 
+            #[inline]
             fn put(&mut self, value: Self::Value) {
                 self.$index.put(value);
             }
@@ -165,14 +174,17 @@ impl<const INDEX: usize> Place<INDEX> for Labels {
 impl<const INDEX: usize> Walk<At<INDEX>> for Label {
     type Value = ();
 
+    #[inline]
     fn has(&self) -> bool {
         self.0 == INDEX
     }
 
+    #[inline]
     fn take(&mut self) -> Option<()> {
         (self.0 == INDEX).then_some(())
     }
 
+    #[inline]
     fn put(&mut self, (): ()) {
         self.0 = INDEX;
     }

@@ -357,3 +357,22 @@ fn a_consumer_can_come_from_a_macro_and_use_another_name_for_the_crate() {
     row!(ticket::v2::Ticket, need_onsite: Option<bool>);
     assert_eq!(Row::from(ticket()).need_onsite, Some(true));
 }
+
+#[test]
+fn what_keeps_its_type_is_moved_and_not_rebuilt() {
+    #[derive(Consumer)]
+    #[contract(Event, partial)]
+    struct Row {
+        day: Option<String>,
+        tags: Vec<String>,
+        totals: BTreeMap<String, i64>,
+        visits: Vec<Address>,
+    }
+    let event = event(&json!({}));
+    let before = (event.day.as_ptr(), event.tags.as_ptr(), &raw const event.totals["x"], event.visits.as_ptr());
+    let row = Row::from(event);
+    assert_eq!(
+        (row.day.as_ref().unwrap().as_ptr(), row.tags.as_ptr(), &raw const row.totals["x"], row.visits.as_ptr()),
+        before
+    );
+}

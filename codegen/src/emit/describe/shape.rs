@@ -83,8 +83,10 @@ fn number(FloatRules { min, max, .. }: &FloatRules<'_>) -> TokenStream {
 
 /// The shape of a mapped type that the derives judge by shape alone, and so must not find opaque.
 fn plain(path: &str) -> Option<TokenStream> {
-    if let Some(inner) = path.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>')) {
-        return plain(inner).map(|inner| quote!(S::Nullable(&#inner)));
+    match path.strip_suffix('>').and_then(|path| path.split_once('<')) {
+        Some(("Option", inner)) => return plain(inner).map(|inner| quote!(S::Nullable(&#inner))),
+        Some(("Vec", inner)) => return plain(inner).map(|inner| quote!(S::List(&#inner))),
+        _ => {}
     }
     Some(match (path, path.split_at_checked(1)?) {
         ("bool", _) => quote!(S::Bool),

@@ -82,6 +82,7 @@ impl Fault {
 }
 
 /// The same integer in another type.
+#[inline]
 pub(super) fn fitted<S: Copy + Display, T: TryFrom<S>>(value: S) -> Result<T, Fault> {
     T::try_from(value).map_err(|_| Fault::unfit::<T>(&value))
 }
@@ -93,6 +94,7 @@ pub(super) fn exact_float<T>(value: i128, bits: u32) -> Result<f64, Fault> {
 }
 
 /// Converts a list. The standard library reuses a `Vec`'s allocation where the new items fit in it.
+#[inline]
 pub(super) fn items<S, T>(
     list: impl IntoIterator<Item = S>,
     convert: impl Fn(S) -> Result<T, Fault>,

@@ -8,7 +8,7 @@ mod take;
 pub use fault::Fault;
 pub use give::{Give, Produces};
 pub(super) use route::{ABSENT_AS_NONE, ABSENT_OR_NULL_AS_NONE, CONVERT, KEEP, Link, NONE_AS_ABSENT, UNCHANGED};
-pub use route::{Absent, Convert, Gate, Keep, Prepare, Prepared, Then, Way};
+pub use route::{Absent, Gate, Given, Keep, Prepare, Prepared, Taken, Then, Way};
 pub use take::{Assemble, Consumes, Take};
 
 use std::fmt::Display;
@@ -17,7 +17,7 @@ use route::{Pass, Route};
 use serde_core::de::{Deserialize, Deserializer, Error};
 
 use super::describe::Described;
-use super::slots::Has;
+use super::slots::{At, Has};
 use crate::codec::{Wire, validate};
 use crate::{Omittable, Rejection};
 
@@ -28,11 +28,13 @@ pub type Gated<G, C> = <G as Pass<C>>::Out;
 pub type Value<C, A> = <C as Has<A>>::Value;
 
 /// Takes a value apart.
+#[inline]
 pub fn open<C: Described>(value: C) -> C::Slots {
     value.open()
 }
 
 /// Whether the value that was opened is the variant `A`.
+#[inline]
 pub fn is<C: Has<A>, A>(slots: &C::Slots) -> bool {
     C::has(slots)
 }
@@ -42,6 +44,7 @@ pub fn is<C: Has<A>, A>(slots: &C::Slots) -> bool {
 /// # Panics
 ///
 /// If the slot is empty. The verdicts let no part be read twice.
+#[inline]
 pub fn take<C: Has<A>, A>(slots: &mut C::Slots) -> C::Value {
     C::take(slots).expect("each part is read once")
 }
@@ -51,6 +54,7 @@ pub fn take<C: Has<A>, A>(slots: &mut C::Slots) -> C::Value {
 /// # Errors
 ///
 /// When `T` cannot hold the value.
+#[inline]
 pub fn try_read<C: Has<A>, A, R: Route<C::Value, T, Via>, T, Via>(slots: &mut C::Slots) -> Result<T, Fault> {
     within::<C, A, T>(R::run(take::<C, A>(slots)))
 }
@@ -61,11 +65,19 @@ pub fn try_read<C: Has<A>, A, R: Route<C::Value, T, Via>, T, Via>(slots: &mut C:
 ///
 /// If the value was built by hand, breaks its contract, and would change in `T`.
 #[track_caller]
+#[inline]
 pub fn read<C: Has<A>, A, R: Route<C::Value, T, Via>, T, Via>(slots: &mut C::Slots) -> T {
     match try_read::<C, A, R, T, Via>(slots) {
         Ok(value) => value,
         Err(fault) => fault.broken_by_hand(C::TYPE),
     }
+}
+
+/// [`read`] for a plain field. It is the most common call by far, and with less to infer it is quicker to check.
+#[track_caller]
+#[inline]
+pub fn read_plain<C: Has<At<INDEX>>, const INDEX: usize, T: Take<C::Value, Via>, Via>(slots: &mut C::Slots) -> T {
+    read::<C, At<INDEX>, Taken, T, Via>(slots)
 }
 
 /// Empty slots for a producer to fill.
@@ -75,6 +87,7 @@ pub fn blank<C: Described>() -> C::Slots {
 }
 
 /// Fills the slot of the part `A`.
+#[inline]
 pub fn put<C: Has<A>, A>(slots: &mut C::Slots, value: C::Value) {
     C::put(slots, value);
 }
@@ -84,6 +97,7 @@ pub fn put<C: Has<A>, A>(slots: &mut C::Slots, value: C::Value) {
 /// # Errors
 ///
 /// When the part's Rust type cannot hold the value.
+#[inline]
 pub fn write<C: Has<A>, A, R: Route<T, C::Value, Via>, T, Via>(slots: &mut C::Slots, value: T) -> Result<(), Fault> {
     C::put(slots, within::<C, A, _>(R::run(value))?);
     Ok(())
@@ -180,6 +194,13 @@ pub fn stopped<T>() -> T {
     unreachable!("`cargo check` stops before this can run")
 }
 
+/// [`stopped`] by a verdict that always fails. Naming the verdict is what has rustc evaluate it.
+#[must_use]
+pub fn refused<Verdict: Pass<()>, T>() -> T {
+    stopped()
+}
+
+#[inline]
 fn within<C: Has<A>, A, T>(outcome: Result<T, Fault>) -> Result<T, Fault> {
     outcome.map_err(|fault| fault.in_part(C::TYPE, C::INDEX))
 }

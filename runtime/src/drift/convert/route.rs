@@ -1,6 +1,8 @@
 //! The ways from one type to another, among which a verdict chooses.
 
 use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fault::Fault;
 use super::give::Supply;
@@ -19,16 +21,21 @@ pub struct Way<Side, const WAY: u8>(PhantomData<Side>);
 pub const KEEP: u8 = 0;
 pub const CONVERT: u8 = 1;
 
-/// The route that converts piece by piece.
-pub type Convert<Side> = Way<Side, CONVERT>;
+/// The route of a consumer's plain field.
+pub type Taken = Way<Reads, CONVERT>;
+
+/// The route of a producer's plain field.
+pub type Given = Way<Writes, CONVERT>;
 
 impl<Side, From, To: Keep<From, Via>, Via> Route<From, To, Via> for Way<Side, KEEP> {
+    #[inline]
     fn run(value: From) -> Result<To, Fault> {
         Ok(To::keep(value))
     }
 }
 
 impl<Side: Link<From, To, Via>, From, To, Via> Route<From, To, Via> for Way<Side, CONVERT> {
+    #[inline]
     fn run(value: From) -> Result<To, Fault> {
         Side::convert(value)
     }
@@ -40,12 +47,14 @@ pub trait Link<From, To, Via> {
 }
 
 impl<From, To: Take<From, Via>, Via> Link<From, To, Via> for Reads {
+    #[inline]
     fn convert(value: From) -> Result<To, Fault> {
         To::take(value)
     }
 }
 
 impl<From: Supply<To, Via>, To, Via> Link<From, To, Via> for Writes {
+    #[inline]
     fn convert(value: From) -> Result<To, Fault> {
         value.supply()
     }
@@ -58,6 +67,7 @@ pub trait Keep<T, Via> {
 }
 
 impl<T> Keep<T, ()> for T {
+    #[inline]
     fn keep(value: T) -> T {
         value
     }
@@ -66,6 +76,7 @@ impl<T> Keep<T, ()> for T {
 macro_rules! wrappers {
     ($($wrapper:ident: $wrap:path),+) => {$(
         impl<T, Inner: Keep<T, Via>, Via> Keep<T, (Via,)> for $wrapper<Inner> {
+            #[inline]
             fn keep(value: T) -> Self {
                 $wrap(Inner::keep(value))
             }
@@ -73,7 +84,7 @@ macro_rules! wrappers {
     )+};
 }
 
-wrappers!(Option: Some, Omittable: Omittable::Present, Box: Box::new);
+wrappers!(Option: Some, Omittable: Omittable::Present, Box: Box::new, Arc: Arc::new, Rc: Rc::new);
 
 /// The step between `Omittable` and `Option` that a verdict has chosen.
 pub struct Absent<const HOW: u8>;
@@ -98,6 +109,7 @@ pub type Prepared<P, T> = <P as Prepare<T>>::Out;
 impl<T> Prepare<T> for Absent<UNCHANGED> {
     type Out = T;
 
+    #[inline]
     fn prepare(value: T) -> T {
         value
     }
@@ -106,6 +118,7 @@ impl<T> Prepare<T> for Absent<UNCHANGED> {
 impl<T> Prepare<Omittable<T>> for Absent<ABSENT_AS_NONE> {
     type Out = Option<T>;
 
+    #[inline]
     fn prepare(value: Omittable<T>) -> Option<T> {
         value.present()
     }
@@ -114,6 +127,7 @@ impl<T> Prepare<Omittable<T>> for Absent<ABSENT_AS_NONE> {
 impl<T> Prepare<Omittable<Option<T>>> for Absent<ABSENT_OR_NULL_AS_NONE> {
     type Out = Option<T>;
 
+    #[inline]
     fn prepare(value: Omittable<Option<T>>) -> Option<T> {
         value.present().flatten()
     }
@@ -122,6 +136,7 @@ impl<T> Prepare<Omittable<Option<T>>> for Absent<ABSENT_OR_NULL_AS_NONE> {
 impl<T> Prepare<Option<T>> for Absent<NONE_AS_ABSENT> {
     type Out = Omittable<T>;
 
+    #[inline]
     fn prepare(value: Option<T>) -> Omittable<T> {
         Omittable::absent_if_none(value)
     }
@@ -131,6 +146,7 @@ impl<T> Prepare<Option<T>> for Absent<NONE_AS_ABSENT> {
 pub struct Then<P, R>(PhantomData<(P, R)>);
 
 impl<P: Prepare<From>, R: Route<P::Out, To, Via>, From, To, Via> Route<From, To, Via> for Then<P, R> {
+    #[inline]
     fn run(value: From) -> Result<To, Fault> {
         R::run(P::prepare(value))
     }

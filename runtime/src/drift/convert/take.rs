@@ -40,12 +40,14 @@ pub trait Assemble<C, Locals, Out> {
 }
 
 impl<C: Described> Consumes<C> for C {
+    #[inline]
     fn consume(value: C) -> Result<C, Fault> {
         Ok(value)
     }
 }
 
 impl<C: Described, T: Consumes<C>> Take<C, Generated> for T {
+    #[inline]
     fn take(value: C) -> Result<T, Fault> {
         T::consume(value)
     }
@@ -55,12 +57,14 @@ impl<C: Described, T: Consumes<C>> Take<C, Generated> for T {
 pub struct Boxed;
 
 impl<C: Described, T: Consumes<C>> Take<Box<C>, Boxed> for T {
+    #[inline]
     fn take(value: Box<C>) -> Result<T, Fault> {
         T::consume(*value)
     }
 }
 
 impl<T: FormatType> Take<String, Formatted> for T {
+    #[inline]
     fn take(value: String) -> Result<T, Fault> {
         T::from_text(&value).ok_or_else(|| Fault::unfit::<T>(&value))
     }
@@ -70,6 +74,7 @@ impl<T: FormatType> Take<String, Formatted> for T {
 pub struct Mapped;
 
 impl<T: FormatType> Take<T, Mapped> for T {
+    #[inline]
     fn take(value: T) -> Result<T, Fault> {
         Ok(value)
     }
@@ -95,6 +100,7 @@ lossless! {
 }
 
 impl Take<Self, ()> for Never {
+    #[inline]
     fn take(value: Self) -> Result<Self, Fault> {
         match value {}
     }
@@ -112,11 +118,13 @@ mark!(Integer: i8, i16, i32, i64, i128, u8, u16, u32, u64);
 macro_rules! integers {
     ($($ty:ty)+; $($unsigned:ty)+) => {
         $(impl<S: Integer> Take<S, ()> for $ty {
+            #[inline]
             fn take(value: S) -> Result<Self, Fault> {
                 fitted(value.into())
             }
         })+
         $(impl<S: Integer> Take<S, ()> for NonZero<$unsigned> {
+            #[inline]
             fn take(value: S) -> Result<Self, Fault> {
                 Self::new(fitted(value.into())?).ok_or_else(|| Fault::unfit::<Self>(&0))
             }
@@ -127,12 +135,14 @@ macro_rules! integers {
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize; u8 u16 u32 u64 usize);
 
 impl<S: Integer> Take<S, ()> for f64 {
+    #[inline]
     fn take(value: S) -> Result<Self, Fault> {
         exact_float::<Self>(value.into(), Self::MANTISSA_DIGITS)
     }
 }
 
 impl<S: Integer> Take<S, ()> for f32 {
+    #[inline]
     fn take(value: S) -> Result<Self, Fault> {
         Self::take(exact_float::<Self>(value.into(), Self::MANTISSA_DIGITS)?)
     }
@@ -148,34 +158,42 @@ impl Take<f64, ()> for f32 {
 }
 
 impl<S, T: Take<S, Via>, Via> Take<Option<S>, (Via,)> for Option<T> {
+    #[inline]
     fn take(value: Option<S>) -> Result<Self, Fault> {
         value.map(T::take).transpose()
     }
 }
 
 impl<S, T: Take<S, Via>, Via> Take<Omittable<S>, (Via,)> for Omittable<T> {
+    #[inline]
     fn take(value: Omittable<S>) -> Result<Self, Fault> {
         value.present().map(T::take).transpose().map(Self::absent_if_none)
     }
 }
 
 /// A contract's type that is neither an `Option` nor an `Omittable`, so there is one way to wrap it.
-pub trait Solid<Via> {}
+pub trait Solid {}
 
-impl<C: Described> Solid<Generated> for C {}
-impl<T: FormatType> Solid<Formatted> for T {}
-impl<S> Solid<()> for Box<S> {}
-impl<S> Solid<()> for Vec<S> {}
-impl<S> Solid<()> for BTreeMap<String, S> {}
-mark!(Solid<()>: bool, i8, i16, i32, i64, i128, u8, u16, u32, u64, f64, String, Json, Never, ());
+impl<S> Solid for Box<S> {}
+impl<S> Solid for Vec<S> {}
+impl<S> Solid for BTreeMap<String, S> {}
+mark!(Solid: bool, i8, i16, i32, i64, i128, u8, u16, u32, u64, f64, String, Json, Never, ());
 
-impl<S: Solid<Why>, T: Take<S, Via>, Why, Via> Take<S, (Why, Via)> for Option<T> {
-    fn take(value: S) -> Result<Self, Fault> {
-        T::take(value).map(Some)
-    }
+macro_rules! some {
+    ($($solid:ident: $via:ty),+) => {$(
+        impl<S: $solid, T: Take<S, Via>, Via> Take<S, $via> for Option<T> {
+            #[inline]
+            fn take(value: S) -> Result<Self, Fault> {
+                T::take(value).map(Some)
+            }
+        }
+    )+};
 }
 
+some!(Solid: (Via,), Described: (Generated, Via), FormatType: (Formatted, Via));
+
 impl<S, T: Take<S, Via>, Via> Take<S, ((), Via)> for Omittable<T> {
+    #[inline]
     fn take(value: S) -> Result<Self, Fault> {
         T::take(value).map(Self::Present)
     }
@@ -184,6 +202,7 @@ impl<S, T: Take<S, Via>, Via> Take<S, ((), Via)> for Omittable<T> {
 macro_rules! pointers {
     ($($pointer:ident)+) => {$(
         impl<S, T: Take<S, Via>, Via> Take<S, (Via,)> for $pointer<T> {
+            #[inline]
             fn take(value: S) -> Result<Self, Fault> {
                 T::take(value).map(Self::new)
             }
@@ -196,6 +215,7 @@ pointers!(Box Arc Rc);
 macro_rules! lists {
     ($($list:ty),+) => {$(
         impl<S, T: Take<S, Via>, Via> Take<Vec<S>, (Via,)> for $list {
+            #[inline]
             fn take(value: Vec<S>) -> Result<Self, Fault> {
                 items(value, T::take).map(Self::from)
             }
@@ -206,6 +226,7 @@ macro_rules! lists {
 lists!(Vec<T>, VecDeque<T>, Box<[T]>, Arc<[T]>, Rc<[T]>);
 
 impl<S, K: Text + Ord, T: Take<S, Via>, Via> Take<BTreeMap<String, S>, (Via,)> for BTreeMap<K, T> {
+    #[inline]
     fn take(value: BTreeMap<String, S>) -> Result<Self, Fault> {
         entries(value, T::take)
     }
@@ -217,6 +238,7 @@ where
     T: Take<S, Via>,
     H: BuildHasher + Default,
 {
+    #[inline]
     fn take(value: BTreeMap<String, S>) -> Result<Self, Fault> {
         entries(value, T::take)
     }
@@ -224,9 +246,10 @@ where
 
 macro_rules! tuple {
     ($($index:tt $own:ident $other:ident $via:ident)+) => {
-        impl<$($other),+> Solid<()> for ($($other,)+) {}
+        impl<$($other),+> Solid for ($($other,)+) {}
 
         impl<$($own: Take<$other, $via>, $other, $via),+> Take<($($other,)+), ($($via,)+)> for ($($own,)+) {
+            #[inline]
             fn take(value: ($($other,)+)) -> Result<Self, Fault> {
                 Ok(($(Fault::at_index($own::take(value.$index), $index)?,)+))
             }

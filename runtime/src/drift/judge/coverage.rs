@@ -2,15 +2,16 @@
 
 use super::message::Arg::{Ident, Nested, Number, Rust, Text};
 use super::message::Message;
-use super::names::{LISTED, is_misspelt};
-use super::plan::{Found, Kind, Plan, claimant};
+use super::names::{LISTED, meant};
+use super::plan::{Found, Kind, Member, Plan, claimant};
 use crate::drift::describe::{Part, Role, Shape};
 
 /// A consumer uses or ignores every part, and a producer supplies every required one.
 #[track_caller]
 pub const fn covered<After>(plan: &Plan) {
     let is_waived = if plan.reads() { plan.is_partial } else { plan.is_enum() };
-    if is_waived || claims_everything(plan) {
+    // A producer's members can be complete with names that it only ignores.
+    if is_waived || plan.members.are_complete && plan.reads() || needs(plan) == claims(plan) {
         return;
     }
     let gaps = Gaps::of(plan);
@@ -19,17 +20,62 @@ pub const fn covered<After>(plan: &Plan) {
     }
 }
 
-const fn claims_everything(plan: &Plan) -> bool {
-    let mut claims = 0;
-    let (mut found, mut members) = (plan.found, plan.members);
-    while let ([first, other_found @ ..], [member, other_members @ ..]) = (found, members) {
-        if matches!(first, Found::At(_)) && (!matches!(member.kind, Kind::Ignored) || plan.reads()) {
-            claims += 1;
-        }
-        found = other_found;
-        members = other_members;
+/// How many parts have to be accounted for.
+const fn needs(plan: &Plan) -> usize {
+    let (mut count, mut parts) = (0, plan.contract.parts);
+    while let [part, rest @ ..] = parts {
+        count += is_needed(plan, part) as usize;
+        parts = rest;
     }
-    claims == plan.contract.parts.len()
+    count
+}
+
+/// How many of those are.
+const fn claims(plan: &Plan) -> usize {
+    let (mut count, mut members) = (0, &plan.members.list);
+    while let [member, rest @ ..] = members {
+        if let Found::At(part) = member.found {
+            count += (counts(plan, member) && is_needed(plan, &plan.contract.parts[part])) as usize;
+        }
+        members = rest;
+    }
+    count
+}
+
+/// The parts that members without one were probably meant for. A rename leaves a member without a part
+/// and a part without a member, but it is one mistake.
+struct Misspelt {
+    parts: [usize; 64],
+    count: usize,
+}
+
+impl Misspelt {
+    const fn of(plan: &Plan) -> Self {
+        let mut misspelt = Self { parts: [0; _], count: 0 };
+        let mut index = 0;
+        while index < plan.members.list.len() && misspelt.count < misspelt.parts.len() {
+            let member = &plan.members.list[index];
+            // Nothing is said about an ignored name that another version has.
+            let has_own_error = !matches!(member.kind, Kind::Ignored) || plan.reads() && !plan.has_siblings;
+            if has_own_error
+                && matches!(member.found, Found::Missing)
+                && let Some(part) = meant(plan, index)
+            {
+                misspelt.parts[misspelt.count] = part;
+                misspelt.count += 1;
+            }
+            index += 1;
+        }
+        misspelt
+    }
+
+    const fn has(&self, part: usize) -> bool {
+        let mut index = 0;
+        while index < self.count && self.parts[index] != part {
+            index += 1;
+        }
+        index < self.count
+    }
 }
 
 /// The parts that are not accounted for.
@@ -40,10 +86,11 @@ struct Gaps {
 
 impl Gaps {
     const fn of(plan: &Plan) -> Self {
+        let misspelt = Misspelt::of(plan);
         let mut gaps = Self { first: [0; LISTED], count: 0 };
         let mut index = 0;
         while index < plan.contract.parts.len() {
-            if is_needed(plan, &plan.contract.parts[index]) && !is_claimed(plan, index) && !is_misspelt(plan, index) {
+            if is_needed(plan, &plan.contract.parts[index]) && !is_claimed(plan, index) && !misspelt.has(index) {
                 if gaps.count < LISTED {
                     gaps.first[gaps.count] = index;
                 }
@@ -117,6 +164,10 @@ const fn is_needed(plan: &Plan, part: &Part) -> bool {
 }
 
 /// To ignore a property is not to supply it.
+const fn counts(plan: &Plan, member: &Member) -> bool {
+    plan.reads() || !matches!(member.kind, Kind::Ignored)
+}
+
 const fn is_claimed(plan: &Plan, part: usize) -> bool {
-    matches!(claimant(plan.found, part), Some(member) if plan.reads() || !matches!(plan.members[member].kind, Kind::Ignored))
+    matches!(claimant(&plan.members.list, part), Some(member) if counts(plan, &plan.members.list[member]))
 }

@@ -6,11 +6,12 @@ use super::misfit::{Kind, Misfit};
 use super::plan::Seat;
 use super::wording::narrowest;
 use crate::drift::describe::{Form, Shape};
+use crate::drift::holds::Holds;
 
-pub(super) const fn explain(seat: Seat, written: &str, misfit: Misfit) -> Message {
+pub(super) const fn explain(seat: Seat, written: &str, holds: &Holds, misfit: Misfit) -> Message {
     let (plan, part) = (seat.plan, seat.part());
     let whole = match plan.contract.form {
-        Form::Newtype => Message::new("the value", &[]),
+        Form::Newtype => Message::new("the data", &[]),
         _ => Message::new("`{}`", &[Text(part.key)]),
     };
     let inner = Message::new(if misfit.depth == 0 { "{}" } else { "a value inside {}" }, &[Nested(&whole)]);
@@ -27,7 +28,7 @@ pub(super) const fn explain(seat: Seat, written: &str, misfit: Misfit) -> Messag
     message.say(" in {}", &[Text(plan.contract.title)]).cite(plan.contract, part);
     match misfit.kind {
         Kind::Type | Kind::Unknown => wrong_type(&mut message, seat, misfit.kind),
-        Kind::Null | Kind::Absent if plan.reads() => no_room(&mut message, seat, written, misfit),
+        Kind::Null | Kind::Absent if plan.reads() => no_room(&mut message, seat, written, holds, misfit),
         Kind::Null | Kind::Absent => not_allowed(&mut message, seat, misfit),
         Kind::Integer(..) | Kind::Float(..) => too_small(&mut message, misfit),
         _ => unsuited(&mut message, seat, misfit),
@@ -38,12 +39,16 @@ pub(super) const fn explain(seat: Seat, written: &str, misfit: Misfit) -> Messag
 const fn wrong_type(message: &mut Message, seat: Seat, kind: Kind) {
     let (plan, shape) = (seat.plan, &seat.part().shape);
     let derive = Text(plan.derive());
-    if matches!(kind, Kind::Unknown) && !matches!(leaf(shape), Shape::Mapped(_)) {
-        message.note(
-            "driftlock knows no way to {} this type without changing the value",
-            &[Text(if plan.reads() { "fill" } else { "send" })],
-        );
-    }
+    match (leaf(shape), kind, plan.reads()) {
+        (Shape::Mapped(_), ..) => {
+            message.note("driftlock.toml chooses that type, and a field can only have the same", &[])
+        }
+        (_, Kind::Unknown, true) => {
+            message.note("driftlock knows no way to fill this type without changing the value", &[])
+        }
+        (_, Kind::Unknown, false) => message.note("driftlock knows no way to send this type", &[]),
+        _ => message,
+    };
     message.help("make the field {}, or convert it with `#[contract(with = function)]`", &[ARust(shape)]);
     match (leaf(shape), kind) {
         (Shape::Named(_, path), _) => {
@@ -74,18 +79,22 @@ const fn leaf(shape: &Shape) -> &Shape {
 }
 
 /// A consumer has no room for null or for an absent key.
-const fn no_room(message: &mut Message, seat: Seat, written: &str, misfit: Misfit) {
+const fn no_room(message: &mut Message, seat: Seat, written: &str, holds: &Holds, misfit: Misfit) {
     let shape = &seat.part().shape;
-    let is_option = matches!(written.as_bytes(), [b'O', b'p', b't', b'i', b'o', b'n', b'<', ..]);
     match (misfit.kind, shape) {
+        (Kind::Null, Shape::Nullable(_)) if matches!(holds, Holds::Omittable(_)) && misfit.depth == 0 => message
+            .note("`Omittable` stands for an absent key, and null is not absence", &[])
+            .help("make the field {}", &[ARust(shape)]),
         (Kind::Null, Shape::Nullable(_)) if misfit.depth == 0 => {
             message.help("make the field an `Option<{}>`", &[Text(written)])
         }
         (Kind::Null, _) => message.help("put that value in an `Option`, as in `{}`", &[Rust(shape)]),
-        _ if is_option => message.note("`Option` stands for null, and an absent key is not null", &[]).help(
-            "make the field {}, or add `#[contract(absent_as_none)]` to read an absent key as `None`",
-            &[ARust(shape)],
-        ),
+        _ if matches!(holds, Holds::Nullable(_)) => {
+            message.note("`Option` stands for null, and an absent key is not null", &[]).help(
+                "make the field {}, or add `#[contract(absent_as_none)]` to read an absent key as `None`",
+                &[ARust(shape)],
+            )
+        }
         _ => message.help("make the field {}, or an `Option` marked `#[contract(absent_as_none)]`", &[ARust(shape)]),
     };
 }
@@ -107,14 +116,14 @@ const fn too_small(message: &mut Message, misfit: Misfit) {
     let (name, wider) = match (misfit.kind, misfit.shape) {
         (Kind::Integer(name, own_least, own_most), Shape::Integer(least, most)) => {
             message.note("`{}` holds {} to {}", &[Text(name), Number(own_least), Number(own_most)]);
-            (name, narrowest(*least, *most))
+            (name, narrowest(*least, *most, own_least >= 0))
         }
         (Kind::Float(name, bits), Shape::Integer(least, most)) => {
             message.note(
                 "`{}` holds every integer only from -{} to {}",
                 &[Text(name), Number(1 << bits), Number(1 << bits)],
             );
-            (name, narrowest(*least, *most))
+            (name, narrowest(*least, *most, false))
         }
         _ => {
             message.note("`f32` holds about -3.4e38 to 3.4e38", &[]);
@@ -123,7 +132,7 @@ const fn too_small(message: &mut Message, misfit: Misfit) {
     };
     message
         .help("use `{}` in place of `{}`, or bound the value in the schema", &[Text(wider), Text(name)])
-        .say("; to check each value at run time instead, mark the field `#[contract(try_from)]`", &[]);
+        .help("to check each value at run time instead, mark the field `#[contract(try_from)]`", &[]);
 }
 
 /// The type is one that driftlock knows, but is meant for another place.

@@ -60,7 +60,7 @@ pub const fn bare(seat: Seat) -> usize {
     let part = seat.part();
     if matches!(part.role, Role::Data) {
         let mut message = unlike(seat, "holds nothing");
-        message.help("declare it as `{}({})`", &[Ident(seat.plan.members[seat.member].name), Rust(&part.shape)]);
+        message.help("declare it as `{}({})`", &[Ident(seat.plan.members.list[seat.member].name), Rust(&part.shape)]);
         if matches!(part.shape, Shape::Named(Form::Struct, _)) {
             message.say(", or give it a named field for each property", &[]);
         }
@@ -73,7 +73,7 @@ pub const fn bare(seat: Seat) -> usize {
 #[track_caller]
 pub const fn fields(seat: Seat, payload: &Type) -> bool {
     if !matches!(payload.form, Form::Struct) {
-        let (part, name) = (seat.part(), Ident(seat.plan.members[seat.member].name));
+        let (part, name) = (seat.part(), Ident(seat.plan.members.list[seat.member].name));
         let mut message = unlike(seat, "stands for an object");
         match part.role {
             Role::Data => message.help("declare it as `{}({})`", &[name, Rust(&part.shape)]),

@@ -93,7 +93,7 @@ impl Message {
         panic!("{}", self.as_str())
     }
 
-    const fn as_str(&self) -> &str {
+    pub(super) const fn as_str(&self) -> &str {
         let mut bytes = self.bytes.split_at(self.length).0;
         loop {
             match str::from_utf8(bytes) {
@@ -120,7 +120,7 @@ impl Message {
                 self.digits(number.unsigned_abs());
             }
             Arg::Member(plan, index) => {
-                _ = self.say("`{}::{}`", &[Arg::Text(plan.name), Arg::Text(plan.members[index].name)]);
+                _ = self.say("`{}::{}`", &[Arg::Text(plan.name), Arg::Text(plan.members.list[index].name)]);
             }
             Arg::AType(name) => _ = self.say("{} `{}`", &[Arg::Text(wording::article(name)), Arg::Text(name)]),
             Arg::Values(shape) => wording::values(self, shape),

@@ -53,33 +53,44 @@ pub(super) enum Kind {
     Generated(&'static Type),
 }
 
-pub(super) const fn misfit(shape: &'static Shape, holds: &'static Holds, terms: Terms) -> Option<Misfit> {
-    let kind = match (shape, holds) {
+/// The usual ways to fit, on either side and on any terms. The interpreter is quick with so small a function.
+pub(super) const fn agrees(shape: &Shape, holds: &Holds) -> bool {
+    match (shape, holds) {
         (Shape::Text | Shape::Formatted(_), Holds::Text)
         | (Shape::Bool, Holds::Bool)
-        | (Shape::Any, Holds::Any)
-        | (Shape::Null, Holds::Null)
-        | (Shape::Never, Holds::Never)
-        | (_, Holds::Reported) => return None,
-        (Shape::Integer(least, most), Holds::Integer(name, own_least, own_most)) => {
-            if *least >= *own_least && *most <= *own_most || !terms.reads || terms.is_lenient {
-                return None;
-            }
-            Kind::Integer(name, *own_least, *own_most)
+        | (Shape::Number(_, true), Holds::Float(..))
+        | (Shape::Number(..), Holds::Float(_, f64::MANTISSA_DIGITS)) => true,
+        (Shape::Integer(least, most), Holds::Integer(_, own_least, own_most)) => {
+            *least >= *own_least && *most <= *own_most
         }
+        (Shape::Nullable(shape), Holds::Nullable(holds)) | (Shape::List(shape), Holds::List(holds)) => {
+            agrees(shape, holds)
+        }
+        _ => false,
+    }
+}
+
+pub(super) const fn misfit(shape: &'static Shape, holds: &'static Holds, terms: Terms) -> Option<Misfit> {
+    if agrees(shape, holds) {
+        return None;
+    }
+    let checks_at_run_time = !terms.reads || terms.is_lenient;
+    let kind = match (shape, holds) {
+        (Shape::Any, Holds::Any) | (Shape::Null, Holds::Null) | (Shape::Never, Holds::Never) | (_, Holds::Reported) => {
+            return None;
+        }
+        (Shape::Integer(..), Holds::Integer(..)) | (Shape::Number(..), Holds::Float(..)) if checks_at_run_time => {
+            return None;
+        }
+        (Shape::Number(..), Holds::Integer(..)) if !terms.reads => return None,
+        (Shape::Integer(..), Holds::Integer(name, least, most)) => Kind::Integer(name, *least, *most),
+        (Shape::Number(..), Holds::Float(name, bits)) => Kind::Float(name, *bits),
         (Shape::Integer(least, most), Holds::Float(name, bits)) if terms.reads => {
             if *least >= -(1 << *bits) && *most <= 1 << *bits || terms.is_lenient {
                 return None;
             }
             Kind::Float(name, *bits)
         }
-        (Shape::Number(_, fits_f32), Holds::Float(name, bits)) => {
-            if *bits == f64::MANTISSA_DIGITS || *fits_f32 || !terms.reads || terms.is_lenient {
-                return None;
-            }
-            Kind::Float(name, *bits)
-        }
-        (Shape::Number(..), Holds::Integer(..)) if !terms.reads => return None,
         (_, Holds::Unknown) => Kind::Unknown,
 
         (Shape::Omittable(shape), Holds::Omittable(holds)) | (Shape::Nullable(shape), Holds::Nullable(holds)) => {

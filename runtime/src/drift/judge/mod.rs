@@ -24,5 +24,5 @@ mod wording;
 pub use coverage::covered;
 pub use form::{bare, fields, suits};
 pub use names::{find, ignored};
-pub use plan::{Found, Member, Own, Plan, Seat, Side, member, resolve, seat};
-pub use types::{Field, absent, fits, fits_plainly};
+pub use plan::{Member, Members, Own, Plan, Seat, Side, member, resolve, seat};
+pub use types::{Field, absent, defaulted, fits, fits_plainly, generic};

@@ -12,7 +12,7 @@ pub(super) const LISTED: usize = 8;
 /// The part that a field or variant stands for.
 #[track_caller]
 pub const fn find<After>(plan: &'static Plan, member: usize) -> Seat {
-    match plan.found[member] {
+    match plan.members.list[member].found {
         Found::At(index) => Seat { plan, member, index },
         Found::Taken(earlier) => taken(plan, member, earlier).fail(),
         Found::Missing => missing(plan, member).fail(),
@@ -24,7 +24,7 @@ pub const fn find<After>(plan: &'static Plan, member: usize) -> Seat {
 pub const fn ignored<After>(mut uses: &[(&Plan, usize)]) {
     let mut is_known = false;
     while let [(plan, member), rest @ ..] = uses {
-        match plan.found[*member] {
+        match plan.members.list[*member].found {
             Found::At(_) => is_known = true,
             Found::Taken(earlier) => taken(plan, *member, earlier).fail(),
             Found::Missing if rest.is_empty() && !is_known => ignores_nothing(plan, *member).fail(),
@@ -34,29 +34,9 @@ pub const fn ignored<After>(mut uses: &[(&Plan, usize)]) {
     }
 }
 
-/// A rename leaves a member without a part and a part without a member, but is one mistake.
-pub(super) const fn is_misspelt(plan: &Plan, part: usize) -> bool {
-    let mut member = 0;
-    while member < plan.found.len() {
-        let has_own_error = match plan.members[member].kind {
-            // Another version may have the name, and then nothing is said about it.
-            Kind::Ignored => plan.reads() && !plan.has_siblings,
-            _ => true,
-        };
-        if has_own_error
-            && matches!(plan.found[member], Found::Missing)
-            && matches!(meant(plan, member), Some(index) if index == part)
-        {
-            return true;
-        }
-        member += 1;
-    }
-    false
-}
-
 /// The part that a member without one was probably meant for.
-const fn meant(plan: &Plan, member: usize) -> Option<usize> {
-    let wants = Letters::of(plan.members[member].wants);
+pub(super) const fn meant(plan: &Plan, member: usize) -> Option<usize> {
+    let wants = Letters::of(plan.members.list[member].wants);
     if let Some(former) = former(plan, &wants) {
         return former.successor;
     }
@@ -66,7 +46,7 @@ const fn meant(plan: &Plan, member: usize) -> Option<usize> {
     while index < plan.contract.parts.len() {
         if let Some(edits) = slip(&wants, &plan.contract.parts[index])
             && edits < fewest
-            && claimant(plan.found, index).is_none()
+            && claimant(&plan.members.list, index).is_none()
         {
             (best, fewest) = (Some(index), edits);
         }
@@ -94,7 +74,7 @@ const fn former(plan: &Plan, wants: &Letters) -> Option<&'static Former> {
 }
 
 const fn missing(plan: &Plan, index: usize) -> Message {
-    let member = &plan.members[index];
+    let member = &plan.members.list[index];
     let verb = match (plan.is_enum(), plan.reads()) {
         (true, _) => "stands for",
         (false, true) => "reads",
@@ -118,7 +98,9 @@ const fn missing(plan: &Plan, index: usize) -> Message {
         }
         return message;
     }
-    list_free(&mut message, plan);
+    if former(plan, &Letters::of(member.wants)).is_none() {
+        list_free(&mut message, plan);
+    }
     message.help("remove the {}, or say what it stands for with `#[contract(rename = \"..\")]`", &[noun]);
     match (plan.is_enum(), plan.reads()) {
         (true, _) => {}
@@ -131,7 +113,7 @@ const fn missing(plan: &Plan, index: usize) -> Message {
 const fn ignores_nothing(plan: &Plan, index: usize) -> Message {
     let mut message = Message::new(
         "`{}` ignores the {} `{}`, which {} does not have",
-        &[Text(plan.name), Text(plan.part_noun()), Text(plan.members[index].wants), Text(plan.contract.title)],
+        &[Text(plan.name), Text(plan.part_noun()), Text(plan.members.list[index].wants), Text(plan.contract.title)],
     );
     match explain(&mut message, plan, index) {
         Some(part) => message.help("write `{}` in its place", &[Ident(part.name)]),
@@ -150,7 +132,7 @@ const fn explain(message: &mut Message, plan: &Plan, index: usize) -> Option<&'s
         Some(part) => message.cite(plan.contract, part),
         None => message.cite_type(plan.contract),
     };
-    match (former(plan, &Letters::of(plan.members[index].wants)), part) {
+    match (former(plan, &Letters::of(plan.members.list[index].wants)), part) {
         (Some(Former { key, version: None, .. }), Some(part)) => {
             message.note("`{}` was renamed to `{}`", &[Text(key), Text(part.key)])
         }
@@ -173,10 +155,7 @@ const fn list_free(message: &mut Message, plan: &Plan) {
     let mut index = 0;
     while index < plan.contract.parts.len() {
         let part = &plan.contract.parts[index];
-        if (plan.is_enum() || matches!(part.role, Role::Data))
-            && claimant(plan.found, index).is_none()
-            && !is_misspelt(plan, index)
-        {
+        if (plan.is_enum() || matches!(part.role, Role::Data)) && claimant(&plan.members.list, index).is_none() {
             if count == 0 {
                 message.note("`{}` has no {} for `{}`", &[Text(plan.name), Text(plan.member_noun()), Text(part.key)]);
             } else if count < LISTED {
@@ -192,20 +171,20 @@ const fn list_free(message: &mut Message, plan: &Plan) {
 }
 
 const fn taken(plan: &Plan, index: usize, earlier: usize) -> Message {
-    let Found::At(part) = plan.found[earlier] else { panic!("the first claim stands") };
+    let Found::At(part) = plan.members.list[earlier].found else { panic!("the first claim stands") };
     let part = &plan.contract.parts[part];
     let (key, title) = (Text(part.key), Text(plan.contract.title));
-    let (mut message, help) = match (plan.members[earlier].kind, plan.members[index].kind) {
+    let (mut message, help) = match (plan.members.list[earlier].kind, plan.members.list[index].kind) {
         (Kind::Ignored, _) => {
-            (Message::new("`{}` ignores `{}` of {} twice", &[Text(plan.name), key, title]), "remove one of the two")
+            (Message::new("`{}` ignores `{}` twice in {}", &[Text(plan.name), key, title]), "remove one of the two")
         }
         (_, Kind::Ignored) => (
-            Message::new("`{}` of {} is ignored, but {} stands for it", &[key, title, Member(plan, earlier)]),
+            Message::new("`{}` is ignored, but {} stands for it in {}", &[key, Member(plan, earlier), title]),
             "remove it from `ignore(..)`",
         ),
         _ => (
             Message::new(
-                "{} and {} both stand for `{}` of {}",
+                "{} and {} both stand for `{}` in {}",
                 &[Member(plan, earlier), Member(plan, index), key, title],
             ),
             "a value is moved and not copied, so remove one of the two or correct its `rename`",

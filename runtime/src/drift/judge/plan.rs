@@ -16,9 +16,7 @@ pub struct Plan {
     /// The contract.
     pub contract: &'static Type,
     /// Its fields or variants, then the names it ignores.
-    pub members: &'static [Member],
-    /// What [`resolve`] made of them.
-    pub found: &'static [Found],
+    pub members: &'static Members<[Member]>,
     /// Whether it is marked `partial`.
     pub is_partial: bool,
     /// Whether it is marked `try_from`.
@@ -53,6 +51,14 @@ pub struct Member {
     /// The name to look for.
     pub(super) wants: &'static str,
     pub(super) kind: Kind,
+    pub(super) found: Found,
+}
+
+/// Members that have been looked up.
+pub struct Members<List: ?Sized> {
+    /// Whether each stands for a part, and each part has one.
+    pub(super) are_complete: bool,
+    pub(super) list: List,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +71,7 @@ pub(super) enum Kind {
 
 /// A field or variant that goes by its own name.
 pub const fn member(name: &'static str) -> Member {
-    Member { name, wants: name, kind: Kind::Plain }
+    Member { name, wants: name, kind: Kind::Plain, found: Found::Missing }
 }
 
 impl Member {
@@ -87,7 +93,7 @@ impl Member {
 
 /// Which part a member stands for.
 #[derive(Clone, Copy)]
-pub enum Found {
+pub(super) enum Found {
     /// The part with this index.
     At(usize),
     /// The same as the earlier member with this index.
@@ -97,27 +103,31 @@ pub enum Found {
 }
 
 /// Looks every member up.
-pub const fn resolve<const N: usize>(contract: &Type, members: &[Member]) -> [Found; N] {
-    let mut found = [Found::Missing; N];
+pub const fn resolve<const N: usize>(contract: &Type, mut list: [Member; N]) -> Members<[Member; N]> {
+    let parts = contract.parts;
+    let mut are_complete = N == parts.len();
     // Members mostly keep the schema's order, so each search starts where the last one ended.
     let mut next = 0;
     let mut frontier = 0;
     let mut index = 0;
     while index < N {
-        if let Some(part) = look_up(contract.parts, &members[index], next) {
+        if let Some(part) = look_up(parts, &list[index], next) {
             next = part + 1;
-            found[index] = if part >= frontier {
+            list[index].found = if part >= frontier {
                 frontier = next;
                 Found::At(part)
-            } else if let Some(earlier) = claimant(&found, part) {
+            } else if let Some(earlier) = claimant(&list, part) {
+                are_complete = false;
                 Found::Taken(earlier)
             } else {
                 Found::At(part)
             };
+        } else {
+            are_complete = false;
         }
         index += 1;
     }
-    found
+    Members { are_complete, list }
 }
 
 /// A name that the user spelt out is a JSON key first, and any other a Rust name first. The two can
@@ -144,10 +154,10 @@ const fn search(parts: &[Part], wants: &str, by_key: bool, start: usize) -> Opti
 }
 
 /// The member that stands for a part.
-pub(super) const fn claimant(found: &[Found], part: usize) -> Option<usize> {
-    let mut rest = found;
+pub(super) const fn claimant(members: &[Member], part: usize) -> Option<usize> {
+    let mut rest = members;
     while let [earlier @ .., last] = rest {
-        if matches!(*last, Found::At(index) if index == part) {
+        if matches!(last.found, Found::At(index) if index == part) {
             return Some(earlier.len());
         }
         rest = earlier;
@@ -166,7 +176,7 @@ pub struct Seat {
 
 /// The seat of a member that [`find`](super::find) has passed.
 pub const fn seat<After>(plan: &'static Plan, member: usize) -> Seat {
-    let Found::At(index) = plan.found[member] else { panic!("`After` rests on `find`") };
+    let Found::At(index) = plan.members.list[member].found else { panic!("`After` rests on `find`") };
     Seat { plan, member, index }
 }
 

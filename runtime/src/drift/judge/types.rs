@@ -2,13 +2,14 @@
 
 use super::explain::explain;
 use super::form::unlike;
-use super::message::Arg::{AType, Ident, Member, Text};
+use super::message::Arg::{AType, Ident, Member, Rust, Text};
 use super::message::Message;
-use super::misfit::{Kind, Misfit, Terms, misfit};
+use super::misfit::{Kind, Misfit, Terms, agrees, misfit};
 use super::plan::Seat;
+use super::wording::plain_type;
 use crate::drift::convert::{ABSENT_AS_NONE, ABSENT_OR_NULL_AS_NONE, CONVERT, KEEP, NONE_AS_ABSENT, UNCHANGED};
 use crate::drift::describe::{Form, Shape};
-use crate::drift::holds::Holds;
+use crate::drift::holds::{Holds, Reads, Target};
 
 /// What the compiler and the attributes say of a field's type.
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ pub struct Field {
 #[track_caller]
 pub const fn fits(seat: Seat, field: Field) -> u8 {
     if seat.plan.is_enum() && matches!(seat.plan.contract.form, Form::Enum) {
-        let name = Ident(seat.plan.members[seat.member].name);
+        let name = Ident(seat.plan.members.list[seat.member].name);
         unlike(seat, "holds a value").help("declare it as `{}`, with no fields", &[name]).fail();
     }
     if field.is_kept {
@@ -51,19 +52,28 @@ pub const fn fits(seat: Seat, field: Field) -> u8 {
         None => Misfit { kind: Kind::Type, shape, depth: 0 },
         Some(misfit) => misfit,
     };
-    explain(seat, field.written, misfit).fail()
+    explain(seat, field.written, field.holds, misfit).fail()
 }
 
-/// [`fits`] for a type made only of primitives, `String` and `Option`, where the shapes tell all.
+/// [`fits`] for a type made only of primitives, `String`, `Option` and `Vec`, where the shapes tell all.
 /// Gives the index of the part, so that such a field costs one constant.
 #[track_caller]
-pub const fn fits_plainly(seat: Seat, written: &str, holds: &'static Holds) -> usize {
-    let plan = seat.plan;
-    let terms = Terms { reads: plan.reads(), is_fallible: plan.is_fallible, is_lenient: false, is_linked: false };
-    if let Some(misfit) = misfit(&plan.contract.parts[seat.index].shape, holds, terms) {
-        explain(seat, written, misfit).fail();
+pub const fn fits_plainly<T: Target<Reads, Via>, Via>(seat: Seat) -> usize {
+    if !agrees(&seat.plan.contract.parts[seat.index].shape, T::HOLDS) {
+        judge_plain(seat, T::HOLDS);
     }
     seat.index
+}
+
+#[track_caller]
+const fn judge_plain(seat: Seat, holds: &'static Holds) {
+    let plan = seat.plan;
+    let terms = Terms { reads: plan.reads(), is_fallible: plan.is_fallible, is_lenient: false, is_linked: false };
+    if let Some(misfit) = misfit(&seat.part().shape, holds, terms) {
+        let mut written = Message::new("", &[]);
+        plain_type(&mut written, holds);
+        explain(seat, written.as_str(), holds, misfit).fail();
+    }
 }
 
 /// Chooses the step for a field whose `None` stands for an absent key.
@@ -73,7 +83,7 @@ pub const fn absent(seat: Seat, written: &str, is_option: bool, is_option_twice:
     let (member, key, title) = (Member(plan, seat.member), Text(part.key), Text(plan.contract.title));
     if !is_option {
         Message::new(
-            "{} is {}, which has no `None` to stand for an absent `{}` of {}",
+            "{} is {}, which has no `None` to stand for an absent `{}` in {}",
             &[member, AType(written), key, title],
         )
         .cite(plan.contract, part)
@@ -101,4 +111,32 @@ pub const fn absent(seat: Seat, written: &str, is_option: bool, is_option_twice:
                 .fail()
         }
     }
+}
+
+/// Refuses a field whose type depends on a parameter: rustc evaluates a generic constant only when it builds.
+#[track_caller]
+pub const fn generic(seat: Seat, parameter: &str) -> bool {
+    let (plan, part) = (seat.plan, seat.part());
+    Message::new(
+        "the type of {} depends on the parameter `{}`, so `cargo check` cannot compare it with `{}` in {}",
+        &[Member(plan, seat.member), Text(parameter), Text(part.key), Text(plan.contract.title)],
+    )
+    .cite(plan.contract, part)
+    .help("use a concrete type, such as `{}`, or convert it with `#[contract(with = function)]`", &[Rust(&part.shape)])
+    .fail();
+}
+
+/// Refuses `#[serde(default)]` on a consumer's field.
+#[track_caller]
+pub const fn defaulted(seat: Seat) -> bool {
+    let (plan, part) = (seat.plan, seat.part());
+    let rule =
+        if matches!(part.shape, Shape::Omittable(_)) { "gives an absent key no value" } else { "requires that key" };
+    Message::new(
+        "`#[serde(default)]` would invent a value for {} when `{}` is missing, but {} {}",
+        &[Member(plan, seat.member), Text(part.key), Text(plan.contract.title), Text(rule)],
+    )
+    .cite(plan.contract, part)
+    .help("remove it; for a `Deserialize` that goes through the contract, add `deserialize` to `#[contract(..)]`", &[])
+    .fail();
 }

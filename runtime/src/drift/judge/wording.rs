@@ -1,35 +1,49 @@
 //! Puts shapes into words and into Rust.
 
-use super::message::Arg::{Number, Rust, Text, Values};
+use super::message::Arg::{Number, Rust, Text};
 use super::message::Message;
 use super::similar::contains;
 use crate::drift::describe::{Form, MAX, MIN, Shape};
+use crate::drift::holds::Holds;
 
-/// Such as "an integer from 1 to 5, or null".
+/// Such as "null or an integer from 1 to 5".
 pub(super) const fn values(message: &mut Message, shape: &Shape) {
-    match *shape {
-        Shape::Bool => message.say("a boolean", &[]),
-        Shape::Integer(MIN, MAX) => message.say("an integer with no bounds", &[]),
-        Shape::Integer(MIN, most) => message.say("an integer up to {} with no minimum", &[Number(most)]),
-        Shape::Integer(least, MAX) => message.say("an integer from {} with no maximum", &[Number(least)]),
-        Shape::Integer(least, most) => message.say("an integer from {} to {}", &[Number(least), Number(most)]),
-        Shape::Number(bounds, _) => message.say("a number {}", &[Text(bounds)]),
-        Shape::Text => message.say("a string", &[]),
-        Shape::Formatted(format) => message.say("a string of format `{}`", &[Text(format)]),
-        Shape::Any => message.say("any JSON value", &[]),
-        Shape::Never => message.say("allowed no value", &[]),
-        Shape::Null => message.say("always null", &[]),
-        Shape::Nullable(inner) => message.say("null or {}", &[Values(inner)]),
-        Shape::Omittable(inner) => message.say("absent or {}", &[Values(inner)]),
-        Shape::List(item) => message.say("a list with each item {}", &[Values(item)]),
-        Shape::Map(value) => message.say("a map with each value {}", &[Values(value)]),
-        Shape::Tuple(items) => message.say("a tuple of {}", &[Number(items.len() as i128)]),
-        Shape::Named(Form::Struct, path) => message.say("an object (`{}`)", &[Text(path)]),
-        Shape::Named(Form::Enum, path) => message.say("an enum (`{}`)", &[Text(path)]),
-        Shape::Named(Form::Union, path) => message.say("a union (`{}`)", &[Text(path)]),
-        Shape::Named(_, path) => message.say("a value of the type `{}`", &[Text(path)]),
-        Shape::Mapped(path) => message.say("mapped by the settings to `{}`", &[Text(path)]),
+    describe(message, shape, false);
+}
+
+const fn describe<'m>(message: &'m mut Message, shape: &Shape, is_plural: bool) -> &'m mut Message {
+    let (one, many) = match shape {
+        Shape::Bool => ("a boolean", "booleans"),
+        Shape::Integer(..) => ("an integer", "integers"),
+        Shape::Number(..) => ("a number", "numbers"),
+        Shape::Text | Shape::Formatted(_) => ("a string", "strings"),
+        Shape::Any => ("any JSON value", "any JSON values"),
+        Shape::Never => ("allowed no value", "nothing"),
+        Shape::Null => ("always null", "nulls"),
+        Shape::Nullable(_) => ("null or ", "nulls or "),
+        Shape::Omittable(_) => ("absent or ", "absent or "),
+        Shape::List(_) => ("a list of ", "lists of "),
+        Shape::Map(_) => ("a map of ", "maps of "),
+        Shape::Tuple(_) => ("a tuple", "tuples"),
+        Shape::Named(Form::Struct, _) => ("an object", "objects"),
+        Shape::Named(Form::Enum, _) => ("an enum", "enum values"),
+        Shape::Named(Form::Union, _) => ("a union", "union values"),
+        Shape::Named(..) | Shape::Mapped(_) => ("a value of its own type", "values of their own type"),
     };
+    message.say(if is_plural { many } else { one }, &[]);
+    match *shape {
+        Shape::Nullable(inner) | Shape::Omittable(inner) => describe(message, inner, is_plural),
+        Shape::List(inner) | Shape::Map(inner) => describe(message, inner, true),
+        Shape::Integer(MIN, MAX) => message.say(" with no bounds", &[]),
+        Shape::Integer(MIN, most) => message.say(" up to {} with no minimum", &[Number(most)]),
+        Shape::Integer(least, MAX) => message.say(" from {} with no maximum", &[Number(least)]),
+        Shape::Integer(least, most) => message.say(" from {} to {}", &[Number(least), Number(most)]),
+        Shape::Number(bounds, _) => message.say(" {}", &[Text(bounds)]),
+        Shape::Formatted(format) => message.say(" of format `{}`", &[Text(format)]),
+        Shape::Tuple(items) => message.say(" of length {}", &[Number(items.len() as i128)]),
+        Shape::Named(_, path) | Shape::Mapped(path) => message.say(" (`{}`)", &[Text(path)]),
+        _ => message,
+    }
 }
 
 /// The type that generated code has for a shape.
@@ -37,7 +51,7 @@ pub(super) const fn rust_type(message: &mut Message, shape: &Shape) {
     match *shape {
         Shape::Bool => message.say("bool", &[]),
         Shape::Integer(least, most) if least >= MIN && most <= MAX => message.say("i64", &[]),
-        Shape::Integer(least, most) => message.say(narrowest(least, most), &[]),
+        Shape::Integer(least, most) => message.say(narrowest(least, most, false), &[]),
         Shape::Number(..) => message.say("f64", &[]),
         Shape::Text | Shape::Formatted(_) => message.say("String", &[]),
         Shape::Any => message.say("driftlock::Json", &[]),
@@ -60,13 +74,26 @@ pub(super) const fn rust_type(message: &mut Message, shape: &Shape) {
     };
 }
 
-/// The smallest integer type that holds a range, signed where either would do.
-pub(super) const fn narrowest(least: i128, most: i128) -> &'static str {
+/// The name of a type made only of primitives, `String`, `Option` and `Vec`.
+pub(super) const fn plain_type(message: &mut Message, holds: &Holds) {
+    match *holds {
+        Holds::Nullable(inner) | Holds::List(inner) => {
+            plain_type(message.say(if matches!(holds, Holds::List(_)) { "Vec<" } else { "Option<" }, &[]), inner);
+            message.say(">", &[])
+        }
+        Holds::Integer(name, ..) | Holds::Float(name, _) => message.say(name, &[]),
+        Holds::Bool => message.say("bool", &[]),
+        _ => message.say("String", &[]),
+    };
+}
+
+/// The smallest integer type that holds a range.
+pub(super) const fn narrowest(least: i128, most: i128, prefers_unsigned: bool) -> &'static str {
     let mut types: &[(&str, &str, u32)] =
         &[("i8", "u8", 8), ("i16", "u16", 16), ("i32", "u32", 32), ("i64", "u64", 64)];
     while let [(signed, unsigned, bits), wider @ ..] = types {
         let half = 1 << (*bits - 1);
-        if least >= -half && most < half {
+        if least >= -half && most < half && (least < 0 || !prefers_unsigned) {
             return signed;
         }
         if least >= 0 && most < 2 * half {
