@@ -2,6 +2,5 @@
 
 fn main() {
     driftlock_build::compile("schemas");
-    // Set for the compile-fail cases. Without it, each case is only its near miss.
-    println!("cargo::rustc-check-cfg=cfg(trybuild)");
+    println!("cargo::rustc-env=TARGET={}", std::env::var("TARGET").unwrap());
 }

@@ -1,0 +1,19 @@
+use drift_tests::event::v1::Event;
+use driftlock::Consumer;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Event, partial)]
+struct Row {
+    #[contract(absent_as_none)]
+    note: String,
+}
+
+#[derive(Consumer)]
+#[contract(Event, partial)]
+struct NearMiss {
+    #[contract(absent_as_none)]
+    note: Option<String>,
+}
+
+fn main() {}

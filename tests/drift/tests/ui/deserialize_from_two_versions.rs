@@ -1,0 +1,19 @@
+use drift_tests::ticket::{v1, v2};
+use driftlock::Consumer;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(v1::Ticket, v2::Ticket, partial, deserialize)]
+struct Row {
+    cost: u32,
+}
+
+#[derive(Consumer)]
+#[contract(v1::Ticket)]
+#[contract(v2::Ticket, deserialize)]
+#[contract(partial)]
+struct NearMiss {
+    cost: u32,
+}
+
+fn main() {}

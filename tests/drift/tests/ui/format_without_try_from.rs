@@ -1,0 +1,18 @@
+use drift_tests::event::v1::Event;
+use driftlock::Consumer;
+use uuid::Uuid;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Event, partial)]
+struct Row {
+    id: Uuid,
+}
+
+#[derive(Consumer)]
+#[contract(Event, partial, try_from)]
+struct NearMiss {
+    id: Uuid,
+}
+
+fn main() {}

@@ -1,0 +1,17 @@
+use drift_tests::shared::address::Address;
+use driftlock::Consumer;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Address, ignore(city, floor))]
+struct Row {
+    city: String,
+}
+
+#[derive(Consumer)]
+#[contract(Address, ignore(floor))]
+struct NearMiss {
+    city: String,
+}
+
+fn main() {}

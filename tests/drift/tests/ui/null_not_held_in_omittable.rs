@@ -1,0 +1,18 @@
+use drift_tests::event::v1::Event;
+use driftlock::Consumer;
+use driftlock::Omittable;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Event, partial)]
+struct Row {
+    patch: Omittable<String>,
+}
+
+#[derive(Consumer)]
+#[contract(Event, partial)]
+struct NearMiss {
+    patch: Omittable<Option<String>>,
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use drift_tests::ticket::v2::Ticket;
+use driftlock::Consumer;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Ticket, partial)]
+struct Row {
+    #[contract(partial)]
+    summary: String,
+}
+
+#[derive(Consumer)]
+#[contract(Ticket, partial)]
+struct NearMiss {
+    summary: String,
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use drift_tests::shared::address::Address;
+use driftlock::Producer;
+
+#[cfg(not(test))]
+#[derive(Producer)]
+#[contract(Address, ignore(floor))]
+struct Row {
+    city: String,
+}
+
+#[derive(Producer)]
+#[contract(Address)]
+struct NearMiss {
+    city: String,
+    floor: i64,
+}
+
+fn main() {}

@@ -1,0 +1,19 @@
+use drift_tests::ticket::v2::Ticket;
+use driftlock::Consumer;
+
+#[cfg(not(test))]
+#[derive(Consumer)]
+#[contract(Ticket, partial)]
+struct Row {
+    #[contract(with = String::into_bytes)]
+    place: Vec<u8>,
+}
+
+#[derive(Consumer)]
+#[contract(Ticket, partial)]
+struct NearMiss {
+    #[contract(with = String::into_bytes)]
+    summary: Vec<u8>,
+}
+
+fn main() {}
