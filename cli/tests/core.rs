@@ -25,7 +25,8 @@ fn the_exit_status_tells_fine_from_findings_from_failure() {
 #[test]
 fn checked_in_code_is_guarded() {
     let tree = Tree::new(&[("schemas/size/1.json", SIZE)]);
-    let (generate, check) = ("generate schemas --out src/contracts.rs", "generate schemas --out src/contracts.rs --check");
+    let (generate, check) =
+        ("generate schemas --out src/contracts.rs", "generate schemas --out src/contracts.rs --check");
     tree.run(check, 1);
     tree.run(generate, 0);
     let code = tree.read("src/contracts.rs");
@@ -41,7 +42,10 @@ fn checked_in_code_is_guarded() {
 #[test]
 fn each_document_gets_one_line_of_json() {
     let tree = Tree::new(&[("size.json", SIZE), ("good.json", "\u{feff}{\r\n\"n\": 1\r\n}\r\n")]);
-    assert_eq!(verdicts(&tree.run("validate size.json good.json --json", 0).stdout), [json!({"valid": true, "issues": []})]);
+    assert_eq!(
+        verdicts(&tree.run("validate size.json good.json --json", 0).stdout),
+        [json!({"valid": true, "issues": []})]
+    );
 
     let lines = b"\xef\xbb\xbf{\"n\": 1}\r\n\r\n{\"n\": 9}\n  \n\"\xff\"\n{\"n\":";
     let output = tree.run_with_input("validate size.json --jsonl --json", lines, 1).stdout;
@@ -53,14 +57,19 @@ fn each_document_gets_one_line_of_json() {
 #[test]
 fn an_overlong_line_is_refused_and_the_rest_is_read() {
     let tree = Tree::new(&[("any.json", "true"), ("driftlock.toml", "[limits]\nmax_bytes = 8")]);
-    let output = tree.run_with_input("validate any.json --jsonl --json", b"12345678\r\n123456789\n12345678901234567890\n1", 1).stdout;
+    let output = tree
+        .run_with_input("validate any.json --jsonl --json", b"12345678\r\n123456789\n12345678901234567890\n1", 1)
+        .stdout;
     let valid: Vec<_> = verdicts(&output).iter().map(|verdict| verdict["valid"] == true).collect();
     assert_eq!(valid, [true, false, false, true]);
 }
 
 #[test]
 fn flags_say_how_a_schema_is_read() {
-    let tree = Tree::new(&[("day.json", r#"{"$ref": "https://example.com/date.json"}"#), ("saved/date.json", r#"{"format": "date"}"#)]);
+    let tree = Tree::new(&[
+        ("day.json", r#"{"$ref": "https://example.com/date.json"}"#),
+        ("saved/date.json", r#"{"format": "date"}"#),
+    ]);
     let validate = |flags: &str, status| tree.run_with_input(&format!("validate day.json{flags}"), b"\"soon\"", status);
     validate("", 2);
     validate(" --url https://example.com/=saved", 1);

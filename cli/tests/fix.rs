@@ -370,7 +370,7 @@ fn released_files_are_never_touched() {
 fn nothing_is_edited_on_a_guess() {
     let half_read = r#"{"type": "object", "properties": {"a": {}}, "allOf": [{"$ref": "../_shared/gone.json"}]}"#;
     let folder = Folder::with(MAIN, half_read).and("other/1.0.0.json", OPEN);
-    folder.run(&["fix"], 1);
+    assert!(folder.run(&["fix"], 1).contains("waits until the other errors are corrected"));
     assert_eq!(folder.read(MAIN), half_read);
     assert_ne!(folder.read("other/1.0.0.json"), OPEN);
 
@@ -381,6 +381,16 @@ fn nothing_is_edited_on_a_guess() {
     let folder = Folder::with(MAIN, r#"{"$ref": "../../theirs.json"}"#).and("../theirs.json", OPEN);
     assert!(folder.run(&["fix"], 1).contains("outside the schemas folder"));
     assert_eq!(folder.read("../theirs.json"), OPEN);
+}
+
+#[test]
+fn a_file_that_would_come_out_worse_is_held_back_alone() {
+    // Renaming `items` to `prefixItems` would leave the pointer dangling.
+    let tuple = r##"{"type": "array", "items": [{"type": "string"}], "contains": {"$ref": "#/items/0"}}"##;
+    let folder = Folder::with(MAIN, tuple).and("other/1.0.0.json", OPEN);
+    folder.run(&["fix"], 1);
+    assert_eq!(folder.read(MAIN), tuple);
+    assert_ne!(folder.read("other/1.0.0.json"), OPEN);
 }
 
 /// Each file is one exporter's output for the same model of an order.

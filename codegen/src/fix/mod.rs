@@ -2,7 +2,7 @@
 
 mod pass;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
@@ -13,7 +13,7 @@ use crate::load::Element;
 use crate::model::Model;
 use crate::project::Project;
 use crate::resolve::Unsaved;
-use crate::strict::{Absence, Protection, Reason};
+use crate::strict::{Absence, FIX_MAKES, Protection, Reason};
 
 /// The codes of errors that leave part of a schema unread.
 const UNREAD: [&str; 11] = [
@@ -76,25 +76,49 @@ impl Fixes {
     /// the folder, or if an error keeps it from being read in full.
     pub fn find(folder: impl AsRef<Path>) -> Self {
         let folder = folder.as_ref();
-        let mut fixes = Self { files: Vec::new(), remaining: Vec::new() };
+        let mut held = BTreeSet::new();
+        loop {
+            match Self::attempt(folder, &held) {
+                Ok(mut fixes) => {
+                    let promises = fixes.remaining.iter_mut().flat_map(|diagnostic| &mut diagnostic.help);
+                    for promise in promises.filter(|help| help.starts_with(FIX_MAKES)) {
+                        "`cargo driftlock fix` waits until the other errors are corrected".clone_into(promise);
+                    }
+                    return fixes;
+                }
+                Err(worse) => held.extend(worse),
+            }
+        }
+    }
+
+    /// Fixes all but the `held` files, or names edited files that came out worse.
+    ///
+    /// That happens where a schema already contradicts itself, and an edit spreads the contradiction.
+    fn attempt(folder: &Path, held: &BTreeSet<PathBuf>) -> Result<Self, Vec<PathBuf>> {
         let mut drafts = BTreeMap::<PathBuf, FixedFile>::new();
-        for round in 0..MAX_PASSES {
+        let (mut before, mut passes) = (None, 0);
+        loop {
             let arena = Bump::new();
             let unsaved: Unsaved = drafts.values().map(|file| (file.path.clone(), file.text.clone())).collect();
-            let (project, mut diagnostics, _) = Project::read(&arena, folder, unsaved);
-            diagnostic::arrange(&mut diagnostics);
-            // The remedies are meant to break nothing. Should some ever do, they are not handed on.
-            if round > 0 && breakage(&diagnostics) > breakage(&fixes.remaining) {
-                break;
+            let (project, mut remaining, _) = Project::read(&arena, folder, unsaved);
+            diagnostic::arrange(&mut remaining);
+            let after = breakage(&remaining);
+            let before = before.get_or_insert_with(|| after.clone());
+            let worse = after.keys().filter(|&kind| after.get(kind) > before.get(kind));
+            let worse: BTreeSet<_> = worse.map(|(path, _)| path).collect();
+            if !worse.is_empty() {
+                let is_culprit_known = drafts.keys().any(|path| worse.contains(path));
+                return Err(drafts.into_keys().filter(|path| !is_culprit_known || worse.contains(path)).collect());
             }
-            fixes = Self { files: drafts.values().cloned().collect(), remaining: diagnostics };
 
-            let are_rules_known = fixes.remaining.iter().all(|diagnostic| diagnostic.code != "bad_setting");
-            let Some(Project { model, .. }) = project.filter(|_| are_rules_known) else { break };
-            let edited = pass(&model, protection(&model, folder, &fixes.remaining), Absence::Null);
-            if edited.is_empty() {
-                break;
-            }
+            let are_rules_known = remaining.iter().all(|diagnostic| diagnostic.code != "bad_setting");
+            let edited = project
+                .filter(|_| are_rules_known && passes < MAX_PASSES)
+                .map(|Project { model, .. }| pass(&model, protection(&model, folder, &remaining, held), Absence::Null));
+            let Some(edited) = edited.filter(|edited| !edited.is_empty()) else {
+                return Ok(Self { files: drafts.into_values().collect(), remaining });
+            };
+            passes += 1;
             for FixedFile { path, text, changes } in edited {
                 let file = drafts.entry(path.clone()).or_default();
                 (file.path, file.text) = (path, text);
@@ -103,17 +127,25 @@ impl Fixes {
                 file.changes.dedup();
             }
         }
-        fixes
     }
 }
 
-fn breakage(diagnostics: &[Diagnostic]) -> usize {
-    diagnostics.iter().filter(|found| UNREAD.contains(&found.code) || found.code == Lint::UNSATISFIABLE.code).count()
+/// How many parts of each file are unreadable or impossible, by the code of their error.
+fn breakage(diagnostics: &[Diagnostic]) -> BTreeMap<(PathBuf, &'static str), usize> {
+    let mut counts = BTreeMap::new();
+    for found in
+        diagnostics.iter().filter(|found| UNREAD.contains(&found.code) || found.code == Lint::UNSATISFIABLE.code)
+    {
+        *counts.entry((found.path.clone(), found.code)).or_default() += 1;
+    }
+    counts
 }
 
-/// Also protects each contract that may not have been read in full.
-fn protection(model: &Model<'_>, folder: &Path, diagnostics: &[Diagnostic]) -> Protection {
+/// Also protects the `held` files, and each contract that may not have been read in full.
+fn protection(model: &Model<'_>, folder: &Path, diagnostics: &[Diagnostic], held: &BTreeSet<PathBuf>) -> Protection {
     let mut protection = Protection::new(model, folder);
+    let files = model.graph.ids().map(|node| model.graph.schema(node).file);
+    files.filter(|file| held.contains(file.path)).for_each(|file| protection.hold(file));
     let unread = diagnostics.iter().filter(|diagnostic| UNREAD.contains(&diagnostic.code));
     let broken: HashSet<_> = unread.map(|diagnostic| diagnostic.path.as_path()).collect();
     if broken.is_empty() {

@@ -53,7 +53,8 @@ impl<'a> Remedies<'_, 'a> {
         if is_map && !object.keys.is_empty() {
             return Err("it requires keys but declares none, so it may be meant to take others".to_owned());
         }
-        let undeclared = self.undeclared(object)?;
+        let mut optional = object.keys.iter().filter(|key| self.objects.requirer(object, key).is_none());
+        optional.try_for_each(|key| Self::check_slips(object, key))?;
         let hosts = self.hosts(object);
         let layer = |node| self.objects.layer(node);
         let has_all_patterns =
@@ -66,7 +67,8 @@ impl<'a> Remedies<'_, 'a> {
             .max_by_key(|&host| (layer(host).declared.len(), self.graph.schema(host).get("type").is_some()));
 
         let needs_more = fullest.is_none_or(|host| layer(host).declared.len() < object.keys.len());
-        if let Some(&host) = hosts.iter().rev().find(|&&host| needs_more && !undeclared && self.sees_all(object, host))
+        if let Some(&host) =
+            hosts.iter().rev().find(|&&host| needs_more && object.undeclared.is_empty() && self.sees_all(object, host))
         {
             edits.push(Action::Set("unevaluatedProperties", Literal::Bool(false)).on(self.graph.schema(host)));
             return Ok(host);
@@ -86,16 +88,13 @@ impl<'a> Remedies<'_, 'a> {
         Ok(host)
     }
 
-    /// Whether some key is required and declared nowhere.
-    fn undeclared(&self, object: &Object<'a>) -> Result<bool, Obstacle> {
-        let is_declared = |key: &&str| object.nodes().any(|node| self.objects.layer(node).properties.contains_key(key));
-        let (declared, undeclared): (Vec<_>, Vec<_>) = object.keys.iter().copied().partition(is_declared);
-        for key in &undeclared {
-            if let Some(meant) = nearest(key, declared.iter().copied()) {
-                return Err(format!("`{key}` is required but not declared, and may be a slip for `{meant}`"));
-            }
+    /// Refuses to settle anything about the optional `key` if a required one may have been meant for it.
+    pub(super) fn check_slips(object: &Object<'a>, key: &str) -> Result<(), Obstacle> {
+        match object.undeclared.iter().find(|slip| !object.undeclared.contains(&key) && nearest(slip, [key]).is_some())
+        {
+            Some(slip) => Err(format!("`{slip}` is required but not declared, and may be a slip for `{key}`")),
+            None => Ok(()),
         }
-        Ok(!undeclared.is_empty())
     }
 
     /// The members that can be closed with no harm to another object. Protected ones count only if there are no others.

@@ -25,6 +25,9 @@ use crate::load::{Element, Source};
 use crate::model::{ContractVersion, Field, Kind, Model, Type};
 use crate::rules::{fields, key_of};
 
+/// How a help line starts that promises a fix.
+pub(crate) const FIX_MAKES: &str = "`cargo driftlock fix` makes";
+
 /// How many edits a diagnostic spells out.
 const MAX_INSTRUCTIONS: usize = 6;
 
@@ -81,6 +84,9 @@ pub(crate) fn violations<'m, 'a>(model: &'m Model<'a>) -> Vec<(&'m ContractVersi
     for (contract, root) in model.contracts().filter(|(contract, _)| contract.rules.source == Source::Model) {
         let types = model.reachable([root]);
         let optional = fields(model, &types).filter(|field| !field.is_required && !matches!(field.value, Type::Never));
+        // A property of a base is a field of each type that extends it.
+        let mut seen = HashSet::new();
+        let optional = optional.filter(|field| seen.insert((field.owner, field.key)));
         found.extend(optional.map(|field| (contract, Violation::Optional(field))));
         for id in types {
             let maps = model[id].kind.members().into_iter().flat_map(Type::parts);
@@ -177,7 +183,7 @@ fn instructions(remedy: &Remedy<'_>, place: &Element<'_>) -> Vec<String> {
         count => format!("these edits and {} more", count - MAX_INSTRUCTIONS),
     };
     lines.truncate(MAX_INSTRUCTIONS);
-    lines.push(format!("`cargo driftlock fix` makes {edits}"));
+    lines.push(format!("{FIX_MAKES} {edits}"));
     if remedy.outcome == closing::KEPT_AS_MAP {
         lines.push(
             "if it is no free-form map, list its `properties`, or give `additionalProperties` a schema".to_owned(),

@@ -16,6 +16,8 @@ pub(super) struct Object<'a> {
     pub(super) conditions: Vec<Condition>,
     /// Each key that a member declares or requires, or that a condition may let in.
     pub(super) keys: Vec<&'a str>,
+    /// Those of them that are required, and declared nowhere.
+    pub(super) undeclared: Vec<&'a str>,
     /// Objects with the same number take the same keys.
     pub(super) key_set: usize,
     /// Whether no member says that the value is an object.
@@ -119,7 +121,16 @@ impl<'g, 'a> Objects<'g, 'a> {
                 let conditions = conditions_of(graph, &case.conjunction, &value.conditions);
                 if case.conjunction.types == Types::OBJECT {
                     let (is_untyped, tag, rivalry) = (case.is_untyped, case.tag, case.has_rivals.then_some(seen.len()));
-                    let object = Object { members, conditions, keys: Vec::new(), key_set: 0, is_untyped, tag, rivalry };
+                    let object = Object {
+                        members,
+                        conditions,
+                        keys: Vec::new(),
+                        undeclared: Vec::new(),
+                        key_set: 0,
+                        is_untyped,
+                        tag,
+                        rivalry,
+                    };
                     objects.add(object, &mut pending);
                 } else {
                     pending.extend(items_of(graph, &Value { certain: members, conditions }));
@@ -164,7 +175,9 @@ impl<'g, 'a> Objects<'g, 'a> {
             _ => &[],
         });
         let mut keys = BTreeSet::new();
-        object.keys = declared.chain(required.copied()).filter(|&key| keys.insert(key)).collect();
+        let declared: Vec<_> = declared.filter(|&key| keys.insert(key)).collect();
+        object.undeclared = required.copied().filter(|&key| keys.insert(key)).collect();
+        object.keys = [&declared[..], &object.undeclared].concat();
 
         let whole = Value { certain: object.members.clone(), conditions: object.conditions.clone() };
         pending.extend(object.keys.iter().map(|key| whole.inner(|node| self.layer(node).schemas_of(key))));

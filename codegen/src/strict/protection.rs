@@ -21,6 +21,8 @@ pub(crate) enum Reason {
     Outside,
     /// An error hides part of a contract that uses it.
     Unread,
+    /// Edits have been tried, and made it worse.
+    Held,
 }
 
 impl Protection {
@@ -57,6 +59,10 @@ impl Protection {
         }
     }
 
+    pub(crate) fn hold(&mut self, file: &File<'_>) {
+        self.0.insert(file.address(), Reason::Held);
+    }
+
     pub(super) fn reason(&self, file: &File<'_>) -> Option<&Reason> {
         self.0.get(&file.address())
     }
@@ -69,7 +75,7 @@ impl fmt::Display for Reason {
             Self::Released => f.write_str("a released version uses it"),
             Self::BadLock => f.write_str("the lock cannot be read"),
             Self::Outside => f.write_str("it lies outside the schemas folder"),
-            Self::Unread => f.write_str("a schema has errors"),
+            Self::Unread | Self::Held => f.write_str("a schema has errors"),
         }
     }
 }

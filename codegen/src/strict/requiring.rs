@@ -40,6 +40,7 @@ impl<'a> Remedies<'_, 'a> {
 
         let mut loosened = BTreeSet::from([owner]);
         for object in objects.filter(|object| self.objects.requirer(object, key).is_none()) {
+            Self::check_slips(object, key)?;
             self.check_rivals(object, key)?;
             for node in object.nodes() {
                 if self.objects.layer(node).required.contains(key) {
