@@ -25,7 +25,7 @@ pub(crate) struct Diff {
     old: PathBuf,
     /// The new schema file
     new: PathBuf,
-    /// Print one line of JSON: {"backward", "forward", "backward_witness", "forward_witness", "bump", "changes", ...}
+    /// Print one line of JSON, with the verdicts, their witnesses, the bump and the changes
     #[arg(long)]
     json: bool,
     /// Print Markdown, for a pull request

@@ -48,7 +48,7 @@ fn schema(graph: &Graph<'_>, node: NodeId) -> Option<Value> {
     for &keyword in graph.keywords(node) {
         match fragment(graph, keyword)? {
             Value::Object(own) if !own.keys().any(|key| key == "allOf" || merged.contains_key(key)) => {
-                merged.extend(own)
+                merged.extend(own);
             }
             other => others.push(other),
         }

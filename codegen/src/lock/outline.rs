@@ -56,15 +56,11 @@ pub(crate) fn edits<'a>(locked: &[(String, String)], root: &'a Element<'a>) -> (
     edits.extend(removed.map(|(name, _)| (name, "was removed", root)));
     edits.sort_by_key(|(name, ..)| !name.starts_with("properties/"));
 
-    match edits.first() {
-        Some(&(.., place)) => {
-            (edits.iter().map(|(name, verb, _)| format!("{} {verb}", describe(name))).collect(), place)
-        }
-        None => {
-            let place = root.member("properties").map_or(root, |member| &member.key);
-            (vec!["the properties were reordered, and models write them in that order".to_owned()], place)
-        }
-    }
+    let Some(&(.., place)) = edits.first() else {
+        let place = root.member("properties").map_or(root, |member| &member.key);
+        return (vec!["the properties were reordered, and models write them in that order".to_owned()], place);
+    };
+    (edits.iter().map(|(name, verb, _)| format!("{} {verb}", describe(name))).collect(), place)
 }
 
 fn describe(part: &str) -> String {

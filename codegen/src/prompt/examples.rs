@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use driftlock::Rejection;
-use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use super::{Prompt, Template};
 use crate::Diagnostic;
@@ -94,8 +94,7 @@ fn claim_of(info: &str) -> Claim {
 fn unmarked_examples(text: &str, mut span: Range<usize>, keys: &HashSet<&str>) -> Vec<Range<usize>> {
     let mut examples = Vec::new();
     while let Some(start) = text[span.clone()].find('{').map(|offset| span.start + offset) {
-        let mut objects = serde_json::Deserializer::from_str(&text[start..span.end])
-            .into_iter::<std::collections::BTreeMap<String, IgnoredAny>>();
+        let mut objects = serde_json::Deserializer::from_str(&text[start..span.end]).into_iter::<Map<String, Value>>();
         span.start = start + 1;
         if let Some(Ok(object)) = objects.next() {
             span.start = start + objects.byte_offset();

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Consent, Edit, Fill, Gap, Member, Origin, Origins, Plan, VersionError};
 use crate::codec::{self, Codec, Named, Wire};
-use crate::table::{Keyword, Node, NodeId};
-use crate::text::{Document, Value};
+use crate::table::{Keyword, Node, NodeId, Table};
+use crate::text::Value;
 use crate::{Json, Limits, Omittable};
 
 /// Values in between are not held to a contract's limits. The finished document is.
@@ -208,12 +208,12 @@ impl Conversion<'_> {
     }
 }
 
-/// Hands a value to `test` in the form that the validator reads.
-fn judge<R>(json: &Json, test: impl FnOnce(Value<'_>) -> R) -> Result<R, VersionError> {
+/// Hands a value to `ask` in the form that the validator reads.
+fn judge<R>(json: &Json, ask: impl FnOnce(Value<'_>) -> R) -> Result<R, VersionError> {
     let text = text_of(json)?;
-    let table = crate::table::Table { limits: ROOMY, ..*Json::NODE.table };
-    let document: Document<'_> = table.parse(&text)?;
-    Ok(test(document.root()))
+    let table = Table { limits: ROOMY, ..*Json::NODE.table };
+    let document = table.parse(&text)?;
+    Ok(ask(document.root()))
 }
 
 /// Whether an object's schema, with those that it takes in, lets `key` have this value.

@@ -153,7 +153,7 @@ impl<'a> Walk<'_, 'a> {
             match (schema_in(old, source), schema_in(new, source)) {
                 (Some(old), Some(new)) => self.visit(place.inner("*", vec![old], vec![new])),
                 (Some(_), None) => {
-                    self.say(place, ChangeKind::Removed, format!("the keys that match `{source}` were removed"))
+                    self.say(place, ChangeKind::Removed, format!("the keys that match `{source}` were removed"));
                 }
                 (None, _) => self.say(place, ChangeKind::Added, format!("the keys that match `{source}` were added")),
             }

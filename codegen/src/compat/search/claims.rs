@@ -135,6 +135,7 @@ impl<'a> Search<'a> {
             return Some(known);
         }
         let single = match self.graph.keywords(node)[index] {
+            K::UnevaluatedItems(rest) | K::UnevaluatedProperties(rest) if self.graph.keywords(rest).is_empty() => rest,
             K::UnevaluatedItems(rest) => self.unevaluated_items(node, rest)?,
             K::UnevaluatedProperties(rest) => self.unevaluated_properties(node, rest)?,
             keyword => self.node(&[keyword]),
@@ -239,12 +240,12 @@ impl<'a> Search<'a> {
             K::AllOf(nodes) => each(nodes.iter().copied().map(fails)),
             K::AnyOf(union) => vec![union.branches.iter().map(|branch| fails(branch.node)).collect()],
             K::OneOf(Union { branches, .. }) => {
-                let none = branches.iter().map(|branch| fails(branch.node)).collect();
+                let all_fail = branches.iter().map(|branch| fails(branch.node)).collect();
                 let several = (1..branches.len()).map(|later| {
                     let rest = self.node(&[K::AnyOf(Union { tag: None, branches: &branches[later..] })]);
                     vec![holds(branches[later - 1].node), holds(rest)]
                 });
-                [none].into_iter().chain(several).collect()
+                [all_fail].into_iter().chain(several).collect()
             }
             K::If { condition, then, otherwise } => {
                 let then = then.map(|then| vec![holds(condition), fails(then)]);

@@ -102,7 +102,9 @@ impl<'a> Search<'a> {
     pub(crate) fn forbidding<R>(&mut self, keys: &[(NodeId, &'a str)], ask: impl FnOnce(&mut Self) -> R) -> R {
         let never = self.node(&[Keyword::Never]);
         let mut forbidden = HashMap::<_, Vec<_>>::new();
-        keys.iter().for_each(|&(node, key)| forbidden.entry(node).or_default().push((key, never)));
+        for &(node, key) in keys {
+            forbidden.entry(node).or_default().push((key, never));
+        }
         let originals: Vec<_> = forbidden.keys().map(|&node| (node, self.graph.keywords(node))).collect();
         for &(node, keywords) in &originals {
             let properties = self.keep(&forbidden[&node]);

@@ -69,7 +69,7 @@ impl<'a> Wanted<'a> {
                     wanted.excluded.extend(values.iter().filter_map(|value| match value {
                         Literal::Number(literal) => Some(Decimal::new(literal)),
                         _ => None,
-                    }))
+                    }));
                 }
                 _ => {}
             }

@@ -22,7 +22,9 @@ impl<'a> Search<'a> {
                 K::Members { patterns: [_, ..], .. } if !guard.is_empty() => return None,
                 K::Members { properties, patterns, .. } => {
                     let guard = self.node(&guard);
-                    properties.iter().for_each(|(key, _)| conditions.entry(key).or_default().push(guard));
+                    for (key, _) in properties {
+                        conditions.entry(key).or_default().push(guard);
+                    }
                     all_patterns.extend(patterns.iter().map(|&(pattern, _)| (pattern, self.anything)));
                 }
                 _ => {}
@@ -83,9 +85,13 @@ impl<'a> Search<'a> {
                     }
                     K::If { condition, then, otherwise } => {
                         then.into_iter().chain([condition]).for_each(|node| enter(node, &[K::Ref(condition)]));
-                        otherwise.into_iter().for_each(|node| enter(node, &[K::Not(condition)]));
+                        if let Some(node) = otherwise {
+                            enter(node, &[K::Not(condition)]);
+                        }
                     }
-                    K::DependentSchema(key, node) => enter(node, &[K::Required(self.keep(&[key]))]),
+                    K::DependentSchema(key, node) => {
+                        enter(node, &[K::Type(Types::OBJECT), K::Required(self.keep(&[key]))])
+                    }
                     K::UnevaluatedItems(_) | K::UnevaluatedProperties(_) if next == node => {}
                     _ => applied.push((keyword, guard.clone())),
                 }

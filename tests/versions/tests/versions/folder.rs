@@ -60,7 +60,7 @@ impl Folder {
     /// Asserts that the build stops with each of these words.
     #[track_caller]
     pub(crate) fn stops_with(&self, words: &[&str]) {
-        let errors = self.build().err().expect("the build should stop");
+        let errors = self.build().expect_err("the build should stop");
         for word in words {
             assert!(errors.contains(word), "`{word}` is not in:\n{errors}");
         }

@@ -25,6 +25,7 @@ yes yes {"type":"array","items":{"type":"boolean"},"uniqueItems":true} {"type":"
 yes no  {"type":"array","contains":{"const":1},"minContains":2} {"type":"array","contains":{"type":"integer"},"minItems":2}
 no  yes {"type":"array","contains":{"type":"null"},"maxContains":3} {"type":"array","contains":{"type":"null"},"maxContains":2}
 yes yes {"prefixItems":[{"type":"null"}],"unevaluatedItems":false} {"prefixItems":[{"type":"null"}],"maxItems":1}
+no  yes {"dependentSchemas":{"c":{"items":{}}}} {"dependentSchemas":{"c":{"items":{}}},"unevaluatedItems":false}
 yes no  {"patternProperties":{"^x-":{"type":"string"}},"additionalProperties":false} {"propertyNames":{"pattern":"^x"}}
 yes yes {"properties":{"a":{},"b":{}},"additionalProperties":false,"minProperties":2} {"required":["a","b"],"maxProperties":2}
 no  yes {"anyOf":[{"required":["a"]},{"required":["b"]}]} {"oneOf":[{"required":["a"]},{"required":["b"]}]}
@@ -42,6 +43,14 @@ fn each_pair_gets_its_verdicts() {
         let found = [&comparison.backward, &comparison.forward].map(driftlock_build::Verdict::is_compatible);
         assert_eq!(found, [backward, forward].map(|word| Some(word == "yes")), "{line}\n{comparison:?}");
     }
+}
+
+/// The search cannot spell out what `contains` evaluates, so this proof is the second prover's.
+#[test]
+fn the_set_algebra_takes_over_where_the_search_gives_up() {
+    let list =
+        |rest| format!(r#"{{"type":"array","contains":{{"type":"null"}},"unevaluatedItems":{{"type":"{rest}"}}}}"#);
+    assert_eq!(compare(&list("integer"), &list("number")).backward.is_compatible(), Some(true));
 }
 
 #[test]
