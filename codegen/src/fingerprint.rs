@@ -1,7 +1,7 @@
 //! The digests that identify what a version of a contract accepts.
 //!
 //! Locks and users' caches hold these values, so nothing here may ever give another result for the
-//! same input. `docs/formats.md` specifies each step.
+//! same input. `docs/stored-formats.md` specifies each step.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;

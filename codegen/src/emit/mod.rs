@@ -11,6 +11,7 @@ mod partial;
 mod print;
 mod prompts;
 mod size;
+mod spelling;
 mod table;
 mod wire;
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::Emitter;
 use super::docs::code;
 use super::print::Printer;
-use super::{Emitter, checked_path};
 use crate::identifier::ident;
 use crate::model::{Foreign, Kind, Model, Struct, Type, TypeId};
 
@@ -123,7 +123,7 @@ impl<'a> Emitter<'_, 'a> {
     /// `Slot`, `Items` or `Entries`, for values of a type.
     fn holder(&self, name: &str, value: &Type<'_>) -> TokenStream {
         let (runtime, name) = (&self.options.runtime, format_ident!("{name}"));
-        let (finished, parts) = (self.finished_type(value), self.view_parts(value).rust_type);
+        let (finished, parts) = (self.unboxed_type(value, &|id| self.path_of(id)), self.view_parts(value).rust_type);
         quote!(#runtime::partial::#name<#finished, #parts>)
     }
 
@@ -162,28 +162,6 @@ impl<'a> Emitter<'_, 'a> {
             Type::Named(_) | Type::Raw(_) | Type::Tuple(_) | Type::Foreign(..) => {
                 Parts { rust_type: quote!(#runtime::partial::Untyped), empty: quote!(rt::view::untyped) }
             }
-        }
-    }
-
-    /// A type as the finished value has it, but with no `Box`, which a slot does not need.
-    fn finished_type(&self, value: &Type<'_>) -> TokenStream {
-        let runtime = &self.options.runtime;
-        let inner = value.children().iter().map(|child| self.finished_type(child));
-        match value {
-            Type::Never => quote!(#runtime::Never),
-            Type::Null => quote!(()),
-            Type::Boolean(_) => quote!(bool),
-            Type::Integer(rules) => checked_path(rules.width.name()),
-            Type::Float(_) => quote!(f64),
-            Type::Text(_) => quote!(::std::string::String),
-            Type::Raw(_) => quote!(#runtime::Json),
-            Type::Foreign(path, _) => checked_path(path),
-            Type::Named(id) => self.path_of(*id),
-            Type::Nullable(_) => quote!(::std::option::Option<#(#inner)*>),
-            Type::List { .. } => quote!(::std::vec::Vec<#(#inner)*>),
-            Type::Tuple(_) => quote!((#(#inner,)*)),
-            Type::Map { .. } => quote!(::std::collections::BTreeMap<::std::string::String, #(#inner)*>),
-            Type::Checked(..) => quote!(#(#inner)*),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The stamped form of a document, in format 1. `docs/formats.md` specifies it.
+//! The stamped form of a document, in format 1. `docs/stored-formats.md` specifies it.
 
 use super::error::excerpt;
 use super::{Origin, Origins, VersionError};

@@ -8,13 +8,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use self::plan::Listing;
+use super::Emitter;
 use super::print::Printer;
-use super::{Emitter, checked_path};
 use crate::history::current_versions;
 use crate::identifier::ident;
 use crate::load::Version;
 use crate::migration::{Direction, Planner};
-use crate::model::{ModuleId, Type, TypeId};
+use crate::model::{ModuleId, TypeId};
 
 /// A version that has code.
 #[derive(Clone, Copy)]
@@ -158,27 +158,5 @@ impl<'e, 'a> Emitter<'e, 'a> {
         let (own_group, module, name) = (&self.model[self.module].path[0], ident(module), ident(&self.model[id].name));
         let detour = (group != own_group).then(|| ident(group)).map(|group| quote!(super::#group::));
         quote!(super::#detour #module::#name)
-    }
-
-    /// The Rust type of a value that a rule gives. It needs no `Box`, since it is in no other type.
-    fn outer_type(&self, value: &Type<'_>) -> TokenStream {
-        let runtime = &self.options.runtime;
-        let inner: Vec<_> = value.children().iter().map(|inner| self.outer_type(inner)).collect();
-        match value {
-            Type::Never => quote!(#runtime::Never),
-            Type::Null => quote!(()),
-            Type::Boolean(_) => quote!(bool),
-            Type::Integer(rules) => checked_path(rules.width.name()),
-            Type::Float(_) => quote!(f64),
-            Type::Text(_) => quote!(String),
-            Type::Raw(_) => quote!(#runtime::Json),
-            Type::Foreign(path, _) => checked_path(path),
-            Type::Named(id) => self.outer_path(*id),
-            Type::Nullable(_) => quote!(Option<#(#inner)*>),
-            Type::List { .. } => quote!(Vec<#(#inner)*>),
-            Type::Tuple(_) => quote!((#(#inner,)*)),
-            Type::Map { .. } => quote!(::std::collections::BTreeMap<String, #(#inner)*>),
-            Type::Checked(..) => quote!(#(#inner)*),
-        }
     }
 }

@@ -128,11 +128,9 @@ impl<'a> Lister<'_, '_, 'a> {
         let (name, owner, runtime) = (ident(&rule), emitter.outer_path(gap.owner), &emitter.options.runtime);
         let answer = quote!(rules.#name(site.old()?));
 
-        let (result, call) = match gap
-            .value
-            .as_ref()
-            .map(|value| (emitter.outer_type(value), emitter.codec_in_place(&unconstrained(value))))
-        {
+        let (result, call) = match gap.value.as_ref().map(|value| {
+            (emitter.unboxed_type(value, &|id| emitter.outer_path(id)), emitter.codec_in_place(&unconstrained(value)))
+        }) {
             Some((value, codec)) if is_required => (quote!(Fill<#value>), quote!(site.filled(#answer, &#codec))),
             Some((value, codec)) => {
                 (quote!(Fill<#runtime::Omittable<#value>>), quote!(site.filled_or_absent(#answer, &#codec)))

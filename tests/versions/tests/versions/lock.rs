@@ -76,7 +76,7 @@ fn a_released_version_can_keep_its_settings_while_the_contract_moves_on() {
     folder.write("quote/2.0.0.json", SCHEMA).lock().unwrap();
 }
 
-/// Caches and old locks hold these digests. `sha256sum` of the texts in `docs/formats.md` gives the same.
+/// Caches and old locks hold these digests. `sha256sum` of the texts in `docs/stored-formats.md` gives the same.
 #[test]
 fn format_1_and_its_fingerprints_stay_as_they_are() {
     let folder = Folder::new();
