@@ -22,6 +22,7 @@ mod prompt;
 mod rejection;
 mod reply;
 mod rules;
+mod similar;
 mod suggest;
 mod table;
 mod text;

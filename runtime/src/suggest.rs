@@ -1,27 +1,19 @@
 //! "Did you mean".
 
+use crate::similar::{LONGEST, Letters};
+
 /// The candidate that `found` is most likely a slip for, if any is close.
 ///
 /// Case and word separators count for nothing, and about one edit in three characters is allowed.
 pub fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing costs the product of the lengths, and nobody misspells a paragraph.
-    if found.len() > 128 {
+    // Only the start of a long name is compared, so what follows it could be anything.
+    if found.chars().nth(LONGEST).is_some() {
         return None;
     }
-    let plain = plain_letters(found);
-    let length = plain.chars().count();
-    let close = candidates.into_iter().filter(|&candidate| candidate != found).filter_map(|candidate| {
-        let other = plain_letters(candidate);
-        let other_length = other.chars().count();
-        let allowed = (length.max(other_length) / 3).min(3);
-        let edits = (length.abs_diff(other_length) <= allowed).then(|| strsim::osa_distance(&plain, &other))?;
-        (edits <= allowed).then_some((edits, candidate))
-    });
+    let letters = Letters::of(found);
+    let others = candidates.into_iter().filter(|&candidate| candidate != found);
+    let close = others.filter_map(|candidate| Some((letters.slip(&Letters::of(candidate))?, candidate)));
     close.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)
-}
-
-fn plain_letters(name: &str) -> String {
-    name.chars().filter(|letter| !matches!(letter, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

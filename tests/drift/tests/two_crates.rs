@@ -65,15 +65,20 @@ impl Workspace {
 
     /// Runs `cargo check`, and gives what it said if it failed.
     fn check(&self) -> Result<(), String> {
+        let (is_success, output) = self.says("--quiet");
+        if is_success { Ok(()) } else { Err(output) }
+    }
+
+    fn says(&self, verbosity: &str) -> (bool, String) {
         // With trybuild's folder and settings, the build step and its dependencies are compiled once for both.
         let output = Command::new(env!("CARGO"))
-            .args(["check", "--quiet", "--offline", "--color=never", "--target", env!("TARGET")])
+            .args(["check", verbosity, "--offline", "--color=never", "--target", env!("TARGET")])
             .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tests/trybuild"))
             .env("CARGO_INCREMENTAL", "0")
             .current_dir(&self.root)
             .output()
             .unwrap();
-        if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap().replace('\\', "/")) }
+        (output.status.success(), String::from_utf8(output.stderr).unwrap().replace('\\', "/"))
     }
 
     fn assert_one_error(&self, words: &[&str]) {
@@ -103,4 +108,14 @@ fn an_edit_of_the_schema_alone_stops_the_next_check_in_the_other_crate() {
 
     workspace.write("orders/src/lib.rs", &CONSUMER.replace("location", "locations"));
     workspace.check().unwrap();
+
+    // The build step runs when a file is deleted, and not when nothing has changed.
+    assert!(!workspace.says("--verbose").1.contains("Running"));
+    fs::remove_file(workspace.root.join(SCHEMA_FILE.replace("1.0.0", "1.1.0"))).unwrap();
+    workspace.assert_one_error(&["`Row::place`"]);
+
+    workspace.write(SCHEMA_FILE, &SCHEMA.replace("maximum", "maximun"));
+    let output = workspace.check().unwrap_err();
+    assert!(output.contains("1.0.0.json:4:52") && output.contains("did you mean `maximum`?"), "{output}");
+    assert!(!output.contains("panicked"), "{output}");
 }

@@ -1,8 +1,8 @@
 //! Finds where a Rust type and a schema's shape part ways.
 
-use super::similar::{contains, same};
 use crate::drift::describe::{Shape, Type};
 use crate::drift::holds::{Derived, Holds};
+use crate::similar::{contains, same};
 
 /// What the comparison may take for granted.
 #[derive(Clone, Copy)]

@@ -17,7 +17,6 @@ mod message;
 mod misfit;
 mod names;
 mod plan;
-mod similar;
 mod types;
 mod wording;
 

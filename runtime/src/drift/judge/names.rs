@@ -3,8 +3,8 @@
 use super::message::Arg::{Ident, Literal, Member, Number, Text};
 use super::message::Message;
 use super::plan::{Found, Kind, Plan, Seat, claimant};
-use super::similar::{Letters, same};
 use crate::drift::describe::{Former, Part, Role};
+use crate::similar::{Letters, same};
 
 /// How many names a message lists.
 pub(super) const LISTED: usize = 8;

@@ -2,9 +2,9 @@
 
 use super::message::Arg::{Number, Rust, Text};
 use super::message::Message;
-use super::similar::contains;
 use crate::drift::describe::{Form, MAX, MIN, Shape};
 use crate::drift::holds::Holds;
+use crate::similar::contains;
 
 /// Such as "null or an integer from 1 to 5".
 pub(super) const fn values(message: &mut Message, shape: &Shape) {

@@ -1,7 +1,7 @@
 //! Compares names in const context, where `==` and the usual libraries are not to be had.
 
 #[expect(clippy::many_single_char_names, reason = "they are the bytes of a chunk")]
-pub(super) const fn same(left: &str, right: &str) -> bool {
+pub(crate) const fn same(left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     // Several bytes a turn, as the interpreter's time goes into the loop and not the comparison.
     while let ([a, b, c, d, left_rest @ ..], [e, f, g, h, right_rest @ ..]) = (left, right) {
@@ -20,7 +20,7 @@ pub(super) const fn same(left: &str, right: &str) -> bool {
     }
 }
 
-pub(super) const fn contains(mut names: &[&str], wanted: &str) -> bool {
+pub(crate) const fn contains(mut names: &[&str], wanted: &str) -> bool {
     while let [name, rest @ ..] = names {
         if same(name, wanted) {
             return true;
@@ -31,16 +31,16 @@ pub(super) const fn contains(mut names: &[&str], wanted: &str) -> bool {
 }
 
 /// Longer names are compared by their start.
-const LONGEST: usize = 48;
+pub(crate) const LONGEST: usize = 48;
 
 /// A name without case or word separators, a unit for each character.
-pub(super) struct Letters {
+pub(crate) struct Letters {
     units: [u32; LONGEST],
     length: usize,
 }
 
 impl Letters {
-    pub(super) const fn of(name: &str) -> Self {
+    pub(crate) const fn of(name: &str) -> Self {
         let mut letters = Self { units: [0; LONGEST], length: 0 };
         let mut bytes = name.as_bytes();
         while let [byte, rest @ ..] = bytes {
@@ -62,7 +62,7 @@ impl Letters {
     }
 
     /// The edits between two names, if there are few enough for a slip: about one in three characters.
-    pub(super) const fn slip(&self, other: &Self) -> Option<usize> {
+    pub(crate) const fn slip(&self, other: &Self) -> Option<usize> {
         let longer = if self.length > other.length { self.length } else { other.length };
         let allowed = least(longer / 3, 3);
         if self.length.abs_diff(other.length) > allowed {
