@@ -75,3 +75,25 @@ fn flags_say_how_a_schema_is_read() {
     validate(" --url https://example.com/=saved", 1);
     validate(" --url https://example.com/=saved --formats annotate", 0);
 }
+
+#[test]
+fn a_mended_reply_gives_its_repairs_and_its_exact_value_on_one_line() {
+    let tree = Tree::new(&[("size.json", SIZE), ("reply.txt", "```\r\n{\r\n  n: -9007199254740993\r\n}")]);
+    tree.run("validate size.json reply.txt", 1);
+    assert!(tree.run("validate size.json reply.txt --reply", 0).stdout.contains("mended bare_key at line 3, column 3"));
+
+    let output = tree.run("validate size.json reply.txt --reply --json", 0).stdout;
+    let verdict: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!((output.lines().count(), &verdict["value"]), (1, &json!({"n": -9_007_199_254_740_993_i64})));
+    assert_eq!(verdict["repairs"][1], json!({"kind": "bare_key", "offset": 10, "line": 3, "column": 3}));
+}
+
+#[test]
+fn each_refusal_has_its_code() {
+    let tree = Tree::new(&[("size.json", SIZE)]);
+    let said =
+        tree.run_with_input("validate size.json --reply --jsonl --json", b"No.\n{n: 1\n{n: '1'}\n{n: 1} {n: 2}", 1);
+    let codes =
+        said.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["issues"][0]["code"].take());
+    assert_eq!(codes.collect::<Vec<_>>(), ["no_json", "cut_off", "type", "several_answers"]);
+}

@@ -1,6 +1,7 @@
 //! Strict JSON: the typed decoder against the table validator and against `serde_json`.
 //!
-//! Every string passes through the SSE2 scan, so run this one with the address sanitizer.
+//! Every string passes through the SSE2 scan, so run this one with the address sanitizer. Set
+//! `ASAN_OPTIONS=detect_stack_use_after_return=0`, or locals move to the heap and the stack limit misfires.
 
 #![no_main]
 
@@ -17,7 +18,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         (Ok(ours), Ok(theirs)) => assert!(is_written_as(&ours.to_json().expect("it was read"), theirs)),
         (Err(ours), Ok(_)) => assert_eq!(ours.issues()[0].code(), Code::DuplicateKey),
         (Ok(_), Err(error)) => {
-            assert!(["out of range", "recursion limit"].iter().any(|limit| error.to_string().contains(limit)), "{error}");
+            assert!(
+                ["out of range", "recursion limit"].iter().any(|limit| error.to_string().contains(limit)),
+                "{error}"
+            );
         }
         (Err(_), Err(_)) => {}
     }
@@ -56,12 +60,15 @@ fn is_written_as(json: &str, expected: &Value) -> bool {
 /// Equality with `4` and `4.0` alike.
 fn is_same(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => left.as_f64() == right.as_f64(),
+        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => {
+            left.as_f64() == right.as_f64()
+        }
         (Value::Array(left), Value::Array(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))
         }
         (Value::Object(left), Value::Object(right)) => {
-            left.len() == right.len() && left.iter().all(|(key, left)| right.get(key).is_some_and(|right| is_same(left, right)))
+            left.len() == right.len()
+                && left.iter().all(|(key, left)| right.get(key).is_some_and(|right| is_same(left, right)))
         }
         _ => left == right,
     }

@@ -10,7 +10,8 @@ use reply_tests::{Chores, Command, Count, Order, Outline, Visit, Words};
 libfuzzer_sys::fuzz_target!(|raw: &str| {
     if let Ok(reply) = Json::NODE.read_reply(raw) {
         serde_json::from_str::<serde_json::Value>(&reply.value).map(drop).unwrap_or_else(|error| {
-            let is_a_limit_of_serde = ["out of range", "recursion limit"].iter().any(|limit| error.to_string().contains(limit));
+            let is_a_limit_of_serde =
+                ["out of range", "recursion limit"].iter().any(|limit| error.to_string().contains(limit));
             assert!(is_a_limit_of_serde, "{error}");
         });
         let again = Json::NODE.read_reply(&reply.value).expect("mended JSON is a reply");

@@ -69,6 +69,14 @@ pub(crate) fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> 
     T::decode(&mut input).ok().filter(|_| input.cursor.peek() == 0 && input.cursor.is_at_end())
 }
 
+/// The quick pass over the value that starts at an offset. Gives its end too.
+#[inline]
+pub(crate) fn decode_at<T: Wire>(text: &str, start: usize, limits: &Limits) -> Option<(T, usize)> {
+    let mut input = Reader::new(text, limits);
+    input.cursor.at = start;
+    T::decode(&mut input).ok().map(|value| (value, input.cursor.at))
+}
+
 /// Finds the issues. If there are none, the quick pass gave up, or the value does not fit its Rust type.
 #[cold]
 fn decode_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {

@@ -9,14 +9,14 @@ mod repair;
 mod stream;
 pub(crate) mod view;
 
-use self::find::{Answer, find, may_be_own_schema};
+use self::find::{Answer, Shortcut, find, may_be_own_schema};
 pub use self::partial_view::PartialView;
 pub use self::repair::{Repair, RepairKind};
 pub use self::stream::{Event, Item, Mode, Stream};
-use crate::Rejection;
-use crate::codec::{Wire, decode_quickly, decode_unlocated};
+use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
 use crate::table::Node;
-use crate::text::{Document, Syntax};
+use crate::text::Syntax;
+use crate::{Json, Rejection};
 
 /// A value read from a model's reply, and what had to be mended to get at it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,13 +30,30 @@ pub struct Reply<T> {
 
 #[inline]
 pub(crate) fn from_reply<T: Wire>(text: &str) -> Result<Reply<T>, Rejection> {
-    let limits = &T::NODE.table.limits;
     if !may_be_own_schema(T::NODE, text)
-        && let Some(value) = decode_quickly(text, limits)
+        && let Some(value) = decode_quickly(text, &T::NODE.table.limits)
     {
         return Ok(Reply { value, repairs: Vec::new() });
     }
-    read(T::NODE, text, |json| decode_unlocated(json, limits))
+    from_flawed_reply(text)
+}
+
+/// Most flawed replies are good JSON in a wrapping, so the decoder gets the first value before the tokenizer does.
+#[inline(never)]
+fn from_flawed_reply<T: Wire>(text: &str) -> Result<Reply<T>, Rejection> {
+    let limits = &T::NODE.table.limits;
+    let mut decoded = None;
+    let answer = answer(T::NODE, text, &mut |start| {
+        // The decoder has just failed on a reply with no wrapping.
+        let is_wrapped = start > 0 || !text.trim_ascii_end().ends_with(['}', ']']);
+        let (value, end) = is_wrapped.then(|| decode_at(text, start, limits))??;
+        decoded = Some((start, value));
+        Some(end)
+    })?;
+    match decoded {
+        Some((start, value)) if start == answer.start => Ok(Reply { value, repairs: answer.into_repairs(text) }),
+        _ => answer.decode(T::NODE, text, |json| decode_unlocated(json, limits)),
+    }
 }
 
 impl Node<'_> {
@@ -56,21 +73,17 @@ pub(crate) fn read<T>(
     text: &str,
     decode: impl FnOnce(&str) -> Result<T, Rejection>,
 ) -> Result<Reply<T>, Rejection> {
-    let answer = answer(root, text)?;
-    match decode(answer.mender.json(text)) {
-        Ok(value) => Ok(Reply { value, repairs: answer.into_repairs(text) }),
-        Err(rejection) => Err(answer.relocate(rejection, text)),
-    }
+    answer(root, text, &mut |_| None)?.decode(root, text, decode)
 }
 
-fn answer(root: Node<'_>, text: &str) -> Result<Answer, Rejection> {
+fn answer(root: Node<'_>, text: &str, shortcut: Shortcut<'_>) -> Result<Answer, Rejection> {
     let table = root.table;
     if text.len() > table.limits.max_bytes() {
         return Err(table.reject(vec![Syntax::TooLarge.issue(&table.limits)]).located_in(text));
     }
     // A reply that is one scalar is not searched, or JSON encoded as a string would pass for JSON in prose.
-    if !text.trim_ascii_start().starts_with(['{', '[']) && Document::parse(text, &table.limits).is_ok() {
+    if !text.trim_ascii_start().starts_with(['{', '[']) && decode_quickly::<Json>(text, &table.limits).is_some() {
         root.validate(text)?;
     }
-    find(root, text).map_err(|refusal| table.reject(vec![refusal.quoted_issue(root, text)]).located_in(text))
+    find(root, text, shortcut).map_err(|refusal| refusal.rejection(root, text))
 }

@@ -67,6 +67,9 @@ impl Candidate {
 
     /// Whether it is put forward as data, and is not just part of a sentence.
     pub(super) fn is_offered(&self, text: &str) -> bool {
+        if self.is_plainly_data(text) {
+            return true;
+        }
         let after = &text[self.span.end..];
         let is_decoration = |character| matches!(character, '`' | '*') || (character != '\n' && is_space(character));
         let line_rest = after.trim_start_matches(is_decoration);
@@ -75,7 +78,6 @@ impl Candidate {
         let ends_reply =
             || after.chars().all(|character| is_decoration(character) || matches!(character, '\n' | '.' | '。'));
         match self.lead {
-            _ if self.is_plainly_data(text) => true,
             // It is a check box, unless it has the reply or a block to itself.
             _ if &text[self.span.clone()] == "[ ]" => {
                 let next = after.trim_ascii_start();

@@ -7,8 +7,9 @@ mod scan;
 mod spill;
 
 use self::candidate::Candidate;
-use self::rival::{Landmarks, is_a_schema, is_a_template};
-pub(super) use self::scan::{Scanner, Sighting};
+use self::rival::{Landmarks, is_a_template};
+pub(super) use self::scan::{Scanner, Shortcut, Sighting};
+use super::Reply;
 use super::flaw::Flaw;
 use super::input::{Input, is_space};
 use super::mend::{Ending, Mender};
@@ -20,18 +21,40 @@ use crate::{Issue, Rejection};
 /// The answer of a reply. It is JSON, and may still break the schema.
 pub(super) struct Answer {
     pub(super) start: usize,
-    pub(super) mender: Mender,
+    mender: Mender,
     marks: Vec<Mark>,
 }
 
 impl Answer {
     pub(super) fn into_repairs(mut self, text: &str) -> Vec<Repair> {
-        self.mender.output.marks.append(&mut self.marks);
-        locate(self.mender.output.marks, text)
+        let mut marks = self.mender.output.marks;
+        if marks.is_empty() {
+            marks = self.marks;
+        } else {
+            marks.append(&mut self.marks);
+        }
+        locate(marks, text)
     }
 
-    /// Moves issues from the JSON to the raw reply.
-    pub(super) fn relocate(&self, rejection: Rejection, text: &str) -> Rejection {
+    /// Hands the JSON to `decode`, and moves its issues to the raw reply.
+    pub(super) fn decode<T>(
+        self,
+        root: Node<'_>,
+        text: &str,
+        decode: impl FnOnce(&str) -> Result<T, Rejection>,
+    ) -> Result<Reply<T>, Rejection> {
+        match decode(self.mender.json(text)) {
+            Ok(value) => Ok(Reply { value, repairs: self.into_repairs(text) }),
+            Err(rejection) => Err(self.explain(root, text, rejection)),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, root: Node<'_>, text: &str, rejection: Rejection) -> Rejection {
+        let is_an_echo = |value: Value<'_>| Landmarks::of(root).is_some_schema(value) && !root.accepts(value);
+        if root.table.parse(self.mender.json(text)).is_ok_and(|document| is_an_echo(document.root())) {
+            return Refusal::new(Flaw::OnlySchema, self.start).rejection(root, text);
+        }
         rejection.moved(|offset| self.mender.output.raw_offset(offset)).located_in(text)
     }
 }
@@ -64,21 +87,22 @@ impl Refusal {
         self.flaw.issue(&root.table.limits).at(self.offset, &self.path, |key| root.table.mentions(key))
     }
 
-    pub(super) fn quoted_issue(&self, root: Node<'_>, text: &str) -> Issue {
+    pub(super) fn rejection(&self, root: Node<'_>, text: &str) -> Rejection {
         let issue = self.issue(root);
-        if self.offset < text.len() { issue.quoting(&text[self.offset..]) } else { issue }
+        let issue = if self.offset < text.len() { issue.quoting(&text[self.offset..]) } else { issue };
+        root.table.reject(vec![issue]).located_in(text)
     }
 }
 
-pub(super) fn find(root: Node<'_>, text: &str) -> Result<Answer, Refusal> {
+pub(super) fn find(root: Node<'_>, text: &str, shortcut: Shortcut<'_>) -> Result<Answer, Refusal> {
     let mut scanner = Scanner::new(root);
-    while !matches!(scanner.next(Input::whole(text)), Ok(Sighting::End)) {}
+    while !matches!(scanner.next(Input::whole(text), shortcut), Ok(Sighting::End)) {}
     let Scanner { mut candidates, mut marks, fatal, .. } = scanner;
     if let Some((flaw, offset)) = fatal {
         return Err(Refusal::new(flaw, offset));
     }
     let index = match &candidates[..] {
-        [only] if !only.is_broken() && only.is_offered(text) && !has_properties(only.mender.json(text)) => 0,
+        [only] if !only.is_broken() && only.is_offered(text) && !may_be_own_schema(root, only.mender.json(text)) => 0,
         _ => choose(root, text, &candidates, &mut marks)?,
     };
     let answer = &candidates[index];
@@ -102,11 +126,7 @@ pub(super) fn find(root: Node<'_>, text: &str) -> Result<Answer, Refusal> {
 /// Whether valid JSON needs a closer look, because the schema is loose enough to accept itself.
 #[inline]
 pub(super) fn may_be_own_schema(root: Node<'_>, json: &str) -> bool {
-    root.takes_other_keys() && has_properties(json)
-}
-
-fn has_properties(json: &str) -> bool {
-    json.contains("\"properties\"")
+    root.takes_other_keys() && json.contains("\"properties\"")
 }
 
 /// What a candidate is, before it is compared with the others.
@@ -136,7 +156,7 @@ fn choose(root: Node<'_>, text: &str, candidates: &[Candidate], marks: &mut Vec<
                 Role::Mentioned
             }
         }
-        Some(value) if !landmarks.has("type") && is_a_schema(value) => Role::Echo,
+        Some(value) if landmarks.is_some_schema(value) => Role::Echo,
         _ => Role::Invalid,
     };
     let roles: Vec<_> = candidates.iter().enumerate().map(role).collect();

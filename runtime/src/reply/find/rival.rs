@@ -22,7 +22,7 @@ impl<'s> Landmarks<'s> {
         Self { keys: root.outermost_keys(), types: root.types() }
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
+    fn has(&self, key: &str) -> bool {
         self.keys.contains(&key)
     }
 
@@ -47,6 +47,11 @@ impl<'s> Landmarks<'s> {
         !self.has("properties")
             && members.len() > 0
             && members.all(|(key, schema)| self.has(key) && is_a_subschema(schema))
+    }
+
+    /// Whether a value is a schema of any kind, unless an answer could look like one.
+    pub(super) fn is_some_schema(&self, value: Value<'_>) -> bool {
+        !self.has("type") && is_a_schema(value)
     }
 
     /// Whether a candidate that the schema does not accept is an attempt at an answer other than `answer`.
@@ -94,7 +99,7 @@ fn is_part_of(part: Value<'_>, answer: Value<'_>) -> bool {
 }
 
 /// Whether a value has the form of a JSON Schema, of its `properties`, or of a request that holds one.
-pub(super) fn is_a_schema(value: Value<'_>) -> bool {
+fn is_a_schema(value: Value<'_>) -> bool {
     let View::Object(mut members) = value.view() else { return false };
     let are_schemas =
         |value: Value<'_>| matches!(value.view(), View::Object(all) if all.clone().all(|(_, one)| is_a_subschema(one)));

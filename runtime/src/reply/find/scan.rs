@@ -14,6 +14,9 @@ use crate::text::Syntax;
 /// The most values that one reply may hold side by side.
 const MAX_CANDIDATES: usize = 1024;
 
+/// Given where the first value starts, it may know that to be valid strict JSON, and say where it ends.
+pub(in crate::reply) type Shortcut<'s> = &'s mut dyn FnMut(usize) -> Option<usize>;
+
 /// What a stream needs to know of the search.
 #[derive(Clone, Copy)]
 pub(in crate::reply) enum Sighting {
@@ -51,6 +54,7 @@ pub(in crate::reply) struct Scanner {
     /// What comes before `at` on its line.
     lead: Lead,
     is_in_prose: bool,
+    has_tried_shortcut: bool,
     /// How many bytes have been read twice, after a bracket that started nothing.
     reread: usize,
     pub(super) candidates: Vec<Candidate>,
@@ -70,6 +74,7 @@ impl Scanner {
             place: Place::Prose,
             lead: Lead::Nothing,
             is_in_prose: false,
+            has_tried_shortcut: false,
             reread: 0,
             candidates: Vec::new(),
             marks: Vec::new(),
@@ -77,10 +82,10 @@ impl Scanner {
         }
     }
 
-    pub(in crate::reply) fn next(&mut self, input: Input<'_>) -> Result<Sighting, Pending> {
+    pub(in crate::reply) fn next(&mut self, input: Input<'_>, shortcut: Shortcut<'_>) -> Result<Sighting, Pending> {
         while self.fatal.is_none() {
             let sighting = match self.place {
-                Place::Prose => self.prose(input)?,
+                Place::Prose => self.prose(input, shortcut)?,
                 Place::Reasoning { block, depth } => self.reasoning(input, block, depth)?,
                 Place::Value { .. } => self.value(input)?,
                 Place::Wreck { depth } => self.wreck(input, depth)?,
@@ -92,16 +97,27 @@ impl Scanner {
         Ok(Sighting::End)
     }
 
-    fn prose(&mut self, input: Input<'_>) -> Scanned {
+    fn prose(&mut self, input: Input<'_>, shortcut: Shortcut<'_>) -> Scanned {
         while let Some(character) = input.char_at(self.at)? {
             if let Some((marker, end)) = marker_at(input, self.at, character)? {
                 return Ok(self.pass_marker(marker, end));
+            }
+            if matches!(character, '{' | '[')
+                && !std::mem::replace(&mut self.has_tried_shortcut, true)
+                && let Some(end) = shortcut(self.at).filter(|&end| input.text.as_bytes()[self.at..end].contains(&b'"'))
+            {
+                let (span, mender) = (self.at..end, Mender::verbatim(input.text, self.at..end));
+                self.collect(input, Candidate { span, lead: self.lead, ending: Ending::Complete, mender });
+                continue;
             }
             if matches!(narrowed(character), '{' | '[') || self.may_start_a_scalar(character) {
                 self.place = Place::Value { mender: Mender::new(self.at, self.max_depth), is_sighted: false };
                 return Ok(None);
             }
             self.pass_character(character);
+            if self.lead == Lead::Words {
+                self.at += plain_words(&input.text.as_bytes()[self.at..]);
+            }
         }
         Ok(Some(Sighting::End))
     }
@@ -195,10 +211,12 @@ impl Scanner {
     fn value(&mut self, input: Input<'_>) -> Scanned {
         let Place::Value { mender, is_sighted } = &mut self.place else { return Ok(None) };
         let ending = loop {
+            if input.is_whole {
+                break mender.read_whole(input.text);
+            }
             let is_promising = match mender.next(input)? {
                 Token::Stop(ending) => break ending,
-                // Only a stream has a use for a sighting.
-                _ if *is_sighted || input.is_whole => false,
+                _ if *is_sighted => false,
                 Token::Start(types) if mender.token_offset() == 0 => {
                     self.lead != Lead::Words && self.types.overlaps(types)
                 }
@@ -236,6 +254,8 @@ impl Scanner {
             (self.at, self.lead) = (end, Lead::Words);
         }
         if is_worth_keeping {
+            // Nearly every reply has one, and they are large.
+            self.candidates.reserve_exact(usize::from(self.candidates.is_empty()));
             self.candidates.push(candidate);
         }
         if self.candidates.len() > MAX_CANDIDATES || self.reread > 8 * (end + 512) {
@@ -276,4 +296,17 @@ impl Scanner {
         self.place = Place::Prose;
         Ok(None)
     }
+}
+
+/// How many bytes can be passed in the middle of a sentence without a look at each character.
+fn plain_words(bytes: &[u8]) -> usize {
+    const IS_NOTABLE: [bool; 256] = {
+        // The last two start `◁` and the full-width forms.
+        let (mut table, mut notable) = ([false; 256], b"\n:{[<`~\xe2\xef".as_slice());
+        while let [byte, rest @ ..] = notable {
+            (table[*byte as usize], notable) = (true, rest);
+        }
+        table
+    };
+    bytes.iter().position(|&byte| IS_NOTABLE[usize::from(byte)]).unwrap_or(bytes.len())
 }

@@ -13,6 +13,9 @@ const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '＂'];
 /// The sign that the text after `answer` still belongs to it, and where that is.
 pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: &[Mark]) -> Option<(Flaw, usize)> {
     let end = answer.span.end;
+    if end == text.len() {
+        return None;
+    }
     let is_unclosed = answer.ending != Ending::Complete;
     if announces_more(&text[end..]) {
         return Some((Flaw::CUT_OFF, text.len()));
@@ -76,6 +79,8 @@ fn starts_with_bare_key(text: &str) -> bool {
 
 /// A closer without an opener that follows a value. After an answer that lacks its own, any one counts.
 fn stray_closer(text: &str, start: usize, later: &[Candidate], is_any_enough: bool) -> Option<usize> {
+    // The full-width closers start with the third byte.
+    memchr::memchr3(b'}', b']', 0xef, &text.as_bytes()[start..])?;
     let mut values = later.iter().filter(|other| !other.is_false_start()).map(|other| &other.span).peekable();
     let (mut at, mut depth) = (start, 0_usize);
     while let Some(character) = text.get(at..)?.chars().next() {

@@ -50,7 +50,7 @@ impl Mender {
     /// `#12` and `#urgent` are values that lack their quotes, wherever a value could stand.
     fn is_hash_a_comment(&self, input: Input<'_>) -> Result<bool, Pending> {
         let is_set_off = input.char_before(self.at).is_some_and(|before| is_space(before) || before == ',');
-        let could_be_data = self.expect == Expect::Value || self.open.ends_with(']');
+        let could_be_data = self.expect == Expect::Value || self.is_in(']');
         Ok((is_set_off && !could_be_data) || input.char_at(self.at + 1)?.is_none_or(is_space))
     }
 
@@ -73,7 +73,7 @@ impl Mender {
             }
         }
         let start = self.token_start.0;
-        let is_in_a_list = self.open.ends_with(']');
+        let is_in_a_list = self.is_in(']');
         let is_after_a_list = !is_in_a_list && self.last_value == LastValue::List && self.expect != Expect::Value;
         let omission = omission(&input.text[start..self.at], is_in_a_list || is_after_a_list);
         if omission == Omission::Certain || (omission == Omission::IfLast && is_after_a_list && !self.is_on_a_new_line)

@@ -3,18 +3,21 @@
 //! It knows no schema, and never guesses: where text has two readings, it stops.
 
 mod comment;
+mod hurry;
 mod output;
 mod string;
+mod word;
 
 use self::comment::Comment;
 pub(super) use self::comment::{Omission, omission};
 use self::output::Output;
 use self::string::Quoted;
+use self::word::starts_word;
 use super::flaw::Flaw;
 use super::input::{ELLIPSES, Input, Pending, is_space, narrowed};
 use super::repair::RepairKind;
 use crate::table::Types;
-use crate::text::{NumberToken, Syntax};
+use crate::text::Syntax;
 
 /// What the tokenizer has just passed.
 #[derive(Clone, Copy)]
@@ -121,6 +124,14 @@ impl Mender {
         }
     }
 
+    /// One that has read a stretch of strict JSON with a string in it.
+    pub(super) fn verbatim(text: &str, span: std::ops::Range<usize>) -> Self {
+        let mut mender = Self::new(span.start, 0);
+        (mender.at, mender.evidence.has_quotes) = (span.end, true);
+        mender.output.catch_up(text, span.end);
+        mender
+    }
+
     /// Reads on. It must not be called again after [`Token::Stop`].
     #[inline]
     pub(super) fn next(&mut self, input: Input<'_>) -> Result<Token, Pending> {
@@ -185,26 +196,20 @@ impl Mender {
         if self.expect == Expect::Separator && self.open.is_empty() {
             return Ok(self.stop(input, Ending::Complete));
         }
-        while let Some(&byte @ (b' ' | b'\n' | b'\r' | b'\t')) = input.text.as_bytes().get(self.at) {
-            self.is_on_a_new_line |= byte == b'\n';
-            self.at += 1;
-        }
+        self.skip_white_space(input.text.as_bytes());
         let Some(character) = input.char_at(self.at)? else { return Ok(self.run_out(input)) };
         self.token_start = (self.at, self.output.offset_of(self.at));
         let is_key = self.is_at_key();
         match (narrowed(character), self.expect) {
             (',', Expect::Separator) => {
-                self.evidence.has_structure |= !matches!(self.last_value, LastValue::Number | LastValue::Literal);
-                self.comma = Some(self.token_start);
-                self.punctuation(input, character, Expect::Entry);
+                self.pass_comma(input, character);
                 Ok(None)
             }
             (':', Expect::Colon) => {
-                self.evidence.has_structure = true;
-                self.punctuation(input, character, Expect::Value);
+                self.pass_colon(input, character);
                 Ok(None)
             }
-            (closer @ ('}' | ']'), Expect::Entry | Expect::Separator) if self.open.ends_with(closer) => {
+            (closer @ ('}' | ']'), Expect::Entry | Expect::Separator) if self.is_in(closer) => {
                 Ok(self.close(input, character))
             }
             ('{' | '[', Expect::Value | Expect::Entry) if !is_key => Ok(self.open(input, character)),
@@ -222,8 +227,38 @@ impl Mender {
     }
 
     #[inline]
+    fn skip_white_space(&mut self, bytes: &[u8]) {
+        let (mut at, mut has_line_break) = (self.at, false);
+        while let Some(&byte @ (b' ' | b'\n' | b'\r' | b'\t')) = bytes.get(at) {
+            has_line_break |= byte == b'\n';
+            at += 1;
+        }
+        self.at = at;
+        self.is_on_a_new_line |= has_line_break;
+    }
+
+    /// Whether the innermost array or object is one that `closer` ends.
+    #[inline]
+    fn is_in(&self, closer: char) -> bool {
+        self.open.as_bytes().last().is_some_and(|&last| char::from(last) == closer)
+    }
+
+    #[inline]
     fn is_at_key(&self) -> bool {
-        self.expect == Expect::Entry && self.open.ends_with('}')
+        self.expect == Expect::Entry && self.is_in('}')
+    }
+
+    #[inline]
+    fn pass_comma(&mut self, input: Input<'_>, comma: char) {
+        self.evidence.has_structure |= !matches!(self.last_value, LastValue::Number | LastValue::Literal);
+        self.comma = Some((self.at, self.output.offset_of(self.at)));
+        self.punctuation(input, comma, Expect::Entry);
+    }
+
+    #[inline]
+    fn pass_colon(&mut self, input: Input<'_>, colon: char) {
+        self.evidence.has_structure = true;
+        self.punctuation(input, colon, Expect::Value);
     }
 
     #[inline]
@@ -238,6 +273,7 @@ impl Mender {
     }
 
     /// Takes the next character, and writes something else.
+    #[inline]
     fn rewrite(&mut self, input: Input<'_>, character: char, replacement: &str) {
         let end = self.at + character.len_utf8();
         self.output.replace(input.text, self.at..end, replacement);
@@ -284,36 +320,6 @@ impl Mender {
         Token::Key
     }
 
-    /// Reads a number, a literal or a bare key.
-    fn word(&mut self, input: Input<'_>) -> Read {
-        while let Some(character) = input.char_at(self.at)?.filter(|&character| is_in_word(character)) {
-            self.at += character.len_utf8();
-        }
-        let (start, is_last) = (self.token_start.0, self.at == input.text.len());
-        let word = &input.text[start..self.at];
-        if self.is_at_key() && !word.contains("..") {
-            self.output.mark(RepairKind::BareKey, start);
-            self.output.replace(input.text, start..start, "\"");
-            self.output.replace(input.text, self.at..self.at, "\"");
-            return Ok(Some(self.end_key()));
-        }
-        let value = match word {
-            "true" | "false" | "null" => LastValue::Literal,
-            _ if let Some((_, literal)) = PYTHON_LITERALS.iter().find(|(python, _)| *python == word) => {
-                self.output.mark(RepairKind::PythonLiteral, start);
-                self.output.replace(input.text, start..self.at, literal);
-                LastValue::Literal
-            }
-            _ if NumberToken::of(word).is_some() && (!is_last || self.open.is_empty()) => LastValue::Number,
-            _ => {
-                let flaw = bad_word(word, is_last);
-                self.at = if flaw == Flaw::CUT_OFF { self.at } else { start };
-                return Ok(self.stop(input, Ending::Broken(flaw)));
-            }
-        };
-        Ok(Some(self.end_value(value)))
-    }
-
     /// Deals with a character that JSON's grammar has no place for.
     #[cold]
     fn unexpected(&mut self, input: Input<'_>, character: char) -> Read {
@@ -340,7 +346,7 @@ impl Mender {
             Expect::Entry if self.is_at_key() => Syntax::ExpectedKey,
             Expect::Value | Expect::Entry => Syntax::ExpectedValue,
             Expect::Colon => Syntax::ExpectedColon,
-            Expect::Separator if self.open.ends_with('}') => Syntax::ExpectedCommaOrBrace,
+            Expect::Separator if self.is_in('}') => Syntax::ExpectedCommaOrBrace,
             Expect::Separator => Syntax::ExpectedCommaOrBracket,
         };
         Ok(self.fail(input, syntax))
@@ -366,38 +372,5 @@ impl Mender {
     fn stop(&mut self, input: Input<'_>, ending: Ending) -> Option<Token> {
         self.json_so_far(input.text);
         Some(Token::Stop(ending))
-    }
-}
-
-const PYTHON_LITERALS: [(&str, &str); 3] = [("True", "true"), ("False", "false"), ("None", "null")];
-
-#[inline]
-fn starts_word(character: char, is_key: bool) -> bool {
-    character.is_alphabetic()
-        || if is_key { matches!(character, '_' | '$') } else { matches!(character, '-' | '+' | '0'..='9') }
-}
-
-#[inline]
-fn is_in_word(character: char) -> bool {
-    matches!(character, '-' | '+' | '.' | '$') || unicode_ident::is_xid_continue(character) || character.is_alphabetic()
-}
-
-/// Why a word is not a value.
-fn bad_word(word: &str, is_last: bool) -> Flaw {
-    let unsigned = word.trim_start_matches(['-', '+']);
-    let mut literals = PYTHON_LITERALS.iter().flat_map(|&(python, json)| [python, json]);
-    let is_unfinished = NumberToken::of(word).is_some()
-        || NumberToken::of(&[word, "0"].concat()).is_some()
-        || literals.any(|literal| literal.starts_with(word));
-    if word.contains("..") {
-        Flaw::Ellipsis
-    } else if ["nan", "inf", "infinity"].iter().any(|name| unsigned.eq_ignore_ascii_case(name)) {
-        Flaw::Syntax(Syntax::NotFinite)
-    } else if is_last && is_unfinished {
-        Flaw::CUT_OFF
-    } else if unsigned.starts_with(char::is_alphabetic) {
-        Flaw::Syntax(Syntax::ExpectedValue)
-    } else {
-        Flaw::Syntax(Syntax::BadNumber)
     }
 }

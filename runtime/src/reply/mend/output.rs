@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::reply::repair::{Mark, RepairKind};
 use crate::text::narrow;
 
+/// A flaw is mostly a habit, so where there is one edit there are many.
+const FIRST_ROOM: usize = 32;
+
 /// The raw text with edits. What lies between them is copied late, so text with none is never copied.
 pub(in crate::reply) struct Output {
     json: String,
@@ -23,7 +26,11 @@ impl Output {
         Self { json: String::new(), start, copied: start, unedited_end: start, shifts: Vec::new(), marks: Vec::new() }
     }
 
+    #[inline]
     pub(super) fn mark(&mut self, kind: RepairKind, raw: usize) {
+        if self.marks.is_empty() {
+            self.marks.reserve(FIRST_ROOM);
+        }
         self.marks.push(Mark::new(kind, raw));
     }
 
@@ -42,11 +49,16 @@ impl Output {
         }
     }
 
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most replacements are one known byte, which then needs no call to copy")]
     pub(super) fn replace(&mut self, text: &str, raw: Range<usize>, replacement: &str) {
         self.copy(text, raw.start);
         self.json.push_str(replacement);
         self.copied = raw.end;
         if replacement.len() != raw.len() {
+            if self.shifts.is_empty() {
+                self.shifts.reserve(FIRST_ROOM);
+            }
             self.shifts.push((narrow(self.json.len()), narrow(raw.end)));
         }
     }
@@ -57,9 +69,10 @@ impl Output {
         self.json.replace_range(offset..=offset, " ");
     }
 
+    #[inline]
     fn copy(&mut self, text: &str, raw_end: usize) {
         if self.json.capacity() == 0 {
-            self.json.reserve((text.len() - self.start).min(1024) + 64);
+            self.json.reserve((text.len() - self.start).min(900) + 64);
         }
         self.json.push_str(&text[self.copied..raw_end]);
         self.copied = raw_end;

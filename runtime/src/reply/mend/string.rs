@@ -123,7 +123,7 @@ impl Mender {
 
     /// Whether the string that ends here could as well be two entries, as `“a", "b”` could.
     fn holds_a_boundary(&self, input: Input<'_>) -> bool {
-        let separator = if self.open.ends_with(']') { ',' } else { ':' };
+        let separator = if self.is_in(']') { ',' } else { ':' };
         let is_quote = |character| matches!(character, '’' | '」') || Quoted::opened_by(character).is_some();
         let content = input.text[self.token_start.0..self.at].chars().skip(1).filter(|&character| !is_space(character));
         let mut last_two = [' ', ' '];

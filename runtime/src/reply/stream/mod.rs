@@ -160,7 +160,7 @@ impl Reader {
                 self.read_bare(events, view);
                 return None;
             };
-            let sighting = scanner.next(input);
+            let sighting = scanner.next(input, &mut |_| None);
             if let Some(follower) = &mut self.follower {
                 follower.advance(input, &mut Audience { text: &self.text, events, view });
             }
@@ -230,7 +230,7 @@ impl Reader {
 
 /// Fills a view with the attempt at an answer that `from_reply` reports on.
 pub(crate) fn fill_view(root: Node<'static>, text: &str, view: &mut dyn Parts) {
-    let found = (text.len() <= root.table.limits.max_bytes()).then(|| find(root, text));
+    let found = (text.len() <= root.table.limits.max_bytes()).then(|| find(root, text, &mut |_| None));
     if let Some(start) =
         found.and_then(|found| found.map_or_else(|refusal| refusal.attempt, |answer| Some(answer.start)))
     {
