@@ -1,33 +1,33 @@
-//! How much of the build step goes on the lock, for more and more contracts of ten versions each.
+//! How much of the build step's CPU time goes on the lock, for more and more contracts of ten versions each.
 
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use cpu_time::ProcessTime;
 use driftlock_build::{Arena, LOCK_FILE, Project};
 use serde_json::{Map, json};
 
 const VERSIONS: usize = 10;
-const RUNS: usize = 3;
+/// The lock's part is short, so it is the mean of several runs.
+const REPEATS: u32 = 10;
 
 pub(crate) fn run() -> anyhow::Result<()> {
     println!("| Contracts | Lock | For each version | Build step | Share |\n|---|---|---|---|---|");
     for contracts in [25, 50, 100] {
         let folder = tempfile::tempdir()?;
         write_locked(folder.path(), contracts)?;
-        let (mut lock, mut whole) = (Duration::MAX, Duration::MAX);
-        for _ in 0..RUNS {
-            let (arena, start) = (Arena::default(), Instant::now());
-            let project = Project::check(&arena, folder.path()).value.context("the folder has errors")?;
-            black_box(project.generate());
-            whole = whole.min(start.elapsed());
+        let (arena, start) = (Arena::default(), ProcessTime::now());
+        let project = Project::check(&arena, folder.path()).value.context("the folder has errors")?;
+        black_box(project.generate());
+        let whole = start.elapsed();
 
-            let start = Instant::now();
+        let start = ProcessTime::now();
+        for _ in 0..REPEATS {
             ensure!(project.verify_lock().value.is_some(), "the lock does not hold");
-            lock = lock.min(start.elapsed());
         }
+        let lock = start.elapsed() / REPEATS;
         let (each, share) = (lock / u32::try_from(contracts * VERSIONS)?, 100.0 * lock.div_duration_f64(whole));
         println!("| {contracts} | {lock:.1?} | {each:.0?} | {whole:.2?} | {share:.1}% |");
     }

@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
                         }
                     }
                     K::DependentSchema(key, node) => {
-                        enter(node, &[K::Type(Types::OBJECT), K::Required(self.keep(&[key]))])
+                        enter(node, &[K::Type(Types::OBJECT), K::Required(self.keep(&[key]))]);
                     }
                     K::UnevaluatedItems(_) | K::UnevaluatedProperties(_) if next == node => {}
                     _ => applied.push((keyword, guard.clone())),
