@@ -44,6 +44,7 @@ pub struct Lint {
 impl Lint {
     pub(crate) const MISSPELT_KEYWORD: Self = Self::new("misspelt_keyword", Level::Deny, Level::Warn);
     pub(crate) const IGNORED_KEYWORD: Self = Self::new("ignored_keyword", Level::Deny, Level::Advise);
+    pub(crate) const TYPE_MISMATCH: Self = Self::new("type_mismatch", Level::Warn, Level::Advise);
     pub(crate) const UNKNOWN_FORMAT: Self = Self::new("unknown_format", Level::Warn, Level::Advise);
     pub(crate) const UNSATISFIABLE: Self = Self::new("unsatisfiable", Level::Deny, Level::Warn);
     pub(crate) const MISSING_TYPE: Self = Self::new("missing_type", Level::Warn, Level::Allow);
@@ -56,6 +57,7 @@ impl Lint {
     pub const ALL: &'static [Self] = &[
         Self::MISSPELT_KEYWORD,
         Self::IGNORED_KEYWORD,
+        Self::TYPE_MISMATCH,
         Self::UNKNOWN_FORMAT,
         Self::UNSATISFIABLE,
         Self::MISSING_TYPE,

@@ -48,6 +48,11 @@ impl<'a> Site<'a> {
     pub(super) fn get(&self, name: &str) -> Option<&'a Member<'a>> {
         self.schema.member(name).filter(|_| known_keyword(name).is_some_and(|keyword| self.dialect.has(keyword)))
     }
+
+    /// Whether the schema is a whole file, or has an `$id` of its own.
+    pub(super) fn is_resource_root(&self, registry: &Registry<'a>) -> bool {
+        std::ptr::eq(registry.resource(self.resource).root, self.schema)
+    }
 }
 
 impl<'a> GraphBuilder<'a> {
@@ -148,6 +153,10 @@ impl<'a> GraphBuilder<'a> {
                 keywords.extend(self.subschema(site, "unevaluatedItems").map(Keyword::UnevaluatedItems));
                 keywords.extend(self.subschema(site, "unevaluatedProperties").map(Keyword::UnevaluatedProperties));
                 self.check_satisfiable(site, &keywords);
+                self.check_against_type(site, &keywords);
+                if keywords.is_empty() {
+                    self.check_wrapped(site);
+                }
             }
             _ => {
                 let help = match site.schema.as_str() {

@@ -18,6 +18,14 @@ const ANNOTATIONS: [&str; 5] = ["x-rust-name", "x-renamed-from", "x-null-means",
 const DESCRIPTIVE_FORMATS: [&str; 9] =
     ["float", "double", "decimal", "byte", "binary", "password", "path", "file-path", "directory-path"];
 
+/// The keywords that check values of one type only. Each list starts with its lower and its upper bound.
+const TYPED_KEYWORDS: [(Types, &[&str]); 4] = [
+    (Types::STRING, &["minLength", "maxLength", "pattern"]),
+    (Types::NUMBER, &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]),
+    (Types::ARRAY, &["minItems", "maxItems", "items", "prefixItems", "uniqueItems", "contains"]),
+    (Types::OBJECT, &["minProperties", "maxProperties", "properties", "patternProperties", "required"]),
+];
+
 impl<'a> GraphBuilder<'a> {
     pub(super) fn check_keywords(&mut self, site: &Site<'a>) {
         if let Some(member) =
@@ -57,8 +65,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     pub(super) fn check_satisfiable(&mut self, site: &Site<'a>, keywords: &[Keyword<'a>]) {
-        let types =
-            keywords.iter().find_map(|keyword| if let Keyword::Type(types) = keyword { Some(*types) } else { None });
+        let types = stated_types(keywords);
         for (first, second) in keywords.iter().flat_map(|first| keywords.iter().map(move |second| (first, second))) {
             let (low, high) = match (*first, *second) {
                 (Keyword::Minimum(min), Keyword::Maximum(max)) if is_empty(min, max, types.unwrap_or(Types::ANY)) => {
@@ -96,6 +103,51 @@ impl<'a> GraphBuilder<'a> {
         }
     }
 
+    /// Keywords for a type that `type` rules out, and a null that `type` lists and `enum` does not.
+    pub(super) fn check_against_type(&mut self, site: &Site<'a>, keywords: &[Keyword<'a>]) {
+        let Some(types) = stated_types(keywords) else { return };
+        for (own, names) in TYPED_KEYWORDS.iter().filter(|(own, _)| !own.overlaps(types)) {
+            for (place, member) in names.iter().enumerate().filter_map(|(place, name)| Some((place, site.get(name)?))) {
+                let message = format!("`{}` has no effect on {types}, only on {own}", member.name);
+                let help = match TYPED_KEYWORDS.iter().find(|(other, _)| other.overlaps(types) && place < 2) {
+                    Some((_, names)) => format!("did you mean `{}`?", names[place]),
+                    None => "remove it, move it to the schema that it is meant for, or correct `type`".to_owned(),
+                };
+                self.lint(site, Lint::TYPE_MISMATCH, |code| member.key.error(code, message).help(help));
+            }
+        }
+        let is_null = |value: &Element<'_>| matches!(value.content, Content::Null);
+        if let Some(listed) = site.get("enum").filter(|listed| !listed.value.items().iter().any(is_null))
+            && types.contains(Types::NULL)
+            && types != Types::NULL
+        {
+            self.lint(site, Lint::TYPE_MISMATCH, |code| {
+                let error =
+                    listed.key.error(code, "`type` allows null, but `enum` does not list it, so null is refused");
+                error.help("add `null` to `enum`, or take `\"null\"` out of `type`")
+            });
+        }
+    }
+
+    /// A schema that checks nothing because the real one sits under an unknown key, as in a tool's definition.
+    pub(super) fn check_wrapped(&mut self, site: &Site<'a>) {
+        let is_wrapper = |member: &&Member<'_>| {
+            known_keyword(member.name).is_none()
+                && !member.name.starts_with(['_', '/'])
+                && !member.name.starts_with("x-")
+                && (member.value.get("properties").is_some() || member.value.text_of("type").is_some_and(is_type_name))
+        };
+        if let Some(member) = site.schema.members().iter().find(is_wrapper) {
+            let message = format!("`{}` is not a keyword, so the schema around it accepts any value", member.name);
+            // Only a whole contract that checks nothing is sure to be a mistake.
+            let lint = if site.is_resource_root(&self.registry) { Lint::MISSPELT_KEYWORD } else { Lint::MISSING_TYPE };
+            self.lint(site, lint, |code| {
+                let error = member.key.error(code, message).help("if its value is the schema, keep only that");
+                error.help("if it is a property, put it under `properties`, beside `\"type\": \"object\"`")
+            });
+        }
+    }
+
     fn check_undeclared(&mut self, site: &Site<'a>, key: &str) {
         let is_closed =
             site.get("additionalProperties").is_some_and(|member| matches!(member.value.content, Content::Bool(false)));
@@ -114,6 +166,14 @@ impl<'a> GraphBuilder<'a> {
             self.lint(site, Lint::UNSATISFIABLE, |code| listed.error(code, message).suggest(key, declared, help));
         }
     }
+}
+
+fn stated_types(keywords: &[Keyword<'_>]) -> Option<Types> {
+    keywords.iter().find_map(|keyword| if let Keyword::Type(types) = keyword { Some(*types) } else { None })
+}
+
+fn is_type_name(name: &str) -> bool {
+    Types::NAMED.iter().any(|&(known, _)| known == name)
 }
 
 fn is_empty(min: Bound<'_>, max: Bound<'_>, types: Types) -> bool {

@@ -28,7 +28,7 @@ pub(crate) type Unsaved = BTreeMap<PathBuf, String>;
 /// A schema with a base URI of its own: a whole file, or a subschema with an `$id`.
 pub(crate) struct Resource<'a> {
     uri: Uri<String>,
-    root: &'a Element<'a>,
+    pub(crate) root: &'a Element<'a>,
     /// The resource of the whole file.
     outermost: ResourceId,
     pub(crate) dialect: Dialect,

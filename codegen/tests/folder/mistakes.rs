@@ -76,6 +76,11 @@ fn a_keyword_that_would_do_nothing_is_reported() {
             r##"{"$schema": "http://json-schema.org/draft-07/schema#", "$ref": "#/$defs/A", "minLength": 1, "$defs": {"A": {}}}"##,
             "ignored_keyword",
         ),
+        (r#"{"name": "note", "input_schema": {"type": "string"}}"#, "misspelt_keyword"),
+        (r#"{"type": "array", "items": {"street": {"type": "string"}}}"#, "missing_type"),
+        (r#"{"type": "array", "maxLength": 3}"#, "type_mismatch"),
+        (r#"{"type": ["integer", "null"], "pattern": "^1"}"#, "type_mismatch"),
+        (r#"{"type": ["string", "null"], "enum": ["a", "b"]}"#, "type_mismatch"),
         (r#"{"type": "string", "format": "datetime"}"#, "misspelt_keyword"),
         (r#"{"type": "string", "max_length": 3}"#, "misspelt_keyword"),
         (r#"{"type": "string", "x-sensitve": true}"#, "misspelt_keyword"),
@@ -91,6 +96,12 @@ fn a_keyword_that_would_do_nothing_is_reported() {
         build(&[("a/1.json", r#"{"type": "integer", "format": "int32", "example": 1, "x-unit": "kg"}"#)]).diagnostics,
         []
     );
+}
+
+#[test]
+fn a_bound_of_another_type_gets_its_counterpart_suggested() {
+    assert!(build(&[("a/1.json", r#"{"type": "array", "maxLength": 3}"#)]).text().contains("did you mean `maxItems`?"));
+    assert_eq!(build(&[("a/1.json", r#"{"type": ["array", "string"], "maxLength": 3}"#)]).diagnostics, []);
 }
 
 #[test]
