@@ -97,3 +97,16 @@ fn each_refusal_has_its_code() {
         said.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["issues"][0]["code"].take());
     assert_eq!(codes.collect::<Vec<_>>(), ["no_json", "cut_off", "type", "several_answers"]);
 }
+
+#[test]
+fn nested_unevaluated_keywords_do_not_double_the_work() {
+    let wrap = |(schema, document): (Value, Value), _| {
+        let branches = json!([{"properties": {"a": schema}}, {"required": ["z"]}]);
+        (json!({"anyOf": branches, "unevaluatedProperties": false}), json!({"a": document}))
+    };
+    let (schema, document) = (0..50).fold((json!({"type": "string"}), json!("x")), wrap);
+    let (schema, good) = (schema.to_string(), document.to_string());
+    let tree = Tree::new(&[("nest.json", &schema), ("good.json", &good), ("bad.json", &good.replace(r#""x""#, "1"))]);
+    tree.run("validate nest.json good.json", 0);
+    tree.run("validate nest.json bad.json", 1);
+}

@@ -49,7 +49,7 @@ impl Validator<'_> {
                     }
                     (Keyword::Items { prefix, .. }, false) => left.retain(|child| child.index >= prefix.len()),
                     (Keyword::Contains { node, evaluates: true, .. }, false) => {
-                        left.retain(|child| !self.accepts(node, child.value));
+                        left.retain(|child| !self.accepts_again(node, child.value));
                     }
                     _ => self.push_applied(keyword, value, &mut pending),
                 }
@@ -70,14 +70,14 @@ impl Validator<'_> {
             Keyword::DependentSchema(key, node) if value.get(key).is_some() => applied.push(node),
             Keyword::AnyOf(union) | Keyword::OneOf(union) => {
                 let before = applied.len();
-                applied.extend(candidates(&union, value).filter(|&node| self.accepts(node, value)));
+                applied.extend(candidates(&union, value).filter(|&node| self.accepts_again(node, value)));
                 // The union has failed and says so itself. Its keys are not unknown as well.
                 if applied.len() == before {
                     applied.extend(candidates(&union, value));
                 }
             }
             Keyword::If { condition, then, otherwise } => {
-                if self.accepts(condition, value) {
+                if self.accepts_again(condition, value) {
                     applied.push(condition);
                     applied.extend(then);
                 } else {

@@ -20,9 +20,9 @@ pub(crate) struct Validator<'s> {
     issues: Vec<Issue>,
     stack: StackGuard,
     ran_out_of_stack: bool,
-    /// Verdicts of references, which are the only way to reach one node and value twice.
+    /// Verdicts of references and of what `unevaluated*` asks again: the only ways to reach one node and value twice.
     verdicts: HashMap<(NodeId, u32), bool>,
-    references_followed: usize,
+    revisits: usize,
     furthest_value: u32,
 }
 
@@ -36,7 +36,7 @@ impl<'s> Validator<'s> {
             stack: StackGuard::new(&table.limits),
             ran_out_of_stack: false,
             verdicts: HashMap::new(),
-            references_followed: 0,
+            revisits: 0,
             furthest_value: 0,
         }
     }
@@ -47,8 +47,18 @@ impl<'s> Validator<'s> {
 
     /// The verdict alone. A value too deep to judge is not accepted.
     pub(crate) fn accepts(&mut self, node: NodeId, value: Value<'_>) -> bool {
+        self.quietly(|this| this.node(node, value))
+    }
+
+    /// The same, for a node and a value that have been walked before, so that nesting does not double the work.
+    pub(super) fn accepts_again(&mut self, node: NodeId, value: Value<'_>) -> bool {
+        self.quietly(|this| this.revisit(node, value))
+    }
+
+    #[inline]
+    fn quietly(&mut self, walk: impl FnOnce(&mut Self) -> bool) -> bool {
         let was_reporting = std::mem::replace(&mut self.is_reporting, false);
-        let verdict = self.node(node, value);
+        let verdict = walk(self);
         self.is_reporting = was_reporting;
         verdict && !self.ran_out_of_stack
     }
@@ -141,7 +151,7 @@ impl<'s> Validator<'s> {
             (&Keyword::Contains { node, min, max, .. }, View::Array(items)) => {
                 self.contains(node, (min, max), value, items.clone())
             }
-            (&Keyword::Ref(target), _) => self.reference(target, value),
+            (&Keyword::Ref(target), _) => self.revisit(target, value),
             (Keyword::AllOf(nodes), _) => self.all(*nodes, |this, &node| this.node(node, value)),
             (Keyword::AnyOf(union), _) => self.any_of(union, value),
             (Keyword::OneOf(union), _) => self.one_of(union, value),
@@ -154,11 +164,11 @@ impl<'s> Validator<'s> {
         }
     }
 
-    fn reference(&mut self, target: NodeId, value: Value<'_>) -> bool {
+    fn revisit(&mut self, target: NodeId, value: Value<'_>) -> bool {
         // Remembering costs more than most walks, so it starts once values are clearly being revisited.
-        self.references_followed += 1;
+        self.revisits += 1;
         self.furthest_value = self.furthest_value.max(value.id());
-        if self.references_followed / 8 < self.furthest_value as usize + 32 {
+        if self.revisits / 8 < self.furthest_value as usize + 32 {
             return self.node(target, value);
         }
         let key = (target, value.id());
