@@ -156,7 +156,7 @@ impl Emitter<'_, '_> {
             if !module.types.is_empty() {
                 let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)]);
                 printer.module(&head, "wire", |printer| printer.items(self.wire_items()));
-                let head = quote!(#[allow(long_running_const_eval, clippy::too_many_lines, clippy::unreadable_literal, clippy::unused_unit)]);
+                let head = quote!(#[allow(long_running_const_eval, clippy::too_many_lines, clippy::unit_arg, clippy::unreadable_literal, clippy::unused_unit)]);
                 printer.module(&head, "described", |printer| printer.items(self.described_items()));
             }
         });

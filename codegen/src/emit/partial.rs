@@ -49,7 +49,7 @@ impl<'a> Emitter<'_, 'a> {
                 impl #runtime::PartialView for #path {
                     type Partial = super::partial::#name;
 
-                    const EMPTY_VIEW: fn() -> Self::Partial = #empty;
+                    const EMPTY_VIEW: fn() -> super::partial::#name = #empty;
                 }
             }
         });

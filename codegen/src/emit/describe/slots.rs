@@ -115,7 +115,7 @@ impl Emitter<'_, '_> {
         let (pattern, otherwise) = (tree(patterns), can_lack.then(|| quote!(else { return None })));
         Moves {
             values,
-            open: tree(names.iter().map(|name| quote!(Some(self.#name)))),
+            open: if names.is_empty() { quote!() } else { tree(names.iter().map(|name| quote!(Some(self.#name)))) },
             close: quote! {
                 let #pattern = slots #otherwise;
                 Some(Self { #(#names: #initializers),* })
@@ -140,7 +140,7 @@ fn union_moves(variants: &[Variant<'_>], declared: &[syn::Type]) -> Moves {
         attempts.push(quote!(if let Some(value) = #slot { return Some(Self::#name(#given)); }));
     }
     let open = quote! {
-        let mut slots = Self::Slots::default();
+        let mut slots = <Self as drift::Described>::Slots::default();
         match self { #(#arms)* }
         slots
     };
@@ -154,15 +154,16 @@ fn argument(written: &syn::Type) -> Option<&syn::Type> {
 }
 
 fn members(slots: &TokenStream, places: &TokenStream, open: &TokenStream, close: &TokenStream) -> TokenStream {
+    // `Self::Slots` could name a variant.
     quote! {
         type Slots = #slots;
         type Places = #places;
 
         #[inline]
-        fn open(self) -> Self::Slots { #open }
+        fn open(self) -> <Self as drift::Described>::Slots { #open }
 
         #[inline]
-        fn close(slots: Self::Slots) -> Option<Self> { #close }
+        fn close(slots: <Self as drift::Described>::Slots) -> Option<Self> { #close }
     }
 }
 
