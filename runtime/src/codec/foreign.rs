@@ -8,7 +8,7 @@ use serde_core::de::DeserializeOwned;
 use super::refusal::Refusal;
 use super::{Codec, Decoded, Failed, Reader, Text, Writer};
 use crate::FormatType;
-use crate::text::NumberToken;
+use crate::text::{NumberToken, Value, View};
 
 /// A string that passes the inner codec, held as a [`FormatType`].
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl<T: FormatType> Codec<T> for FormattedNumber {
     }
 }
 
-/// Any value, held as a type that serde reads and writes.
+/// Any value, held as a type that serde reads and writes. A value of which the type would drop a part is refused.
 #[derive(Clone, Copy)]
 pub struct ViaSerde;
 
@@ -60,8 +60,11 @@ impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
         let document = input.parse_ahead()?;
         let value = document.root();
         input.cursor.at = value.span().end;
-        serde_json::from_str(value.source())
-            .map_err(|_| input.refuse(value.span().start, Refusal::Foreign(type_name::<T>())))
+        let mut refuse = |part: Value<'_>| input.refuse(part.span().start, Refusal::Foreign(type_name::<T>()));
+        let held: T = serde_json::from_str(value.source()).map_err(|_| refuse(value))?;
+        // serde skips the keys that a type lacks without a word, so only writing the value back tells.
+        let written = serde_json::to_value(&held).map_err(|_| refuse(value))?;
+        first_dropped(value, &written).map_or(Ok(held), |part| Err(refuse(part)))
     }
 
     fn encode(&self, value: &T, output: &mut Writer) {
@@ -69,5 +72,29 @@ impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
             Ok(json) => output.raw(&json),
             Err(_) => output.refuse(Refusal::Foreign(type_name::<T>())),
         }
+    }
+}
+
+/// The first member or list that `written` has lost something of. A type may spell its scalars as it
+/// likes, and leave out a key that holds nothing.
+fn first_dropped<'a>(read: Value<'a>, written: &serde_json::Value) -> Option<Value<'a>> {
+    match (read.view(), written) {
+        (View::Object(mut members), serde_json::Value::Object(kept)) => members.find_map(|(key, member)| {
+            kept.get(key).map_or_else(|| (!is_empty(member)).then_some(member), |kept| first_dropped(member, kept))
+        }),
+        (View::Array(items), serde_json::Value::Array(kept)) if kept.len() < items.len() => Some(read),
+        (View::Array(items), serde_json::Value::Array(kept)) => {
+            items.zip(kept).find_map(|(item, kept)| first_dropped(item, kept))
+        }
+        _ => None,
+    }
+}
+
+fn is_empty(value: Value<'_>) -> bool {
+    match value.view() {
+        View::Null => true,
+        View::Array(items) => items.len() == 0,
+        View::Object(members) => members.len() == 0,
+        _ => false,
     }
 }

@@ -113,6 +113,19 @@ fn any_key_or_label_gets_a_name() {
 }
 
 #[test]
+fn labels_may_be_the_names_of_associated_types() {
+    use contract_tests::refund::v1::Refund;
+    assert_eq!(Refund::ALL, [Refund::Partial, Refund::Slots, Refund::Places, Refund::Error]);
+}
+
+#[test]
+fn a_users_type_may_not_drop_a_key() {
+    let text = r#"{"id":"0b1e6f52-7c3d-4e8a-9f10-2a3b4c5d6e7f","place":{"lat":48.5,"lon":2,"height":35}}"#;
+    assert_eq!(issues(mapped::v1::Mapped::from_json(text)), [at("/place/height", Code::Unrepresentable)]);
+    assert!(mapped::v1::Mapped::from_json(&text.replace(":35", ":null")).is_ok());
+}
+
+#[test]
 fn the_settings_put_users_types_in_place_and_the_schema_still_holds() {
     let text = r#"{"id":"0b1e6f52-7c3d-4e8a-9f10-2a3b4c5d6e7f","place":{"lat":48.5,"lon":2.0}}"#;
     let mut value = mapped::v1::Mapped::from_json(text).unwrap();
