@@ -1,22 +1,26 @@
 //! The keys of an object or the labels of an enum, arranged at compile time for quick look-up.
 
-use crate::text::{Cursor, needs_escape};
+use crate::text::{Cursor, needs_escape, plain_run_end};
 
 /// How many leading bytes of a name are compared as one integer.
 const HEAD: usize = size_of::<u128>();
 
 /// Slots for each name. A sparse table seldom needs a second probe.
 const SPREAD: usize = 8;
+/// Further probes for each name, on average, past which the names start too much alike to be hashed by their starts.
+const CROWDED: usize = 8;
 const EMPTY: u32 = u32::MAX;
 
 /// A fixed list of distinct strings.
 ///
 /// They are hashed by as many leading bytes as the shortest has, so text is looked up before its end is known.
+/// A long list of names that start alike, such as URLs, is hashed by whole names instead.
 pub struct Names<const N: usize> {
     entries: [Name; N],
     /// An open-addressed table of indices into `entries`.
     slots: [[u32; SPREAD]; N],
     hashed_bytes: u128,
+    hashes_whole_names: bool,
     multiplier: u64,
 }
 
@@ -62,7 +66,13 @@ impl<const N: usize> Names<N> {
     pub const fn new(texts: [&'static str; N]) -> Self {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
         let entries = [Name { head: 0, mask: 0, text: "" }; N];
-        let mut table = Self { entries, slots: [[EMPTY; SPREAD]; N], hashed_bytes: u128::MAX, multiplier: ODD };
+        let mut table = Self {
+            entries,
+            slots: [[EMPTY; SPREAD]; N],
+            hashed_bytes: u128::MAX,
+            hashes_whole_names: false,
+            multiplier: ODD,
+        };
         let mut index = 0;
         while index < N {
             let (text, bytes) = (texts[index], texts[index].as_bytes());
@@ -74,40 +84,47 @@ impl<const N: usize> Names<N> {
         }
         // A second probe is a branch that cannot be predicted, so a small table is worth a few more tries.
         let mut tries_left = if N <= 16 { 4 } else { 0 };
-        while !table.fill_slots() && tries_left > 0 {
-            table.multiplier = table.multiplier.wrapping_mul(ODD);
-            tries_left -= 1;
+        loop {
+            match table.fill_slots() {
+                None => table.hashes_whole_names = true,
+                Some(further_probes) if further_probes == 0 || tries_left == 0 => return table,
+                Some(_) => (table.multiplier, tries_left) = (table.multiplier.wrapping_mul(ODD), tries_left - 1),
+            }
         }
-        table
     }
 
-    /// Says whether every name got the first slot that it tried.
-    const fn fill_slots(&mut self) -> bool {
+    /// Counts the probes beyond each name's first, or gives up if the starts of the names crowd the table.
+    const fn fill_slots(&mut self) -> Option<usize> {
         self.slots = [[EMPTY; SPREAD]; N];
-        let (mut index, mut is_perfect) = (0_u32, true);
+        let (mut index, mut further_probes) = (0_u32, 0);
         while (index as usize) < N {
-            let mut slot = self.first_slot(self.entries[index as usize].head);
+            let Name { head, text, .. } = self.entries[index as usize];
+            let mut slot = self.first_slot(head, text.as_bytes());
             while self.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
-                (slot, is_perfect) = ((slot + 1) % (N * SPREAD), false);
+                (slot, further_probes) = ((slot + 1) % (N * SPREAD), further_probes + 1);
+            }
+            if further_probes > N * CROWDED && !self.hashes_whole_names {
+                return None;
             }
             self.slots[slot / SPREAD][slot % SPREAD] = index;
             index += 1;
         }
-        is_perfect
+        Some(further_probes)
     }
 
+    /// `whole` is read only if whole names are hashed.
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
-    const fn first_slot(&self, head: u128) -> usize {
-        let hashed = head & self.hashed_bytes;
+    const fn first_slot(&self, head: u128, whole: &[u8]) -> usize {
+        let hashed = if self.hashes_whole_names { digest(whole) as u128 } else { head & self.hashed_bytes };
         let hash = (hashed as u64 ^ ((hashed >> 64) as u64).rotate_left(23)).wrapping_mul(self.multiplier);
         (((hash >> 32) * (N * SPREAD) as u64) >> 32) as usize
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn probe(&self, head: u128, is_it: impl Fn(&Name) -> bool) -> Option<usize> {
+    fn probe(&self, head: u128, whole: &[u8], is_it: impl Fn(&Name) -> bool) -> Option<usize> {
         let slots = self.slots.as_flattened();
-        let mut slot = self.first_slot(head);
+        let mut slot = self.first_slot(head, whole);
         loop {
             let index = *slots.get(slot)? as usize;
             if is_it(self.entries.get(index)?) {
@@ -130,7 +147,7 @@ impl<const N: usize> Names<N> {
     }
 
     pub(super) fn find(&self, text: &str) -> Option<usize> {
-        self.probe(padded_head(text.as_bytes(), b'"'), |name| name.text == text)
+        self.probe(padded_head(text.as_bytes(), b'"'), text.as_bytes(), |name| name.text == text)
     }
 
     /// Takes the string whose opening quote has been peeked, if it is one of the names written without escapes.
@@ -142,11 +159,24 @@ impl<const N: usize> Names<N> {
         let head = content.first_chunk().map_or_else(|| padded_head(content, 0), |block| u128::from_le_bytes(*block));
         let index = match expected {
             Some(index) if self.entries.get(index).is_some_and(|name| name.starts(head, content)) => index,
-            _ => self.probe(head, |name| name.starts(head, content))?,
+            _ => {
+                let whole = if self.hashes_whole_names { content.get(..plain_run_end(content, 0))? } else { &[] };
+                self.probe(head, whole, |name| name.starts(head, content))?
+            }
         };
         cursor.at += self.entries[index].text.len() + 2;
         Some(index)
     }
+}
+
+/// FNV-1a, which is quick enough to evaluate at compile time.
+const fn digest(mut bytes: &[u8]) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    while let [byte, rest @ ..] = bytes {
+        hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
+        bytes = rest;
+    }
+    hash
 }
 
 const fn is_plain(mut bytes: &[u8]) -> bool {
@@ -184,6 +214,18 @@ mod tests {
             assert_eq!(NAMES.find(&format!("{text}-")), None);
         }
         assert_eq!(Names::new([]).find("a"), None);
+    }
+
+    #[test]
+    fn names_that_start_alike_do_not_crowd_the_table() {
+        let texts: [&str; 500] = std::array::from_fn(|index| &*format!("https://example.org/codes/{index}").leak());
+        let mut names = Names::new(texts);
+        assert!(names.fill_slots().unwrap() < texts.len());
+        let eat = |text: &str| names.eat(&mut Cursor::new(text), None);
+        for (index, text) in texts.iter().enumerate() {
+            assert_eq!((names.find(text), eat(&format!("\"{text}\": 1"))), (Some(index), Some(index)));
+            assert_eq!((eat(&format!("\"{text}-\"")), eat(&format!("\"{text}"))), (None, None));
+        }
     }
 
     #[test]
