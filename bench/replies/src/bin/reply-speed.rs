@@ -123,7 +123,7 @@ fn pretty<T: Contract + Serialize>(value: &Value) -> String {
 fn clean<T: Contract + Serialize>(value: &Value) {
     let json = pretty::<T>(value);
     let [reply, strict] = race([&|| assert!(black_box(T::from_reply(black_box(&json))).is_ok()), &|| {
-        assert!(black_box(T::from_json(black_box(&json))).is_ok())
+        assert!(black_box(T::from_json(black_box(&json))).is_ok());
     }]);
     println!("{:28} {reply:12.0} {strict:12.0} {:6.2}x", format!("{}, {} bytes", T::NAME, json.len()), reply / strict);
 }
@@ -162,7 +162,7 @@ fn streamed(raw: &str) {
     let reparse = || {
         (4..raw.len())
             .step_by(4)
-            .for_each(|end| drop(black_box(llm_json::loads(&raw[..end], &RepairOptions::default()))))
+            .for_each(|end| drop(black_box(llm_json::loads(&raw[..end], &RepairOptions::default()))));
     };
     let bytes = f64::from(u32::try_from(raw.len()).expect("the sample is small"));
     let [events, with_view] = race([&events, &with_view]).map(|time| time / bytes);
