@@ -95,7 +95,8 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
         let head = quote! {
             #[doc = #doc]
             #[allow(
-                dead_code, deprecated, unused_imports, rustdoc::bare_urls, clippy::doc_markdown, clippy::doc_lazy_continuation,
+                dead_code, deprecated, unused_imports, unused_qualifications, rustdoc::bare_urls,
+                clippy::doc_markdown, clippy::doc_lazy_continuation,
                 clippy::enum_variant_names, clippy::large_enum_variant, clippy::module_inception,
                 clippy::struct_excessive_bools, clippy::struct_field_names, clippy::type_complexity,
                 clippy::upper_case_acronyms, clippy::zero_sized_map_values

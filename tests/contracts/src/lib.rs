@@ -1,5 +1,7 @@
 //! Generated code in a library, so that rustdoc, the doctests and the lints all see it.
 
+#![warn(unused_qualifications)]
+
 driftlock::include_contracts!();
 
 /// A user's own type, which the settings put in place of a definition.
