@@ -20,7 +20,7 @@ pub struct Names<const N: usize> {
     /// An open-addressed table of indices into `entries`.
     slots: [[u32; SPREAD]; N],
     hashed_bytes: u128,
-    hashes_whole_names: bool,
+    is_hashed_whole: bool,
     multiplier: u64,
 }
 
@@ -70,7 +70,7 @@ impl<const N: usize> Names<N> {
             entries,
             slots: [[EMPTY; SPREAD]; N],
             hashed_bytes: u128::MAX,
-            hashes_whole_names: false,
+            is_hashed_whole: false,
             multiplier: ODD,
         };
         let mut index = 0;
@@ -86,7 +86,7 @@ impl<const N: usize> Names<N> {
         let mut tries_left = if N <= 16 { 4 } else { 0 };
         loop {
             match table.fill_slots() {
-                None => table.hashes_whole_names = true,
+                None => table.is_hashed_whole = true,
                 Some(further_probes) if further_probes == 0 || tries_left == 0 => return table,
                 Some(_) => (table.multiplier, tries_left) = (table.multiplier.wrapping_mul(ODD), tries_left - 1),
             }
@@ -103,7 +103,7 @@ impl<const N: usize> Names<N> {
             while self.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
                 (slot, further_probes) = ((slot + 1) % (N * SPREAD), further_probes + 1);
             }
-            if further_probes > N * CROWDED && !self.hashes_whole_names {
+            if further_probes > N * CROWDED && !self.is_hashed_whole {
                 return None;
             }
             self.slots[slot / SPREAD][slot % SPREAD] = index;
@@ -116,7 +116,7 @@ impl<const N: usize> Names<N> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
     const fn first_slot(&self, head: u128, whole: &[u8]) -> usize {
-        let hashed = if self.hashes_whole_names { digest(whole) as u128 } else { head & self.hashed_bytes };
+        let hashed = if self.is_hashed_whole { digest(whole) as u128 } else { head & self.hashed_bytes };
         let hash = (hashed as u64 ^ ((hashed >> 64) as u64).rotate_left(23)).wrapping_mul(self.multiplier);
         (((hash >> 32) * (N * SPREAD) as u64) >> 32) as usize
     }
@@ -160,7 +160,7 @@ impl<const N: usize> Names<N> {
         let index = match expected {
             Some(index) if self.entries.get(index).is_some_and(|name| name.starts(head, content)) => index,
             _ => {
-                let whole = if self.hashes_whole_names { content.get(..plain_run_end(content, 0))? } else { &[] };
+                let whole = if self.is_hashed_whole { content.get(..plain_run_end(content, 0))? } else { &[] };
                 self.probe(head, whole, |name| name.starts(head, content))?
             }
         };
