@@ -14,7 +14,7 @@ fn verdicts<const N: usize>(outcome: &Outcome, schema: &str, documents: [&str; N
 fn two_versions_may_keep_one_id() {
     let version = |kind| {
         format!(
-            r##"{{"$id": "https://example.com/a", "$ref": "https://example.com/a#/$defs/V", "$defs": {{"V": {{"type": "{kind}"}}}}}}"##
+            r#"{{"$id": "https://example.com/a", "$ref": "https://example.com/a#/$defs/V", "$defs": {{"V": {{"type": "{kind}"}}}}}}"#
         )
     };
     let outcome = build(&[("a/1.json", &version("string")), ("a/2.json", &version("boolean"))]);
