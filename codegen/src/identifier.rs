@@ -90,8 +90,11 @@ impl Letters {
             .filter(|text| !text.is_ascii())
             .flat_map(unicode_normalization::UnicodeNormalization::nfkc)
             .filter(|letter| !letter.is_ascii());
-        let is_telling =
-            |letter| Self::AnyScript.contains(letter) && !is_potential_mixed_script_confusable_char(letter);
+        // A name may have the letter in either case.
+        let is_telling = |letter: char| {
+            let mut cases = letter.to_lowercase().chain(letter.to_uppercase());
+            Self::AnyScript.contains(letter) && !cases.any(is_potential_mixed_script_confusable_char)
+        };
         if foreign.any(is_telling) { Self::AnyScript } else { Self::Ascii }
     }
 
