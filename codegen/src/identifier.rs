@@ -93,7 +93,8 @@ impl Letters {
         // A name may have the letter in either case.
         let is_telling = |letter: char| {
             let mut cases = letter.to_lowercase().chain(letter.to_uppercase());
-            Self::AnyScript.contains(letter) && !cases.any(is_potential_mixed_script_confusable_char)
+            let is_latin = matches!(letter, ..'\u{250}' | '\u{1e00}'..='\u{1eff}');
+            Self::AnyScript.contains(letter) && (is_latin || !cases.any(is_potential_mixed_script_confusable_char))
         };
         if foreign.any(is_telling) { Self::AnyScript } else { Self::Ascii }
     }
@@ -250,6 +251,7 @@ mod tests {
         );
         assert_eq!(names(&["水管", "电梯/扶梯"], Case::Pascal), "水管 电梯扶梯");
         assert_eq!(names(&["mm", "µm"], Case::Pascal), "Mm MicroM");
+        assert_eq!(names(&["μ"], Case::Pascal), "Micro");
         assert_eq!(names(&["да", "нет"], Case::Pascal), "Да Нет");
     }
 

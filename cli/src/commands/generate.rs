@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::Args;
 use driftlock_build::{Arena, Severity};
 
 use super::{Outcome, checked_project};
-use crate::output;
+use crate::{files, output};
 
 /// Write the code that build.rs would generate, to check it in
 #[derive(Args)]
@@ -43,9 +42,7 @@ impl Generate {
             ));
             return Ok(Outcome::Findings);
         } else {
-            let written =
-                self.out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&self.out, code));
-            written.with_context(|| format!("cannot write {out}"))?;
+            files::replace(&self.out, &code)?;
             output::status("Generated", out);
         }
         Ok(Outcome::Fine)

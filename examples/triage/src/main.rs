@@ -1,6 +1,7 @@
 //! Turns a model's answers about maintenance tickets into work orders, and refuses the bad ones.
 //!
 //! To see the drift check, rename `location` in `schemas/triage/2.0.0.json` and run `cargo check -p triage`.
+//! That version is a draft. The same edit to the released 1.0.0 is stopped by the lock.
 
 mod contracts {
     driftlock::include_contracts!();
