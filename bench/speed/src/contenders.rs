@@ -7,10 +7,14 @@ use jsonschema::json::JsonText;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) type Contender = Box<dyn Fn(&str) -> bool>;
+pub(crate) type Contender = Box<dyn Fn(&String) -> bool>;
 
-/// The contenders on one schema, in the order of [`NAMES`].
-pub(crate) struct Field(pub(crate) [Contender; 5]);
+/// The contenders on one schema.
+pub(crate) struct Field {
+    /// In the order of [`NAMES`].
+    pub(crate) contenders: [Contender; 5],
+    pub(crate) on_value: jsonschema::Validator,
+}
 
 pub(crate) const NAMES: [&str; 5] = ["driftlock", "Value + macro", "JsonText + parse", "serde_json", "sonic-rs"];
 
@@ -25,8 +29,9 @@ impl Field {
             .should_validate_formats(true)
             .build(&schema)
             .expect("the schema is valid");
-        let parse = |text: &str| black_box(serde_json::from_str::<Plain>(text)).is_ok();
-        Self([
+        let parse = |text: &String| black_box(serde_json::from_str::<Plain>(text)).is_ok();
+        let on_value = jsonschema::validator_for(&schema).expect("the schema is valid");
+        let contenders: [Contender; 5] = [
             Box::new(|text| black_box(Ours::from_json(text)).is_ok()),
             Box::new(move |text| {
                 serde_json::from_str(text)
@@ -37,6 +42,7 @@ impl Field {
             }),
             Box::new(parse),
             Box::new(|text| black_box(sonic_rs::from_str::<Plain>(text)).is_ok()),
-        ])
+        ];
+        Self { contenders, on_value }
     }
 }

@@ -2,23 +2,19 @@
 
 mod contenders;
 mod documents;
+mod interfaces;
 mod plain;
+mod timing;
 
 mod contracts {
     driftlock::include_contracts!();
 }
 
-use cpu_time::ThreadTime;
-
 use crate::contenders::{Field, NAMES};
-use crate::documents::{Maker, Style, Tree};
+use crate::documents::{Maker, Style};
+use crate::timing::{Make, corpus, is_wanted, race};
 
-/// Each workload has about this much text, in distinct documents, so that no branch predictor can learn it.
-const CORPUS_BYTES: usize = 6 << 20;
-const ROUNDS: usize = 7;
 const STYLES: [Style; 5] = [Style::Compact, Style::Indented, Style::Chinese, Style::Escapes, Style::Shuffled];
-
-type Make = fn(&mut Maker, usize) -> Tree;
 
 /// The contenders for a contract, with the peers reading the same schema file.
 macro_rules! field {
@@ -68,6 +64,24 @@ fn main() {
         }
     }
     table.summary();
+
+    interfaces::print_head();
+    interfaces::print_row::<triage::v1::Triage, plain::Triage>(
+        "triage",
+        &triage,
+        |maker, _| maker.triage(),
+        1,
+        "\"priority\":",
+    );
+    for count in [1, 170, 17_000] {
+        interfaces::print_row::<records::v1::Records, plain::Records>(
+            "records",
+            &records,
+            Maker::records,
+            count,
+            "\"id\":",
+        );
+    }
 }
 
 /// Prints Markdown rows of how many times as long each peer takes.
@@ -88,26 +102,12 @@ impl Table {
     }
 
     fn row(&mut self, name: &str, field: &Field, make: Make, count: usize, style: Style) {
-        let label = format!("{name} {count} {style:?}");
-        if std::env::args().len() > 1 && !std::env::args().skip(1).any(|wanted| label.contains(&wanted)) {
+        if !is_wanted(&format!("{name} {count} {style:?}")) {
             return;
         }
-        let (mut maker, mut corpus, mut bytes) = (Maker::new(style), Vec::new(), 0);
-        while bytes < CORPUS_BYTES {
-            let tree = make(&mut maker, count);
-            corpus.push(maker.write(tree));
-            bytes += corpus.last().map_or(0, String::len);
-        }
-
-        // The contenders take turns, and each keeps its best round.
-        let mut best = [f64::INFINITY; 5];
-        for _ in 0..ROUNDS {
-            for ((contender, name), best) in field.0.iter().zip(NAMES).zip(&mut best) {
-                let start = ThreadTime::now();
-                assert!(corpus.iter().all(|text| contender(text)), "{name} refused a document of {label}");
-                *best = best.min(start.elapsed().as_secs_f64());
-            }
-        }
+        let corpus = corpus(make, count, style);
+        let bytes: usize = corpus.iter().map(String::len).sum();
+        let best = race(&corpus, field.contenders.each_ref().map(|contender| &**contender));
         let [_, value, text, serde, sonic] = best.map(|seconds| seconds / best[0]);
         let (size, speed) = (bytes / corpus.len(), bytes as f64 / best[0] / 1e6);
         println!("| {name} | {size} | {style:?} | {speed:.0} | {value:.2}x | {text:.2}x | {serde:.2}x | {sonic:.2}x |");

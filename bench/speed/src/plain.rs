@@ -2,9 +2,9 @@
 
 #![expect(dead_code, reason = "the values are built to be timed, and never read")]
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(crate) struct Triage {
     category: Category,
     priority: i64,
@@ -15,7 +15,7 @@ pub(crate) struct Triage {
     deadline_days: Option<i64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Category {
     Water,
@@ -24,12 +24,12 @@ enum Category {
     Other,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(crate) struct Records {
     records: Vec<Record>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Record {
     id: i64,
     name: String,
@@ -41,7 +41,7 @@ struct Record {
     note: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Status {
     Open,
