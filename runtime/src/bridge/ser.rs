@@ -3,9 +3,9 @@
 use serde_core::ser::{Error, Serialize, SerializeStruct, Serializer};
 
 use super::{NUMBER_KEY, numbers_are_maps};
-use crate::Limits;
 use crate::codec::{Wire, loss_in_f64, with_document};
-use crate::text::{Value, View, nearest_f64, survives_f64};
+use crate::text::{Decimal, Value, View, nearest_f64, survives_f64};
+use crate::{Code, Issue, Limits};
 
 /// Validates a `T` once, and writes it to a serializer.
 ///
@@ -43,8 +43,18 @@ fn serialize_number<S: Serializer>(literal: &str, serializer: S) -> Result<S::Ok
         number.serialize_field(NUMBER_KEY, literal)?;
         return number.end();
     }
-    match loss_in_f64(literal) {
-        Some(refusal) => Err(S::Error::custom(refusal.issue(&Limits::STANDARD))),
+    match loss_in_f64(literal).map(|refusal| refusal.issue(&Limits::STANDARD)).or_else(|| lost_digits(literal)) {
+        Some(issue) => Err(S::Error::custom(issue)),
         None => serializer.serialize_f64(nearest_f64(literal)),
     }
+}
+
+/// Raw JSON and decimals can hold more than serde's floats carry.
+fn lost_digits(literal: &str) -> Option<Issue> {
+    // Any `f64` can be written in this many digits, so a longer literal never stood for one.
+    const FLOAT_DIGITS: i128 = 17;
+    let number = Decimal::new(literal);
+    let is_lost = number.length() > FLOAT_DIGITS || (number.sign().is_ne() && nearest_f64(literal) == 0.0);
+    is_lost
+        .then(|| Issue::new(Code::NumberRange, "a number that `f64` can hold", "one that only `to_json` keeps whole"))
 }

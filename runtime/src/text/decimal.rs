@@ -46,7 +46,8 @@ impl<'a> Decimal<'a> {
         self.digits.into_iter().flat_map(str::bytes).map(|digit| digit.wrapping_sub(b'0'))
     }
 
-    fn length(&self) -> i128 {
+    /// How many significant digits there are.
+    pub(crate) fn length(&self) -> i128 {
         (self.digits[0].len() + self.digits[1].len()) as i128
     }
 

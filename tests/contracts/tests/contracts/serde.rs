@@ -70,3 +70,12 @@ fn the_private_spelling_of_a_number_cannot_smuggle_text() {
     let as_map = from_str::<Event>(r#"{"id":{"$serde_json::private::Number":"1"}}"#);
     assert_eq!(as_map.is_ok(), cfg!(feature = "arbitrary_precision"));
 }
+
+#[test]
+fn a_long_fraction_is_kept_or_refused_but_never_cut_short() {
+    let written = |literal| to_string(&driftlock::Json::from_json(literal).unwrap()).ok();
+    for literal in ["12345678901234567.89", "1e-400"] {
+        assert_eq!(written(literal).as_deref(), cfg!(feature = "arbitrary_precision").then_some(literal));
+    }
+    assert_eq!(written("0.30000000000000004").as_deref(), Some("0.30000000000000004"));
+}

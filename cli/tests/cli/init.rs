@@ -5,33 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::TempDir;
+use crate::tree::Tree;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_cargo-driftlock");
 const PACKAGE: &str = "[package]\nname = \"app\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
 const MAIN: &str = "fn main() {}\n";
 const CONTRACT: &str = r#"{"type": "object", "properties": {}, "additionalProperties": false}"#;
 
-struct Tree(TempDir);
-
 impl Tree {
-    fn new(files: &[(&str, &str)]) -> Self {
-        let tree = Self(TempDir::new().unwrap());
-        for (path, text) in files {
-            fs::create_dir_all(tree.path(path).parent().unwrap()).unwrap();
-            fs::write(tree.path(path), text).unwrap();
-        }
-        tree
-    }
-
-    fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
-    }
-
     fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let (mut files, mut pending) = (BTreeMap::new(), vec![self.path("")]);
         while let Some(path) = pending.pop() {
@@ -44,24 +25,21 @@ impl Tree {
     }
 
     #[track_caller]
-    fn run(&self, folder: &str, arguments: &[&str], status: i32) -> String {
-        let output = Command::new(PROGRAM).arg("init").args(arguments).current_dir(self.path(folder)).output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{said}");
-        said
+    fn run_init(&self, folder: &str, arguments: &[&str], status: i32) -> String {
+        self.run_in(folder, &[&["init"], arguments].concat(), b"", status).stderr
     }
 
     /// Sets a crate up. Every byte that was there stays, in order, and a second run changes nothing.
     #[track_caller]
     fn init(&self, folder: &str, arguments: &[&str]) {
         let before = self.files();
-        self.run(folder, arguments, 0);
+        self.run_init(folder, arguments, 0);
         let after = self.files();
         for (path, old) in before {
             let mut new = after[&path].iter();
             assert!(old.iter().all(|byte| new.any(|other| other == byte)), "{} lost something", path.display());
         }
-        assert!(self.run(folder, arguments, 0).contains("Fresh"));
+        assert!(self.run_init(folder, arguments, 0).contains("Fresh"));
         assert_eq!(self.files(), after);
     }
 }
@@ -143,7 +121,7 @@ fn a_missing_dependency_comes_from_where_the_other_does() {
 fn a_member_inherits_what_its_workspace_has() {
     let root = "[workspace]\n[workspace.dependencies]\ndriftlock = { path = \"vendor/runtime\" }\n";
     let tree = Tree::new(&[("Cargo.toml", root), ("crates/app/Cargo.toml", PACKAGE), ("crates/app/src/lib.rs", "")]);
-    assert!(tree.run("", &[], 2).contains("has no `[package]`"));
+    assert!(tree.run_init("", &[], 2).contains("has no `[package]`"));
     tree.init("crates/app", &[]);
     let manifest = tree.read("crates/app/Cargo.toml");
     assert!(manifest.contains("driftlock = { workspace = true }"), "{manifest}");
@@ -169,7 +147,7 @@ fn options_name_a_checkout_or_a_repository() {
         tree.init("", &[&["--manifest-path", "app/Cargo.toml"], arguments].concat());
         assert!(tree.read("app/Cargo.toml").contains(dependency));
     }
-    assert!(Tree::new(&files).run("app", &["--path", "src"], 2).contains("not the root of a checkout"));
+    assert!(Tree::new(&files).run_init("app", &["--path", "src"], 2).contains("not the root of a checkout"));
 }
 
 #[test]
@@ -214,7 +192,7 @@ fn line_endings_and_byte_order_marks_stay() {
 fn ordinary_schemas_are_kept_and_pointed_to_fix() {
     let open = r#"{"type": "object", "properties": {"a": {}}}"#;
     let tree = Tree::new(&[("Cargo.toml", PACKAGE), ("src/main.rs", MAIN), ("schemas/ping/1.0.0.json", open)]);
-    assert!(tree.run("", &[], 1).contains("run `cargo driftlock fix schemas`"));
+    assert!(tree.run_init("", &[], 1).contains("run `cargo driftlock fix schemas`"));
     assert_eq!(tree.read("schemas/ping/1.0.0.json"), open);
     assert!(tree.path("build.rs").exists());
 }
@@ -232,7 +210,7 @@ fn a_crate_that_cannot_be_set_up_stays_as_it_was() {
     ] {
         let tree = Tree::new(&[("Cargo.toml", PACKAGE), ("src/main.rs", MAIN), file]);
         let before = tree.files();
-        let said = tree.run("", &[], 2);
+        let said = tree.run_init("", &[], 2);
         assert!(said.contains(reason), "{said}");
         assert_eq!(tree.files(), before);
     }

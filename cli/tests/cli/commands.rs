@@ -1,9 +1,8 @@
 //! `check`, `generate` and `validate`, as a user runs them.
 
-mod support;
-
 use serde_json::{Value, json};
-use support::Tree;
+
+use crate::tree::Tree;
 
 const SIZE: &str = r#"{"type": "object", "properties": {"n": {"type": "integer", "maximum": 5}}, "required": ["n"], "additionalProperties": false}"#;
 

@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use driftlock_build::{Arena, Schema, SchemaOptions};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::tree::Tree;
 
 const MAIN: &str = "order/1.0.0.json";
 const DRAFTS: [&str; 5] = [
@@ -18,22 +18,21 @@ const DRAFTS: [&str; 5] = [
 ];
 
 /// A schemas folder.
-struct Folder(TempDir);
+struct Folder(Tree);
 
 impl Folder {
     fn with(path: &str, text: impl ToString) -> Self {
-        Self(TempDir::new().unwrap()).and(path, text)
+        Self(Tree::new(&[])).and(path, text)
     }
 
     #[expect(clippy::needless_pass_by_value, reason = "the texts are literals")]
     fn and(self, path: &str, text: impl ToString) -> Self {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), text.to_string()).unwrap();
+        self.0.write(&format!("schemas/{path}"), &text.to_string());
         self
     }
 
     fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join("schemas").join(path)
+        self.0.path("schemas").join(path)
     }
 
     fn read(&self, path: &str) -> String {
@@ -43,11 +42,7 @@ impl Folder {
     /// Runs a command that must end with `status`, and gives what it said.
     #[track_caller]
     fn run(&self, arguments: &[&str], status: i32) -> String {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_cargo-driftlock")).args(arguments).current_dir(&self.0).output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{said}");
-        said
+        self.0.run_in("", arguments, b"", status).stderr
     }
 
     /// After one run the folder passes with no warning, and a second run finds nothing.

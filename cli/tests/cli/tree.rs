@@ -37,18 +37,18 @@ impl Tree {
     /// Runs the program with the words of `line`, and expects it to end with `status`.
     #[track_caller]
     pub(crate) fn run(&self, line: &str, status: i32) -> Said {
-        self.run_in("", line, b"", status)
+        self.run_with_input(line, b"", status)
     }
 
     #[track_caller]
     pub(crate) fn run_with_input(&self, line: &str, input: &[u8], status: i32) -> Said {
-        self.run_in("", line, input, status)
+        self.run_in("", &line.split_whitespace().collect::<Vec<_>>(), input, status)
     }
 
     #[track_caller]
-    pub(crate) fn run_in(&self, folder: &str, line: &str, input: &[u8], status: i32) -> Said {
+    pub(crate) fn run_in(&self, folder: &str, arguments: &[&str], input: &[u8], status: i32) -> Said {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-driftlock"));
-        command.args(line.split_whitespace()).current_dir(self.path(folder));
+        command.args(arguments).current_dir(self.path(folder));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // The program may well end without reading.
         let _ = child.stdin.take().unwrap().write_all(input);

@@ -1,0 +1,7 @@
+//! The commands, as a user runs them.
+
+mod commands;
+mod fix;
+mod init;
+mod tree;
+mod versions;
