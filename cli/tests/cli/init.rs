@@ -152,7 +152,7 @@ fn options_name_a_checkout_or_a_repository() {
 
 #[test]
 fn a_program_installed_from_git_names_its_own_commit() {
-    let root = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let root = tempfile::TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let entry = format!("cargo-driftlock {} (git+https://example.com/d?branch=main#abc123)", env!("CARGO_PKG_VERSION"));
     fs::write(root.path().join(".crates.toml"), format!("[v1]\n\"{entry}\" = [\"cargo-driftlock\"]\n")).unwrap();
     let installed = root.path().join("bin").join(Path::new(PROGRAM).file_name().unwrap());
