@@ -109,10 +109,14 @@ fn an_edit_of_the_schema_alone_stops_the_next_check_in_the_other_crate() {
     workspace.write("orders/src/lib.rs", &CONSUMER.replace("location", "locations"));
     workspace.check().unwrap();
 
-    // The build step runs when a file is deleted, and not when nothing has changed.
+    // The build step runs when a file is added or deleted, and not when nothing has changed.
+    let added = SCHEMA_FILE.replace("1.0.0", "2.0.0");
+    workspace.write(&added, SCHEMA);
+    workspace.write("orders/src/lib.rs", &CONSUMER.replace("v1", "v2"));
+    workspace.check().unwrap();
     assert!(!workspace.says("--verbose").1.contains("Running"));
-    fs::remove_file(workspace.root.join(SCHEMA_FILE.replace("1.0.0", "1.1.0"))).unwrap();
-    workspace.assert_one_error(&["`Row::place`"]);
+    fs::remove_file(workspace.root.join(added)).unwrap();
+    assert!(workspace.check().unwrap_err().contains("`v2`"));
 
     workspace.write(SCHEMA_FILE, &SCHEMA.replace("maximum", "maximun"));
     let output = workspace.check().unwrap_err();
