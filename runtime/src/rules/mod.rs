@@ -28,7 +28,7 @@ type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
 ///     credit: f64,
 /// }
 ///
-/// fn rules<Refund: Contract>(amount: fn(&Refund) -> f64) -> Rules<Refund, Request> {
+/// fn rules<Refund: Contract + 'static>(amount: fn(&Refund) -> f64) -> Rules<Refund, Request> {
 ///     Rules::<Refund, Request>::new().source("email", |request| &request.email).rule(
 ///         "within_credit",
 ///         move |refund, request, findings| {
