@@ -60,7 +60,9 @@ impl Compiler {
                 fs::remove_file(program)?;
                 let output = String::from_utf8(output.stdout)?;
                 let mut lines = output.split('\n');
-                batch.iter_mut().for_each(|job| judge(job, &mut lines));
+                for job in batch {
+                    judge(job, &mut lines);
+                }
             }
             (Some(complaint), [job]) => job.outcome.fail(Stage::Compile, complaint),
             (Some(_), batch) => {
@@ -110,7 +112,7 @@ fn judge<'l>(job: &mut Job<'_>, lines: &mut impl Iterator<Item = &'l str>) {
                 job.outcome.fail(Stage::Types, format_args!("came back changed, as {written:.200}"));
             }
             Some(("!", reason)) if test.valid => {
-                job.outcome.fail(Stage::Types, format_args!("could not be written back: {reason}"))
+                job.outcome.fail(Stage::Types, format_args!("could not be written back: {reason}"));
             }
             Some((sign, reason)) => {
                 let verdict = if sign == "-" { Err(reason.to_owned()) } else { Ok(()) };
