@@ -9,6 +9,7 @@ mod bridge;
 mod codec;
 mod contract;
 mod drift;
+mod export;
 mod format;
 mod format_type;
 mod json;
@@ -33,6 +34,7 @@ pub use contract::Contract;
 pub use driftlock_macros::Consumer;
 #[doc = include_str!("drift/producer.md")]
 pub use driftlock_macros::Producer;
+pub use export::{Export, Provider};
 pub use format_type::FormatType;
 pub use json::{Json, Number};
 pub use limits::Limits;
@@ -60,6 +62,7 @@ pub mod __private {
     pub use crate::__impl_json_schema as impl_json_schema;
     pub use crate::bridge::{deserialize, serialize};
     pub use crate::codec::*;
+    pub use crate::export::WRAPPER_KEY;
     pub use crate::json::Raw;
     pub use crate::json_schema::*;
     pub use crate::pattern::{Dfa, Nfa, Pattern};

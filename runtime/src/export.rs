@@ -1,0 +1,129 @@
+//! A contract as one provider takes it.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+/// An API that takes schemas, with its own subset of JSON Schema and its own request fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Provider {
+    /// OpenAI's Chat Completions.
+    OpenAi,
+    /// OpenAI's Responses.
+    OpenAiResponses,
+    /// Anthropic's Messages.
+    Anthropic,
+    /// Gemini's `generateContent`.
+    Gemini,
+    /// The `/v1/chat/completions` of llama.cpp's server.
+    LlamaCpp,
+    /// The `/v1/chat/completions` of vLLM.
+    Vllm,
+    /// The `/v1/chat/completions` of Ollama.
+    Ollama,
+    /// The `/api/chat` of Ollama.
+    OllamaNative,
+    /// The tools of the Model Context Protocol.
+    Mcp,
+}
+
+impl Provider {
+    /// Every provider.
+    pub const ALL: &'static [Self] = &[
+        Self::OpenAi,
+        Self::OpenAiResponses,
+        Self::Anthropic,
+        Self::Gemini,
+        Self::LlamaCpp,
+        Self::Vllm,
+        Self::Ollama,
+        Self::OllamaNative,
+        Self::Mcp,
+    ];
+
+    /// Its name in the settings and on the command line, such as `openai-responses`. It never changes.
+    #[must_use]
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::OpenAi => "openai",
+            Self::OpenAiResponses => "openai-responses",
+            Self::Anthropic => "anthropic",
+            Self::Gemini => "gemini",
+            Self::LlamaCpp => "llama.cpp",
+            Self::Vllm => "vllm",
+            Self::Ollama => "ollama",
+            Self::OllamaNative => "ollama-native",
+            Self::Mcp => "mcp",
+        }
+    }
+}
+
+impl fmt::Display for Provider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// The key under which a root that a provider refuses is sent, and comes back.
+pub const WRAPPER_KEY: &str = "value";
+
+/// The contract `T` as one provider takes it.
+///
+/// The build step makes one for each of the `providers` in the settings, as a constant of the root
+/// type: `Triage::OPENAI`, `Triage::LLAMA_CPP` and so on.
+pub struct Export<T> {
+    provider: Provider,
+    schema: &'static str,
+    request: &'static str,
+    is_wrapped: bool,
+    contract: PhantomData<fn() -> T>,
+}
+
+impl<T> Export<T> {
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn new(provider: Provider, schema: &'static str, request: &'static str, is_wrapped: bool) -> Self {
+        Self { provider, schema, request, is_wrapped, contract: PhantomData }
+    }
+
+    /// The provider that it is for.
+    #[must_use]
+    pub const fn provider(self) -> Provider {
+        self.provider
+    }
+
+    /// The schema that is sent, as compact JSON with its properties in the contract's order.
+    #[must_use]
+    pub const fn schema(self) -> &'static str {
+        self.schema
+    }
+
+    /// A JSON object with the members that a request body needs in order to ask for a `T`.
+    #[must_use]
+    pub const fn request(self) -> &'static str {
+        self.request
+    }
+
+    /// Whether the provider refuses the contract's root, so that the answer comes as `{"value": ...}`.
+    #[must_use]
+    pub const fn is_wrapped(self) -> bool {
+        self.is_wrapped
+    }
+}
+
+impl<T> Clone for Export<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Export<T> {}
+
+impl<T> fmt::Debug for Export<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export")
+            .field("provider", &self.provider)
+            .field("request", &self.request)
+            .finish_non_exhaustive()
+    }
+}
