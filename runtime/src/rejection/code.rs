@@ -101,6 +101,26 @@ codes! {
     Rule = "rule",
 }
 
+impl Code {
+    /// Whether the text could not be read as one JSON value, so that the schema was never asked.
+    #[must_use]
+    pub const fn is_syntax(self) -> bool {
+        matches!(
+            self,
+            Self::Syntax
+                | Self::CutOff
+                | Self::DuplicateKey
+                | Self::LoneSurrogate
+                | Self::NotFinite
+                | Self::TooDeep
+                | Self::TooLarge
+                | Self::NoJson
+                | Self::SeveralAnswers
+                | Self::Ellipsis
+        )
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())

@@ -8,11 +8,13 @@ mod partial_view;
 mod repair;
 mod stream;
 pub(crate) mod view;
+mod wrapped;
 
 use self::find::{Answer, Shortcut, find, may_be_own_schema};
 pub use self::partial_view::PartialView;
 pub use self::repair::{Repair, RepairKind};
 pub use self::stream::{Event, Item, Mode, Stream};
+pub(crate) use self::wrapped::read_wrapped;
 use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
 use crate::table::Node;
 use crate::text::Syntax;

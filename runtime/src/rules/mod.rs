@@ -10,7 +10,7 @@ use self::quotes::Claim;
 pub use self::quotes::{Quote, Quoting};
 use crate::codec::decode_unlocated;
 use crate::rejection::pointer;
-use crate::{Code, Contract, Issue, Position, Rejection, Repair, Route, reply};
+use crate::{Code, Contract, Export, Issue, Position, Rejection, Repair, Reply, Route, reply};
 
 type Rule<T, C> = Box<dyn Fn(&T, &C, &mut Findings<'_>) + Send + Sync>;
 type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
@@ -42,6 +42,7 @@ type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
 pub struct Rules<T, C: ?Sized> {
     sources: Vec<(&'static str, Source<C>)>,
     checks: Vec<(&'static str, Rule<T, C>)>,
+    revision: Option<u32>,
 }
 
 /// An answer that satisfies its schema and its [`Rules`].
@@ -56,6 +57,12 @@ pub struct Vetted<T> {
     pub quotes: Vec<Quote>,
 }
 
+impl<T> Vetted<T> {
+    fn of(Reply { value: (value, quotes), repairs }: Reply<(T, Vec<Quote>)>) -> Self {
+        Self { value, repairs, quotes }
+    }
+}
+
 /// The name by which issues know the built-in rule.
 const QUOTES_RULE: &str = "x-quotes";
 
@@ -63,7 +70,24 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
     /// No rules but the contract's `x-quotes`.
     #[must_use]
     pub fn new() -> Self {
-        Self { sources: Vec::new(), checks: Vec::new() }
+        Self { sources: Vec::new(), checks: Vec::new(), revision: None }
+    }
+
+    /// Numbers this set of rules, so that a trace tells which one judged an answer. Raise it when a rule changes.
+    #[must_use]
+    pub fn with_revision(self, revision: u32) -> Self {
+        Self { revision: Some(revision), ..self }
+    }
+
+    /// The number given to [`with_revision`](Self::with_revision).
+    #[must_use]
+    pub fn revision(&self) -> Option<u32> {
+        self.revision
+    }
+
+    /// The name of each rule, in the order in which they run.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        T::QUOTING.map(|_| QUOTES_RULE).into_iter().chain(self.checks.iter().map(|&(name, _)| name))
     }
 
     /// Says where the context has the text that `"x-quotes": name` means.
@@ -94,11 +118,20 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
     /// When `from_reply` refuses it, or it breaks a rule. Only in the second case does the rejection
     /// have a [`route`](Rejection::route). Positions refer to the raw reply.
     pub fn read(&self, raw: &str, context: &C) -> Result<Vetted<T>, Rejection> {
-        let reply = reply::read(T::NODE, raw, |json| {
-            let value = decode_unlocated(json, &T::LIMITS)?;
-            self.apply(&value, json, context).map(|quotes| (value, quotes))
-        })?;
-        Ok(Vetted { value: reply.value.0, repairs: reply.repairs, quotes: reply.value.1 })
+        reply::read(T::NODE, raw, |json| self.decode(json, context)).map(Vetted::of)
+    }
+
+    /// Reads the reply to a request for `export` as [`Export::read_reply`] does, and holds the answer against the rules.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_for(&self, export: Export<T>, raw: &str, context: &C) -> Result<Vetted<T>, Rejection> {
+        if export.is_wrapped() {
+            reply::read_wrapped(T::NODE, raw, |json| self.decode(json, context)).map(Vetted::of)
+        } else {
+            self.read(raw, context)
+        }
     }
 
     /// Holds a value against the schema and the rules, and gives the places of its quotes.
@@ -108,6 +141,11 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
     /// When it breaks either.
     pub fn check(&self, value: &T, context: &C) -> Result<Vec<Quote>, Rejection> {
         self.apply(value, &value.to_json()?, context)
+    }
+
+    fn decode(&self, json: &str, context: &C) -> Result<(T, Vec<Quote>), Rejection> {
+        let value = decode_unlocated(json, &T::LIMITS)?;
+        self.apply(&value, json, context).map(|quotes| (value, quotes))
     }
 
     fn apply(&self, value: &T, json: &str, context: &C) -> Result<Vec<Quote>, Rejection> {

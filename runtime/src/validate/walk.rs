@@ -64,7 +64,7 @@ impl<'s> Validator<'s> {
     }
 
     /// What is wrong with a value: one issue more than the limit, if there are that many.
-    pub(super) fn issues(mut self, node: NodeId, value: Value<'_>) -> Vec<Issue> {
+    pub(crate) fn issues(mut self, node: NodeId, value: Value<'_>) -> Vec<Issue> {
         self.is_reporting = true;
         self.node(node, value);
         if self.ran_out_of_stack { vec![Issue::out_of_stack()] } else { self.issues }
