@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use driftlock::__private::{Keyword, NodeId, Table};
+use driftlock::__private::{Keyword, Mark, Node, NodeId, Table};
 use driftlock::{Limits, Rejection, Reply};
 
 use crate::Diagnostic;
@@ -27,6 +27,7 @@ pub struct Schema<'a> {
     title: String,
     limits: Limits,
     nodes: Vec<&'a [Keyword<'a>]>,
+    marks: Vec<Mark>,
     root: NodeId,
 }
 
@@ -54,7 +55,8 @@ impl<'a> Schema<'a> {
         registry.diagnostics.extend(own.findings(&graph, root));
 
         let Surroundings { title, rules, .. } = own;
-        let schema = root.map(|root| Self { title, limits: rules.limits, nodes: graph.into_nodes(), root });
+        let marks = graph.marks();
+        let schema = root.map(|root| Self { title, limits: rules.limits, nodes: graph.into_nodes(), marks, root });
         Checked::new(schema, registry.diagnostics, registry.inputs)
     }
 
@@ -84,8 +86,14 @@ impl<'a> Schema<'a> {
         table.node(self.root).read_reply(table.text(reply.as_ref())?)
     }
 
+    /// Lends the schema as the runtime reads it.
+    #[doc(hidden)]
+    pub fn with_node<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
+        read(self.table().node(self.root))
+    }
+
     fn table(&self) -> Table<'_> {
-        Table { title: &self.title, limits: self.limits, nodes: &self.nodes }
+        Table { title: &self.title, limits: self.limits, nodes: &self.nodes, marks: &self.marks }
     }
 }
 

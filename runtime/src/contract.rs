@@ -96,6 +96,17 @@ pub trait Contract: Wire {
     fn to_json(&self) -> Result<String, Rejection> {
         codec::to_json(self)
     }
+
+    /// Writes the same JSON with the string [`MASK`](crate::MASK) in place of each value that is marked
+    /// `x-sensitive`. It is for logs: the result need not satisfy the schema.
+    ///
+    /// # Errors
+    ///
+    /// When the value breaks the schema.
+    fn to_masked_json(&self) -> Result<String, Rejection> {
+        let json = self.to_json()?;
+        if Self::NODE.table.has_marks() { Self::NODE.mask_json(&json) } else { Ok(json) }
+    }
 }
 
 /// Includes the modules that `driftlock_build::compile` generated for this crate.

@@ -90,7 +90,8 @@ macro_rules! json_from {
 json_from! { bool => Bool, i64 => Number, Number => Number, &str => String, String => String, }
 
 impl Wire for Json {
-    const NODE: Node<'static> = Table { title: "JSON document", limits: Limits::STANDARD, nodes: &[&[]] }.node(0);
+    const NODE: Node<'static> =
+        Table { title: "JSON document", limits: Limits::STANDARD, nodes: &[&[]], marks: &[] }.node(0);
 
     fn decode(input: &mut Reader<'_>) -> Decoded<Self> {
         match input.next_types() {

@@ -15,6 +15,7 @@ mod format_type;
 mod json;
 mod json_schema;
 mod limits;
+mod mask;
 mod migrate;
 mod never;
 mod omittable;
@@ -38,6 +39,7 @@ pub use export::{Export, Provider};
 pub use format_type::FormatType;
 pub use json::{Json, Number};
 pub use limits::Limits;
+pub use mask::MASK;
 pub use migrate::{Consent, Fill, Filled, Migrate, Origin, Origins, Received, Traced, VersionError};
 pub use never::Never;
 pub use omittable::Omittable;
@@ -65,12 +67,14 @@ pub mod __private {
     pub use crate::export::WRAPPER_KEY;
     pub use crate::json::Raw;
     pub use crate::json_schema::*;
+    pub use crate::mask::Masked;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
     pub use crate::rejection::Printable;
     pub use crate::rules::Quoting;
     pub use crate::suggest::nearest;
     pub use crate::table::*;
     pub use crate::text::*;
+    pub use crate::validate::possible_schemas_at;
     pub use crate::{__impl_label as impl_label, __impl_serde as impl_serde, __require_idn as require_idn};
 
     /// A slot that decoding may have left empty.

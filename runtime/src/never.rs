@@ -9,7 +9,8 @@ use crate::table::{Keyword, Node, Table};
 pub enum Never {}
 
 impl Wire for Never {
-    const NODE: Node<'static> = Table { title: "value", limits: Limits::STANDARD, nodes: &[&[Keyword::Never]] }.node(0);
+    const NODE: Node<'static> =
+        Table { title: "value", limits: Limits::STANDARD, nodes: &[&[Keyword::Never]], marks: &[] }.node(0);
 
     fn decode(_: &mut Reader<'_>) -> Decoded<Self> {
         Err(Failed)

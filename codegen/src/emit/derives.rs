@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::checked_path;
+use super::masks::Masks;
 use crate::load::Settings;
 use crate::model::{Kind, Model, Selection, Type, TypeId};
 
@@ -60,7 +61,8 @@ impl Derives {
         !value.parts().any(has_no_eq) && value.named().all(|id| !self.lacks_eq[id.0] && !self.holds_overlap[id.0])
     }
 
-    pub(super) fn attribute(&self, model: &Model<'_>, id: TypeId) -> syn::Attribute {
+    pub(super) fn attribute(&self, model: &Model<'_>, masks: &Masks, id: TypeId) -> syn::Attribute {
+        let debug = (!masks.has_own_debug(id)).then(|| quote!(Debug,));
         let (has_eq, has_order) = (!self.lacks_eq[id.0], !self.lacks_order[id.0]);
         let copy = self.is_copy[id.0].then(|| quote!(Copy,));
         let eq = has_eq.then(|| quote!(Eq, Hash,));
@@ -78,7 +80,7 @@ impl Derives {
             }
         }
         let extra: Vec<TokenStream> = extra.into_iter().map(|path| checked_path(path)).collect();
-        syn::parse_quote!(#[derive(Clone, #copy Debug, PartialEq, #eq #(#extra),*)])
+        syn::parse_quote!(#[derive(Clone, #copy #debug PartialEq, #eq #(#extra),*)])
     }
 }
 

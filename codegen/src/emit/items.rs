@@ -42,7 +42,7 @@ impl Emitter<'_, '_> {
             .description(Some(named.origin))
             .or_else(title)
             .unwrap_or_else(|| self.whereabouts(named.origin))]);
-        head.push(self.derives.attribute(self.model, id));
+        head.push(self.derives.attribute(self.model, self.masks, id));
         match (&mut item, &named.kind) {
             (Item::Struct(declared), Kind::Struct(inner) | Kind::Positional(inner)) => {
                 self.name_fields(&mut declared.fields, inner, &named.kind);

@@ -6,6 +6,7 @@ mod derives;
 mod describe;
 mod docs;
 mod items;
+mod masks;
 mod migrate;
 mod partial;
 mod print;
@@ -24,6 +25,7 @@ use quote::quote;
 use self::declare::Declarations;
 use self::derives::Derives;
 pub(crate) use self::describe::FOLDER_VARIABLE;
+use self::masks::Masks;
 use self::print::Printer;
 use self::table::Table;
 use crate::history::{Edition, History, current_versions};
@@ -66,6 +68,7 @@ struct Emitter<'e, 'a> {
     options: &'e Options<'e>,
     declarations: &'e Declarations,
     derives: &'e Derives,
+    masks: &'e Masks,
     /// The types that need a partial view.
     viewed: &'e HashSet<TypeId>,
     module: ModuleId,
@@ -76,6 +79,7 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
     let large = size::large_types(model);
     let declarations = Declarations::new(model, &large, &options.runtime);
     let derives = Derives::new(model, &large, options.settings);
+    let masks = Masks::new(model);
     let viewed = partial::viewed_types(model);
     let mut groups = BTreeMap::<&str, Vec<ModuleId>>::new();
     for (index, module) in model.modules.iter().enumerate() {
@@ -107,12 +111,13 @@ pub(crate) fn generate(model: &Model<'_>, options: &Options<'_>) -> String {
         printer.module(&head, name, |printer| {
             printer.items(major_aliases(model, options, &modules));
             for &module in &modules {
-                let table = Table::new(model, module);
+                let table = Table::new(model, module, &masks.marks);
                 let emitter = Emitter {
                     model,
                     options,
                     declarations: &declarations,
                     derives: &derives,
+                    masks: &masks,
                     viewed: &viewed,
                     module,
                     table,

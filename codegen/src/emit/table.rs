@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use driftlock::__private::format::Format;
-use driftlock::__private::{Bound, Keyword, Literal, NodeId, Pattern, Types, Union};
+use driftlock::__private::{Bound, Keyword, Literal, Mark, NodeId, Pattern, Types, Union};
 use driftlock::Limits;
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -19,10 +19,12 @@ pub(super) struct Table<'a> {
     pattern_of: HashMap<&'a str, usize>,
     /// The rows that have `x-quotes`, each with the name of its source.
     quoted: Vec<(usize, &'a str)>,
+    /// What `x-sensitive` says of each row.
+    marks: Vec<Mark>,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(model: &Model<'a>, module: ModuleId) -> Self {
+    pub(super) fn new(model: &Model<'a>, module: ModuleId, marks: &[Mark]) -> Self {
         let mut roots = Vec::from_iter(model[module].contract.as_ref().map(|(contract, _)| contract.node));
         for named in model[module].types.iter().map(|&id| &model[id]) {
             roots.push(named.node);
@@ -47,6 +49,7 @@ impl<'a> Table<'a> {
             patterns: Vec::new(),
             pattern_of: HashMap::new(),
             quoted: Vec::new(),
+            marks: Vec::new(),
         };
         // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
         let mut leaves = HashMap::new();
@@ -58,10 +61,14 @@ impl<'a> Table<'a> {
             let next = table.rows.len();
             let source = model.graph.quoted_source(node);
             table.quoted.extend(source.map(|source| (next, source)));
-            let is_leaf = source.is_none() && keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
+            let mark = marks.get(node as usize).copied().unwrap_or(Mark::None);
+            let is_leaf = source.is_none()
+                && mark == Mark::None
+                && keywords.iter().all(|keyword| subschemas_of(keyword).is_empty());
             let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };
             if row == next {
                 table.rows.push(keywords);
+                table.marks.push(mark);
             }
             table.row_of.insert(node, row);
         }
@@ -95,6 +102,10 @@ impl<'a> Table<'a> {
         (!self.quoted.is_empty()).then(|| quote!(rt::Quoting { root: #root, sources: #sources }))
     }
 
+    pub(super) fn has_marks(&self) -> bool {
+        self.marks.contains(&Mark::Whole)
+    }
+
     /// The name of a pattern's static.
     pub(super) fn pattern(&self, pattern: &Pattern<'_>) -> syn::Ident {
         format_ident!("PATTERN_{}", self.pattern_of[pattern.source()])
@@ -110,8 +121,10 @@ impl<'a> Table<'a> {
             |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
         let feature = self.rows.iter().copied().flatten().any(needs_feature).then(|| quote!(rt::require_idn!(#title);));
         let limits = limit_changes(limits);
+        let marks = if self.has_marks() { &self.marks[..] } else { &[] };
+        let marks = marks.iter().map(|mark| format_ident!("{mark:?}"));
         quote! {
-            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #runtime::Limits::STANDARD #limits, nodes: &[#(#rows),*] };
+            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #runtime::Limits::STANDARD #limits, nodes: &[#(#rows),*], marks: &[#(rt::Mark::#marks),*] };
             #(#patterns)*
             #feature
         }

@@ -7,6 +7,7 @@ mod arrays;
 mod builder;
 mod conjunction;
 mod cycles;
+mod marks;
 mod mistakes;
 mod objects;
 mod quotes;
@@ -88,7 +89,7 @@ impl<'a> Graph<'a> {
 
     /// The nodes as the validator reads them.
     pub(crate) fn table<'t>(&'t self, title: &'t str, limits: Limits) -> Table<'t> {
-        Table { title, limits, nodes: &self.nodes }
+        Table { title, limits, nodes: &self.nodes, marks: &[] }
     }
 
     /// Whether `node` accepts a value.
@@ -108,16 +109,17 @@ impl<'a> Graph<'a> {
         self.closure([node], subschemas::in_place)
     }
 
-    fn closure(
+    /// `roots`, and all that `children` leads to from them, nearest first.
+    pub(crate) fn closure(
         &self,
         roots: impl IntoIterator<Item = NodeId>,
-        children: fn(&Keyword<'_>) -> Vec<NodeId>,
+        children: impl Fn(&Keyword<'_>) -> Vec<NodeId>,
     ) -> Vec<NodeId> {
         let mut seen = HashSet::new();
         let mut found: Vec<_> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&node) = found.get(next) {
-            found.extend(self.keywords(node).iter().flat_map(children).filter(|&child| seen.insert(child)));
+            found.extend(self.keywords(node).iter().flat_map(&children).filter(|&child| seen.insert(child)));
             next += 1;
         }
         found

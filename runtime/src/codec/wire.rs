@@ -85,12 +85,12 @@ fn decode_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection
     let mut input = Reader::guided(text, &document, limits);
     T::decode(&mut input).map_err(|Failed| {
         let unexplained = (input.cursor.at, Refusal::Foreign(std::any::type_name::<T>()));
-        refused(&table, &document, input.refusal.unwrap_or(unexplained))
+        refused(table.node(T::NODE.id), &document, input.refusal.unwrap_or(unexplained))
     })
 }
 
-fn refused(table: &Table<'_>, document: &Document<'_>, (offset, refusal): (usize, Refusal)) -> Rejection {
-    table.reject(vec![table.place(refusal.issue(&table.limits), document.value_at(offset))])
+fn refused(root: Node<'_>, document: &Document<'_>, (offset, refusal): (usize, Refusal)) -> Rejection {
+    root.reject(vec![root.table.place(refusal.issue(&root.table.limits), document.value_at(offset))])
 }
 
 /// Writes a value as compact JSON.
@@ -113,14 +113,14 @@ pub(crate) fn encode_with<T>(value: &T, codec: &impl Codec<T>, limits: &Limits) 
     let mut output = Writer::new(limits);
     output.value(value, codec);
     if output.refusal.is_some() {
-        settle_doubt(Table { title: "JSON value", limits: *limits, nodes: &[&[]] }.node(0), &output)?;
+        settle_doubt(Table { title: "JSON value", limits: *limits, nodes: &[&[]], marks: &[] }.node(0), &output)?;
     }
     Ok(output.text)
 }
 
 fn settle_doubt(node: Node<'_>, output: &Writer) -> Result<(), Rejection> {
     match output.refusal {
-        Some(refusal) => Err(refused(node.table, &node.table.parse(&output.text)?, refusal)),
+        Some(refusal) => Err(refused(node, &node.table.parse(&output.text)?, refusal)),
         None => node.check(&output.text).map(drop),
     }
 }

@@ -42,6 +42,8 @@ pub struct Module {
     pub title: &'static str,
     /// The name of the schemas folder, which checked-in code does not know.
     pub folder: Option<&'static str>,
+    /// Whether any of its values is marked `x-sensitive`.
+    pub has_marks: bool,
 }
 
 /// The kinds of generated type.

@@ -61,7 +61,7 @@ pub trait Fallback {
         form: Form::Foreign,
         path: "",
         title: "",
-        module: &Module { title: "", folder: None },
+        module: &Module { title: "", folder: None, has_marks: false },
         file: "",
         line: 0,
         parts: &[],

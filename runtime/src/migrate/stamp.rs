@@ -52,7 +52,9 @@ pub(super) fn read<T: Contract>(text: &str) -> Result<Stamp<'_>, VersionError> {
     let limits: Limits = T::LIMITS
         .with_max_depth(T::LIMITS.max_depth() + 1)
         .with_max_bytes(T::LIMITS.max_bytes().saturating_add(ALLOWANCE));
-    let table = Table { title: "stamped document", limits, nodes: SCHEMA };
+    // What an issue with the stamp quotes may run on into the data.
+    let marks: &[_] = if T::NODE.table.has_marks() { &[crate::table::Mark::Whole] } else { &[] };
+    let table = Table { title: "stamped document", limits, nodes: SCHEMA, marks };
     let document = table.parse(text).map_err(|rejection| rejection.located_in(text))?;
     let root = document.root();
     // A later format may have any keys at all.

@@ -28,6 +28,8 @@ pub struct Issue {
 
 /// How many bytes of a value an issue keeps.
 const EXCERPT_LENGTH: usize = 80;
+/// How many steps a schema path has. Without a limit, a recursive schema would have no end of them.
+const SCHEMA_PATH_DEPTH: usize = 16;
 
 impl Issue {
     /// An issue at the root. Neither text may hold anything from the document.
@@ -66,6 +68,12 @@ impl Issue {
     pub(crate) fn quoting(self, source: &str) -> Self {
         let (excerpt, rest) = source.split_at(source.floor_char_boundary(EXCERPT_LENGTH));
         Self { value: Some([excerpt, if rest.is_empty() { "" } else { "…" }].concat()), ..self }
+    }
+
+    /// Hides the value, and the enum value that it nearly spells.
+    pub(crate) fn masked(self) -> Self {
+        let suggestion = self.suggestion.filter(|_| self.code != Code::Enum);
+        Self { value: self.value.map(|_| crate::MASK.to_owned()), suggestion, ..self }
     }
 
     pub(crate) fn unquoted(self) -> Self {
@@ -128,7 +136,8 @@ impl Issue {
         self.suggestion.as_deref()
     }
 
-    /// The start of the offending text, as the document has it.
+    /// The start of the offending text, as the document has it. It is [`MASK`](crate::MASK) if a
+    /// value marked `x-sensitive` may be in it.
     #[must_use]
     pub fn value(&self) -> Option<&str> {
         self.value.as_deref()
@@ -156,6 +165,24 @@ impl Issue {
     #[must_use]
     pub fn masked_path(&self) -> &str {
         self.masked_path.as_deref().unwrap_or(&self.path)
+    }
+
+    /// The path with `*` for each list index and each key that the schema does not name, such as
+    /// `/lines/*/price`. Past 16 steps it ends in `/**`.
+    ///
+    /// It is spelt only with the schema's own words, so it can label a metric.
+    #[must_use]
+    pub fn schema_path(&self) -> String {
+        let mut path = String::new();
+        let steps = self.steps.iter().zip(self.masked_path().split('/').skip(1));
+        for (depth, (step, token)) in (1..=SCHEMA_PATH_DEPTH).zip(steps) {
+            let is_made_up = self.code == Code::UnknownKey && depth == self.steps.len();
+            path.extend(["/", if is_made_up || step.as_key().is_none() { "*" } else { token }]);
+        }
+        if self.steps.len() > SCHEMA_PATH_DEPTH {
+            path.push_str("/**");
+        }
+        path
     }
 
     pub(super) fn write_at(&self, path: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

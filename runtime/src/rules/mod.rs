@@ -167,7 +167,7 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
         }
         // If the limit on issues drops some, the one that decides the route must stay.
         issues.sort_by_key(|issue| std::cmp::Reverse(issue.route()));
-        if issues.is_empty() { Ok(quotes) } else { Err(table.reject(issues)) }
+        if issues.is_empty() { Ok(quotes) } else { Err(T::NODE.reject(issues)) }
     }
 
     fn text_of<'c>(&self, source: &str, context: &'c C) -> Option<&'c str> {

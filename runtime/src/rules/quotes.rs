@@ -1,11 +1,10 @@
 //! `x-quotes`: strings that must occur in a source text.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::table::{Keyword, Node, NodeId};
-use crate::text::{Position, Step, Value, View};
-use crate::validate::{Validator, schemas_at};
+use crate::table::{Node, NodeId};
+use crate::text::{Position, Step, Value};
+use crate::validate::Places;
 
 /// Where a string marked `x-quotes` stands in its source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,59 +39,14 @@ pub(super) struct Claim<'d> {
 impl Quoting {
     /// The strings of a valid document to which a marked subschema applies, in the order of the text.
     pub(super) fn claims(self, document: Value<'_>) -> Vec<Claim<'_>> {
-        let table = self.root.table;
-        let mut validator = Validator::new(table);
-        let (mut claims, mut seen) = (Vec::new(), HashSet::new());
-        let mut pending = vec![(self.root.id, document, Vec::new())];
-        while let Some((node, value, path)) = pending.pop() {
-            if !seen.insert((node, value.id())) {
-                continue;
-            }
-            let marks = self.sources.iter().filter(|&&(marked, _)| marked == node && value.as_str().is_some());
-            claims.extend(marks.map(|&(_, source)| Claim { value, path: path.clone(), source }));
-            for keyword in table.keywords(node) {
-                let here = applied_in_place(keyword, value, &mut validator);
-                pending.extend(here.into_iter().map(|node| (node, value, path.clone())));
-                for (step, inner) in entries(keyword, value) {
-                    let mut nodes = Vec::new();
-                    schemas_at(keyword, &step, &mut nodes);
-                    pending.extend(
-                        nodes.into_iter().map(|node| (node, inner, [&path[..], std::slice::from_ref(&step)].concat())),
-                    );
-                }
-            }
-        }
+        let mut claims = Vec::new();
+        Places::sure(self.root.table).walk(self.root, document, true, |value, nodes, path| {
+            let marks = self.sources.iter().filter(|(marked, _)| value.as_str().is_some() && nodes.contains(marked));
+            claims.extend(marks.map(|&(_, source)| Claim { value, path: path.to_vec(), source }));
+            !nodes.is_empty()
+        });
         claims.sort_by_key(|claim| (claim.value.id(), claim.source));
         claims.dedup_by_key(|claim| (claim.value.id(), claim.source));
         claims
-    }
-}
-
-/// The subschemas of a keyword that apply to the value itself.
-fn applied_in_place(keyword: &Keyword<'_>, value: Value<'_>, validator: &mut Validator<'_>) -> Vec<NodeId> {
-    match *keyword {
-        Keyword::Ref(target) => vec![target],
-        Keyword::AllOf(nodes) => nodes.to_vec(),
-        Keyword::AnyOf(union) | Keyword::OneOf(union) => {
-            union.branches.iter().map(|branch| branch.node).filter(|&node| validator.accepts(node, value)).collect()
-        }
-        Keyword::If { condition, then, otherwise } => {
-            Vec::from_iter(if validator.accepts(condition, value) { then } else { otherwise })
-        }
-        Keyword::DependentSchema(key, node) => Vec::from_iter(value.get(key).map(|_| node)),
-        _ => Vec::new(),
-    }
-}
-
-/// The members or items that a keyword gives schemas to.
-fn entries<'d>(keyword: &Keyword<'_>, value: Value<'d>) -> Vec<(Step, Value<'d>)> {
-    match (keyword, value.view()) {
-        (Keyword::Members { .. }, View::Object(members)) => {
-            members.map(|(key, inner)| (Step::Key(key.to_owned()), inner)).collect()
-        }
-        (Keyword::Items { .. }, View::Array(items)) => {
-            items.enumerate().map(|(index, inner)| (Step::Index(index), inner)).collect()
-        }
-        _ => Vec::new(),
     }
 }

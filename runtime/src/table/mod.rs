@@ -27,6 +27,19 @@ pub struct Table<'a> {
     pub limits: Limits,
     /// The keywords of each subschema.
     pub nodes: &'a [&'a [Keyword<'a>]],
+    /// What `x-sensitive` says of each subschema. Empty if the schema has no such mark.
+    pub marks: &'a [Mark],
+}
+
+/// How much of a subschema's value is marked `x-sensitive`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// Nothing.
+    None,
+    /// Whatever the subschemas that it leads to mark.
+    Inside,
+    /// All of it.
+    Whole,
 }
 
 impl<'a> Table<'a> {

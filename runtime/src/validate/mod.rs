@@ -2,13 +2,16 @@
 
 mod evaluated;
 mod fault;
+mod places;
 mod prospects;
 mod unfinished;
 mod union;
 mod unique;
 mod walk;
 
-pub(crate) use prospects::{Alternative, Prospects, schemas_at};
+pub(crate) use places::Places;
+pub use places::possible_schemas_at;
+pub(crate) use prospects::{Alternative, Prospects};
 pub(crate) use unfinished::TextProspects;
 pub(crate) use walk::Validator;
 
@@ -36,7 +39,7 @@ impl Node<'_> {
     pub(crate) fn check(self, text: &str) -> Result<Document<'_>, Rejection> {
         let document = self.table.parse(text)?;
         let issues = Validator::new(self.table).issues(self.id, document.root());
-        if issues.is_empty() { Ok(document) } else { Err(self.table.reject(issues)) }
+        if issues.is_empty() { Ok(document) } else { Err(self.reject(issues)) }
     }
 }
 
@@ -74,7 +77,7 @@ impl Table<'_> {
         let issue = fault.syntax.issue(&self.limits).at(fault.offset, &fault.path, |key| self.mentions(key));
         let rest = text.get(fault.offset..).filter(|rest| !rest.is_empty() && fault.syntax != Syntax::TooLarge);
         self.reject(vec![match rest {
-            Some(rest) => issue.quoting(rest),
+            Some(rest) => self.quoting_unparsed(issue, rest),
             None => issue,
         }])
     }

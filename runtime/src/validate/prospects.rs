@@ -21,7 +21,7 @@ pub(crate) struct Alternative<'s> {
 pub(crate) struct Prospects<'s>(Vec<Alternative<'s>>);
 
 /// The schemas that `keyword` gives to one member or item.
-pub(crate) fn schemas_at(keyword: &Keyword<'_>, step: &Step, schemas: &mut Vec<NodeId>) {
+pub(super) fn schemas_at(keyword: &Keyword<'_>, step: &Step, schemas: &mut Vec<NodeId>) {
     match (keyword, step) {
         (&Keyword::Members { properties, patterns, additional }, Step::Key(key)) => {
             let before = schemas.len();

@@ -13,5 +13,8 @@ pub use contracts::mood::v1::Mood;
 pub use contracts::numbers::v1::Numbers;
 pub use contracts::order::v1::{Line, Order};
 pub use contracts::outline::v1::Outline;
+pub use contracts::patient::v1::Patient;
+pub use contracts::payment::v1::Payment;
+pub use contracts::secret::v1::Secret;
 pub use contracts::visit::v1::{Kind, Visit};
 pub use contracts::words::v1::Words;

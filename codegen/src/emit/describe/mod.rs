@@ -44,10 +44,11 @@ impl<'e, 'a> Emitter<'e, 'a> {
         let (runtime, title) = (&self.options.runtime, &module.title);
         let mut qualifier = Qualifier::new(self.model, self.module);
         let impls = module.types.iter().map(|&id| self.described_impl(id, &mut qualifier));
+        let has_marks = self.table.has_marks();
         quote! {
             use #runtime::__private::drift::{self, Shape as S, part};
 
-            const MODULE: &drift::Module = &drift::Module { title: #title, folder: option_env!(#FOLDER_VARIABLE) };
+            const MODULE: &drift::Module = &drift::Module { title: #title, folder: option_env!(#FOLDER_VARIABLE), has_marks: #has_marks };
             #(#impls)*
         }
     }

@@ -86,7 +86,11 @@ impl Emitter<'_, '_> {
         associated.extend(codecs.constants);
         let inherent = (!associated.is_empty()).then(|| quote!(impl #path { #associated }));
         let label = named.kind.labels().map(|_| quote!(rt::impl_label!(#path);));
-        let node = self.table.node(named.node);
+        // A type's own node leaves out the schemas that only annotate, which may be where a root's mark is.
+        let marked_root =
+            self.model[self.module].contract.as_ref().filter(|(_, root)| *root == id && self.table.has_marks());
+        let node = self.table.node(marked_root.map_or(named.node, |(contract, _)| contract.node));
+        let debug = self.debug_impl(id);
         let prove = named.is_checked.then(|| quote!(json.prove(#node)?;));
         let doubt = named.is_checked.then(|| quote!(json.doubt();));
         let inline = matches!(named.kind, Kind::Constants(_)).then(|| quote!(#[inline]));
@@ -109,6 +113,7 @@ impl Emitter<'_, '_> {
                 }
             }
             #label
+            #debug
         }
     }
 }

@@ -70,6 +70,7 @@ impl Fault {
     pub(super) fn into_rejection(self, owner: &Type) -> Rejection {
         let Details { issue, mut path, declared } = *self.0;
         path.reverse();
+        let issue = if owner.module.has_marks { issue.masked() } else { issue };
         Rejection::new(owner.module.title, vec![issue.at(0, &path, |key| declared.contains(&key))], 1)
     }
 

@@ -89,7 +89,8 @@ impl Refusal {
 
     pub(super) fn rejection(&self, root: Node<'_>, text: &str) -> Rejection {
         let issue = self.issue(root);
-        let issue = if self.offset < text.len() { issue.quoting(&text[self.offset..]) } else { issue };
+        let issue =
+            if self.offset < text.len() { root.table.quoting_unparsed(issue, &text[self.offset..]) } else { issue };
         root.table.reject(vec![issue]).located_in(text)
     }
 }

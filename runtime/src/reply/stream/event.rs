@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::codec::{Wire, from_json};
+use crate::mask::Masked;
 use crate::{Issue, Rejection};
 
 /// Something that the latest chunk has made known. Every way to split a reply gives the same events.
@@ -31,6 +32,8 @@ impl Event {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Item {
     pub(super) list: String,
+    /// Whether the list is part of a value marked `x-sensitive`, whose keys are in its path.
+    pub(super) is_masked: bool,
     pub(super) index: usize,
     pub(super) json: String,
 }
@@ -67,6 +70,7 @@ impl Item {
 /// It leaves the item's text out, as an [`Issue`] does.
 impl fmt::Debug for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Item").field("list", &self.list).field("index", &self.index).finish_non_exhaustive()
+        let list: &dyn fmt::Debug = if self.is_masked { &Masked } else { &self.list };
+        f.debug_struct("Item").field("list", list).field("index", &self.index).finish_non_exhaustive()
     }
 }

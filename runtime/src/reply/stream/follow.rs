@@ -10,7 +10,7 @@ use crate::reply::flaw::Flaw;
 use crate::reply::input::Input;
 use crate::reply::mend::{Ending, Mender, Token};
 use crate::reply::view::{parts_at, place_at, spoil};
-use crate::table::{Node, Types};
+use crate::table::{Mark, Node, Types};
 use crate::text::{Cursor, Document, Position, Step, Syntax, Value};
 use crate::validate::{Alternative, Prospects, TextProspects};
 use crate::{Issue, Json};
@@ -60,7 +60,7 @@ impl Follower {
             root,
             mender: Mender::new(start.offset, root.table.limits.max_depth()),
             ending: None,
-            violations: Violations::new(root.table, start),
+            violations: Violations::new(root, start),
             open: Vec::new(),
             path: Vec::new(),
             key: None,
@@ -123,14 +123,18 @@ impl Follower {
         }
         let mut prospects = match self.open.last().zip(step) {
             Some((parent, step)) => {
-                if let Some(parts) = parts_at(audience.view, &self.path) {
-                    parts.add(&step);
-                    if let Some(place) = parts.place(&step) {
-                        place.start(has_parts);
+                let (prospects, above) = (parent.prospects.at(&step), self.path.len());
+                self.path.push(step);
+                if let Some(parts) = parts_at(audience.view, &self.path[..above]) {
+                    parts.add(&self.path[above]);
+                    if let Some(place) = parts.place(&self.path[above]) {
+                        let mark = match self.root.mark_at(&self.path) {
+                            Mark::Inside if types != Types::OBJECT && types != Types::ARRAY => Mark::Whole,
+                            mark => mark,
+                        };
+                        place.start(has_parts, mark);
                     }
                 }
-                let prospects = parent.prospects.at(&step);
-                self.path.push(step);
                 prospects
             }
             None => self.root.prospects(),
@@ -194,6 +198,7 @@ impl Follower {
                 (Ok(()), Some((&Step::Index(index), list))) => {
                     audience.events.push(Event::Item(Item {
                         list: pointer(list, |_| true),
+                        is_masked: self.root.mark_at(list) == Mark::Whole,
                         index,
                         json: json.to_owned(),
                     }));

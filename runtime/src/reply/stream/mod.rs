@@ -16,7 +16,8 @@ use super::input::{Input, is_space};
 use super::view::Parts;
 use super::{Reply, from_reply};
 use crate::codec::Wire;
-use crate::table::Node;
+use crate::mask::Masked;
+use crate::table::{Mark, Node};
 use crate::text::{Position, Positions, Syntax};
 use crate::{Issue, Rejection};
 
@@ -118,10 +119,8 @@ impl<T: Wire, P: Parts> Stream<T, P> {
 
 impl<T, P: fmt::Debug> fmt::Debug for Stream<T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream")
-            .field("bytes", &self.reader.text.len())
-            .field("view", &self.view)
-            .finish_non_exhaustive()
+        let view: &dyn fmt::Debug = if self.reader.root.mark_at(&[]) == Mark::Whole { &Masked } else { &self.view };
+        f.debug_struct("Stream").field("bytes", &self.reader.text.len()).field("view", view).finish_non_exhaustive()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Event;
 use crate::Issue;
 use crate::reply::view::{self, Parts};
-use crate::table::Table;
+use crate::table::Node;
 use crate::text::{Position, Positions, Step};
 
 /// The reply so far, and those who are told about it.
@@ -17,7 +17,7 @@ pub(super) struct Audience<'a> {
 
 /// Reports each wrong place of one answer once.
 pub(super) struct Violations {
-    table: &'static Table<'static>,
+    root: Node<'static>,
     /// Where the answer starts.
     start: Position,
     /// A value's faults are found again with those of each value around it.
@@ -25,8 +25,8 @@ pub(super) struct Violations {
 }
 
 impl Violations {
-    pub(super) fn new(table: &'static Table<'static>, start: Position) -> Self {
-        Self { table, start, paths: HashSet::new() }
+    pub(super) fn new(root: Node<'static>, start: Position) -> Self {
+        Self { root, start, paths: HashSet::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -35,13 +35,13 @@ impl Violations {
 
     /// Whether the limit on issues is reached, so that there is no use in wording more.
     pub(super) fn is_full(&self) -> bool {
-        self.paths.len() >= self.table.limits.max_issues()
+        self.paths.len() >= self.root.table.limits.max_issues()
     }
 
     /// Reports an issue whose own path starts at `base`, at a raw offset.
     pub(super) fn report(&mut self, audience: &mut Audience<'_>, base: &[Step], issue: Issue, offset: usize) {
         let path = [base, issue.steps()].concat();
-        let issue = issue.at(offset, &path, |key| self.table.mentions(key));
+        let issue = self.root.screen(issue.at(offset, &path, |key| self.root.table.mentions(key)));
         let is_news = !self.is_full() && self.paths.insert(issue.path().to_owned());
         let issue = is_news.then(|| issue.located(Positions::resume(audience.text, self.start).advance_to(offset)));
         view::spoil(audience.view, &path, issue.as_ref());

@@ -4,6 +4,8 @@ use std::fmt;
 
 use super::Parts;
 use crate::codec::{Decoder, decode_part};
+use crate::mask::Masked;
+use crate::table::Mark;
 use crate::{Issue, Limits};
 
 /// What is known of one field or item of an answer that is unfinished or was refused.
@@ -13,6 +15,7 @@ use crate::{Issue, Limits};
 #[derive(Clone)]
 pub struct Slot<T, P = ()> {
     state: State,
+    mark: Mark,
     value: Option<T>,
     parts: Option<Box<P>>,
     issues: Vec<Issue>,
@@ -35,7 +38,7 @@ pub enum State {
 
 /// An empty slot.
 pub const fn slot<T, P>(decode: Decoder<T>, empty_parts: fn() -> P) -> Slot<T, P> {
-    Slot { state: State::Missing, value: None, parts: None, issues: Vec::new(), decode, empty_parts }
+    Slot { state: State::Missing, mark: Mark::None, value: None, parts: None, issues: Vec::new(), decode, empty_parts }
 }
 
 impl<T, P> Slot<T, P> {
@@ -73,7 +76,7 @@ impl<T, P> Slot<T, P> {
 /// A [`Slot`] of any type, as a stream fills it.
 pub trait Place {
     /// A value starts. `has_parts` is false for numbers and literals.
-    fn start(&mut self, has_parts: bool);
+    fn start(&mut self, has_parts: bool, mark: Mark);
 
     /// What is inside it.
     fn inside(&mut self) -> Option<&mut dyn Parts>;
@@ -86,10 +89,10 @@ pub trait Place {
 }
 
 impl<T, P: Parts> Place for Slot<T, P> {
-    fn start(&mut self, has_parts: bool) {
+    fn start(&mut self, has_parts: bool, mark: Mark) {
         self.state =
             if self.state == State::Missing && self.issues.is_empty() { State::Unfinished } else { State::Wrong };
-        self.value = None;
+        (self.mark, self.value) = (mark, None);
         self.parts = has_parts.then(|| Box::new((self.empty_parts)()));
     }
 
@@ -120,9 +123,11 @@ impl<T: fmt::Debug, P: fmt::Debug> fmt::Debug for Slot<T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tuple = f.debug_tuple(&format!("{:?}", self.state));
         match (&self.value, &self.parts) {
-            (Some(value), _) => _ = tuple.field(value),
-            (None, Some(parts)) => _ = tuple.field(parts),
-            (None, None) => {}
+            _ if self.mark == Mark::Whole => _ = tuple.field(&Masked),
+            // Raw JSON does not know what is marked in it, but the slots of its parts do.
+            (Some(value), _) if self.mark == Mark::None => _ = tuple.field(value),
+            (_, Some(parts)) => _ = tuple.field(parts),
+            (_, None) => {}
         }
         self.issues.iter().fold(&mut tuple, |tuple, issue| tuple.field(&issue.code())).finish()
     }

@@ -8,5 +8,6 @@ mod properties;
 mod refused;
 mod reports;
 mod rules;
+mod sensitive;
 mod streams;
 mod views;

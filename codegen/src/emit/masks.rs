@@ -1,0 +1,223 @@
+//! `Debug` for the types that hold a value marked `x-sensitive`.
+//!
+//! A mark reaches a type from its own schema and from each place where the type is used, such as a
+//! `then` further up. A part is masked whole unless a type inside it can mask just what is marked.
+
+use std::collections::{HashMap, HashSet};
+
+use driftlock::__private::{Branch, Keyword, Mark, NodeId, Step, Types, possible_schemas_at};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use crate::graph::{in_place, subschemas_of};
+use crate::identifier::ident;
+use crate::model::{Kind, Model, Selection, Struct, Type, TypeId, Variant};
+
+/// What the generated types mask.
+pub(super) struct Masks {
+    /// The mark of each node of the graph. Empty if there are none.
+    pub(super) marks: Vec<Mark>,
+    /// For each type that masks something, which of its [members](Kind::members).
+    parts: HashMap<TypeId, HashSet<usize>>,
+    /// The enums of constants that mask which one they are.
+    constants: HashSet<TypeId>,
+}
+
+impl Masks {
+    pub(super) fn new(model: &Model<'_>) -> Self {
+        let mut masks = Self { marks: model.graph.marks(), parts: HashMap::new(), constants: HashSet::new() };
+        if masks.marks.is_empty() {
+            return masks;
+        }
+        let own = model.types.iter().enumerate().map(|(index, named)| (TypeId(index), named.node));
+        let pending = own.chain(model.contracts().map(|(contract, root)| (root, contract.node))).collect();
+        let (mut search, mut seen) = (Search { model, marks: &masks.marks, pending }, HashSet::new());
+        while let Some((id, node)) = search.pending.pop() {
+            if !seen.insert((id, node)) {
+                continue;
+            }
+            if let Kind::Constants(constants) = &model[id].kind {
+                let types = constants.iter().fold(Types::NONE, |types, constant| types.or(constant.value.types()));
+                let nodes = search.applied(&[node], &|_, branch| branch.types.overlaps(types));
+                masks.constants.extend(search.is_whole(&nodes).then_some(id));
+            }
+            for part in search.exposed_parts(id, node) {
+                masks.parts.entry(id).or_default().insert(part);
+            }
+        }
+        masks
+    }
+
+    /// Whether a type's `Debug` is written out, and not derived.
+    pub(super) fn has_own_debug(&self, id: TypeId) -> bool {
+        self.parts.contains_key(&id) || self.constants.contains(&id)
+    }
+}
+
+/// Says whether a branch of a union with this tag may apply.
+type Fits<'f> = &'f dyn Fn(Option<&str>, &Branch<'_>) -> bool;
+
+struct Search<'s, 'a> {
+    model: &'s Model<'a>,
+    marks: &'s [Mark],
+    /// Named types, each with a schema that may apply to one of its values.
+    pending: Vec<(TypeId, NodeId)>,
+}
+
+impl Search<'_, '_> {
+    /// The members of a type whose own `Debug` would show something that `node` marks.
+    fn exposed_parts(&mut self, id: TypeId, node: NodeId) -> Vec<usize> {
+        let exposed: Vec<bool> = match &self.model[id].kind {
+            Kind::Constants(_) => Vec::new(),
+            Kind::Newtype(inner) => vec![self.exposes(inner, &self.applied(&[node], &|_, _| true))],
+            Kind::Struct(inner) => self.exposed_fields(inner, node, &|index| Step::Key(inner.fields[index].key.into())),
+            Kind::Positional(inner) => self.exposed_fields(inner, node, &Step::Index),
+            Kind::Union { tag, variants } => variants
+                .iter()
+                .map(|variant| {
+                    let nodes = self.applied(&[node], &|own_tag, branch| may_be(variant, *tag, own_tag, branch));
+                    self.exposes(&variant.value, &nodes)
+                })
+                .collect(),
+        };
+        exposed.into_iter().enumerate().filter_map(|(part, is_exposed)| is_exposed.then_some(part)).collect()
+    }
+
+    fn exposed_fields(&mut self, inner: &Struct<'_>, node: NodeId, step: &dyn Fn(usize) -> Step) -> Vec<bool> {
+        let is_named = |tag: &str, branch: &Branch<'_>| {
+            let field = inner.fields.iter().find(|field| field.key == tag).and_then(|field| field.declaration);
+            field.is_none_or(|own| branch.labels.iter().any(|label| self.model.graph.accepts(own, label)))
+        };
+        let nodes = self.applied(&[node], &|tag, branch| {
+            branch.types.overlaps(Types::OBJECT.or(Types::ARRAY)) && tag.is_none_or(|tag| is_named(tag, branch))
+        });
+        let is_whole = self.is_whole(&nodes);
+        let (mut exposed, mut declared) = (Vec::new(), Vec::new());
+        for (index, field) in inner.fields.iter().enumerate() {
+            let own = self.at(&nodes, &step(index));
+            exposed.push(is_whole || self.exposes_entry(&field.value, &own));
+            declared.push(field.key);
+        }
+        let others = self.entries_but(&nodes, &declared);
+        exposed.extend(inner.buckets.iter().map(|bucket| is_whole || self.exposes_entry(&bucket.value, &others)));
+        exposed
+    }
+
+    fn exposes_entry(&mut self, value: &Type<'_>, nodes: &[NodeId]) -> bool {
+        self.exposes(value, &self.applied(nodes, &|_, _| true))
+    }
+
+    /// Whether the `Debug` of a type would show something that `nodes` mark. Named types are left to mask their own parts.
+    fn exposes(&mut self, value: &Type<'_>, nodes: &[NodeId]) -> bool {
+        if nodes.is_empty() || self.is_whole(nodes) {
+            return !nodes.is_empty();
+        }
+        match value {
+            Type::Nullable(inner) | Type::Checked(_, inner) => self.exposes(inner, nodes),
+            Type::List { item: inner, .. } | Type::Map { value: inner, .. } => {
+                self.exposes_entry(inner, &self.entries_but(nodes, &[]))
+            }
+            Type::Tuple(items) => items.iter().enumerate().fold(false, |is_exposed, (index, item)| {
+                self.exposes_entry(item, &self.at(nodes, &Step::Index(index))) || is_exposed
+            }),
+            Type::Named(id) => {
+                let inside: HashSet<_> = self.keywords(nodes).flat_map(in_place).collect();
+                self.pending.extend(nodes.iter().filter(|node| !inside.contains(node)).map(|&node| (*id, node)));
+                false
+            }
+            Type::Raw(_) | Type::Foreign(..) => true,
+            _ => false,
+        }
+    }
+
+    /// `nodes` and all that they may apply to the same value, without those that lead to no mark.
+    fn applied(&self, nodes: &[NodeId], fits: Fits<'_>) -> Vec<NodeId> {
+        let follow = |keyword: &Keyword<'_>| match *keyword {
+            Keyword::AnyOf(union) | Keyword::OneOf(union) => {
+                union.branches.iter().filter(|branch| fits(union.tag, branch)).map(|branch| branch.node).collect()
+            }
+            Keyword::PropertyNames(node) => vec![node],
+            _ => in_place(keyword),
+        };
+        let mut applied = self.model.graph.closure(nodes.iter().copied(), follow);
+        applied.retain(|&node| self.marks[node as usize] != Mark::None);
+        applied
+    }
+
+    fn is_whole(&self, nodes: &[NodeId]) -> bool {
+        nodes.iter().any(|&node| self.marks[node as usize] == Mark::Whole)
+    }
+
+    fn keywords<'k>(&'k self, nodes: &'k [NodeId]) -> impl Iterator<Item = &'k Keyword<'k>> {
+        nodes.iter().flat_map(|&node| self.model.graph.keywords(node))
+    }
+
+    fn at(&self, nodes: &[NodeId], step: &Step) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        nodes.iter().for_each(|&node| possible_schemas_at(self.model.graph.keywords(node), step, &mut found));
+        found
+    }
+
+    /// The schemas of all members and items, except the properties that are `declared`.
+    fn entries_but(&self, nodes: &[NodeId], declared: &[&str]) -> Vec<NodeId> {
+        let entries = |keyword: &Keyword<'_>| match *keyword {
+            Keyword::Members { properties, patterns, additional } => {
+                let others = properties.iter().filter(|(key, _)| !declared.contains(key)).map(|&(_, node)| node);
+                others.chain(patterns.iter().map(|&(_, node)| node)).chain(additional).collect()
+            }
+            _ if in_place(keyword).is_empty() => subschemas_of(keyword),
+            _ => Vec::new(),
+        };
+        self.keywords(nodes).flat_map(entries).collect()
+    }
+}
+
+/// Whether a value of a variant may satisfy a branch.
+fn may_be(variant: &Variant<'_>, tag: Option<&str>, branch_tag: Option<&str>, branch: &Branch<'_>) -> bool {
+    match &variant.selection {
+        Selection::ByTag(labels) if tag == branch_tag && variant.types == Types::OBJECT => {
+            branch.labels.iter().any(|label| label.as_str().is_some_and(|label| labels.contains(&label)))
+        }
+        _ => branch.types.overlaps(variant.types),
+    }
+}
+
+impl Emitter<'_, '_> {
+    /// What `derive(Debug)` would write, with the mask in place of each masked part.
+    pub(super) fn debug_impl(&self, id: TypeId) -> Option<TokenStream> {
+        if !self.masks.has_own_debug(id) {
+            return None;
+        }
+        let is_masked = |part| self.masks.parts.get(&id).is_some_and(|parts| parts.contains(&part));
+        let shown = |part, value| if is_masked(part) { quote!(&rt::Masked) } else { value };
+        let (name, path) = (&self.model[id].name, self.path_of(id));
+        let body = match &self.model[id].kind {
+            Kind::Struct(inner) | Kind::Positional(inner) => {
+                let names =
+                    inner.fields.iter().map(|field| &field.name).chain(inner.buckets.iter().map(|bucket| &bucket.name));
+                let fields = names.enumerate().map(|(part, name)| {
+                    let field = ident(name);
+                    let value = shown(part, quote!(&self.#field));
+                    quote!(fields.field(#name, #value);)
+                });
+                quote!(let mut fields = f.debug_struct(#name); #(#fields)* fields.finish())
+            }
+            Kind::Union { variants, .. } => {
+                let arms = variants.iter().enumerate().map(|(part, Variant { name, .. })| {
+                    let (variant, value) = (ident(name), shown(part, quote!(value)));
+                    let binding = if is_masked(part) { quote!(_) } else { quote!(value) };
+                    quote!(Self::#variant(#binding) => f.debug_tuple(#name).field(#value).finish())
+                });
+                quote!(match self { #(#arms),* })
+            }
+            Kind::Constants(_) | Kind::Newtype(_) => quote!(f.debug_tuple(#name).field(&rt::Masked).finish()),
+        };
+        Some(quote! {
+            #[automatically_derived]
+            impl ::core::fmt::Debug for #path {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body }
+            }
+        })
+    }
+}

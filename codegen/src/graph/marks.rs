@@ -1,0 +1,38 @@
+//! `x-sensitive`: the subschemas whose values are masked.
+
+use driftlock::__private::{Mark, NodeId};
+
+use super::{Graph, subschemas};
+use crate::load::Content;
+
+impl Graph<'_> {
+    /// The mark of each node, or none at all if no node has the annotation.
+    pub(crate) fn marks(&self) -> Vec<Mark> {
+        let mut pending: Vec<_> = self.ids().filter(|&node| self.is_sensitive(node)).collect();
+        if pending.is_empty() {
+            return Vec::new();
+        }
+        let mut marks = vec![Mark::None; self.nodes.len()];
+        let mut holders = vec![Vec::new(); marks.len()];
+        for node in self.ids() {
+            self.keywords(node).iter().flat_map(subschemas::all).for_each(|inner| holders[inner as usize].push(node));
+        }
+        pending.iter().for_each(|&node| marks[node as usize] = Mark::Whole);
+        while let Some(node) = pending.pop() {
+            for &holder in &holders[node as usize] {
+                if marks[holder as usize] == Mark::None {
+                    marks[holder as usize] = Mark::Inside;
+                    pending.push(holder);
+                }
+            }
+        }
+        marks
+    }
+
+    /// Anything but `false` counts, so that a slip such as `"true"` gives nothing away.
+    fn is_sensitive(&self, node: NodeId) -> bool {
+        let is_written = self.notes(node).dialect.is_some();
+        is_written
+            && self.schema(node).get("x-sensitive").is_some_and(|mark| !matches!(mark.content, Content::Bool(false)))
+    }
+}

@@ -1,0 +1,116 @@
+//! `x-sensitive`: values that logs, traces and errors must not show.
+//!
+//! Where it is not certain that a mark does not apply, it does. In a document that breaks its schema,
+//! a marked value may stand under a misspelt key or in the wrong shape, so those are masked too.
+
+use std::fmt;
+
+use crate::table::{Keyword, Mark, Node, NodeId, Table};
+use crate::text::{Step, Value, View};
+use crate::validate::Places;
+use crate::{Issue, Rejection};
+
+/// What stands in place of a value that is marked `x-sensitive`. In JSON it is a string.
+pub const MASK: &str = "[masked]";
+
+/// Prints as [`MASK`].
+pub struct Masked;
+
+impl fmt::Debug for Masked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MASK)
+    }
+}
+
+impl Table<'_> {
+    #[inline]
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    /// The strongest mark among all the subschemas of one place.
+    fn mark_of(&self, nodes: &[NodeId]) -> Mark {
+        nodes.iter().filter_map(|&node| self.marks.get(node as usize)).copied().max().unwrap_or(Mark::None)
+    }
+
+    /// Whether a place has no schema, or one that allows no value.
+    fn is_stray(&self, nodes: &[NodeId]) -> bool {
+        nodes.iter().all(|&node| matches!(self.keywords(node), [Keyword::Never]))
+    }
+
+    /// Quotes text that did not parse, in which anything may stand anywhere.
+    pub(crate) fn quoting_unparsed(&self, issue: Issue, text: &str) -> Issue {
+        issue.quoting(if self.has_marks() { MASK } else { text })
+    }
+}
+
+impl Node<'_> {
+    /// How much is marked of the value at a path, in a document that may break the schema.
+    #[must_use]
+    pub fn mark_at(self, path: &[Step]) -> Mark {
+        if !self.table.has_marks() {
+            return Mark::None;
+        }
+        let mut places = Places::possible(self.table);
+        let mut nodes = places.applied_with(vec![self.id], None);
+        for step in path {
+            if self.table.mark_of(&nodes) != Mark::Inside {
+                break;
+            }
+            nodes = places.applied_with(places.at(&nodes, step), None);
+            if self.table.is_stray(&nodes) {
+                return Mark::Whole;
+            }
+        }
+        self.table.mark_of(&nodes)
+    }
+
+    /// Masks what an issue quotes, if a marked value may be in it.
+    pub(crate) fn screen(self, issue: Issue) -> Issue {
+        if self.mark_at(issue.steps()) == Mark::None { issue } else { issue.masked() }
+    }
+
+    /// Refuses a document of this schema.
+    pub(crate) fn reject(self, mut issues: Vec<Issue>) -> Rejection {
+        if self.table.has_marks() {
+            issues = issues.into_iter().map(|issue| self.screen(issue)).collect();
+        }
+        self.table.reject(issues)
+    }
+
+    /// A JSON text with the string [`MASK`] in place of each marked value. All else stays as it is written.
+    ///
+    /// The text need not satisfy the schema.
+    ///
+    /// # Errors
+    ///
+    /// When it is not JSON, or is past the limits.
+    pub fn mask_json(self, text: &str) -> Result<String, Rejection> {
+        let document = self.table.parse(text).map_err(|rejection| rejection.located_in(text))?;
+        let (mut masked, mut copied) = (String::new(), 0);
+        for value in self.marked_values(document.root()) {
+            masked.extend([&text[copied..value.span().start], "\"", MASK, "\""]);
+            copied = value.span().end;
+        }
+        Ok(masked + &text[copied..])
+    }
+
+    /// The outermost values that are masked, in the order of the text.
+    fn marked_values(self, document: Value<'_>) -> Vec<Value<'_>> {
+        let (table, mut marked) = (self.table, Vec::new());
+        if table.has_marks() {
+            let is_valid = self.accepts(document);
+            Places::possible(table).walk(self, document, is_valid, |value, nodes, _| {
+                let mark = match (table.mark_of(nodes), value.view()) {
+                    (mark, _) if is_valid => mark,
+                    (Mark::Inside, View::String(_) | View::Number(_)) => Mark::Whole,
+                    _ if table.is_stray(nodes) => Mark::Whole,
+                    (mark, _) => mark,
+                };
+                marked.extend((mark == Mark::Whole).then_some(value));
+                mark == Mark::Inside
+            });
+        }
+        marked
+    }
+}
