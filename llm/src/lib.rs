@@ -2,6 +2,19 @@
 //!
 //! It makes and reads bodies, and has no HTTP client and no async runtime.
 
+mod api;
+mod failure;
+mod problem;
+mod recovery;
+mod request;
+mod response;
 mod tool_call;
+mod usage;
 
+pub use failure::{Cut, ErrorKind, Failure, ProviderError};
+pub use problem::Problem;
+pub use recovery::{Attempt, Outcome, Recovery, State};
+pub use request::{Request, Turn};
+pub use response::{Answer, EventStream, Response};
 pub use tool_call::ToolCall;
+pub use usage::Usage;

@@ -1,0 +1,95 @@
+//! Error bodies and HTTP statuses. The APIs share their form, and proxies mix their names.
+
+use super::Field;
+use crate::ErrorKind::{self, BadOutput, BadRequest, Quota, RateLimited, TooLong, Unauthorized, Unavailable};
+use crate::{Failure, ProviderError};
+
+/// The names that say more than an HTTP status does, and so outrank it.
+const PRECISE: &[(&str, ErrorKind)] = &[
+    ("insufficient_quota", Quota),
+    ("billing_error", Quota),
+    ("billing_hard_limit_reached", Quota),
+    ("context_length_exceeded", TooLong),
+    ("exceed_context_size_error", TooLong),
+    ("request_too_large", TooLong),
+];
+
+/// The names that stand in for a status where there is none, as in the middle of a stream.
+const GENERAL: &[(&str, ErrorKind)] = &[
+    ("rate_limit_error", RateLimited),
+    ("rate_limit_exceeded", RateLimited),
+    ("RESOURCE_EXHAUSTED", RateLimited),
+    ("api_error", Unavailable),
+    ("overloaded_error", Unavailable),
+    ("server_error", Unavailable),
+    ("server_is_overloaded", Unavailable),
+    ("timeout_error", Unavailable),
+    ("unavailable_error", Unavailable),
+    ("DEADLINE_EXCEEDED", Unavailable),
+    ("INTERNAL", Unavailable),
+    ("UNAVAILABLE", Unavailable),
+    ("authentication_error", Unauthorized),
+    ("invalid_api_key", Unauthorized),
+    ("permission_error", Unauthorized),
+    ("PERMISSION_DENIED", Unauthorized),
+    ("UNAUTHENTICATED", Unauthorized),
+    ("invalid_request_error", BadRequest),
+    ("not_found_error", BadRequest),
+    ("INVALID_ARGUMENT", BadRequest),
+];
+
+/// llama.cpp answers 500 with this when the model's text does not fit the schema, mostly because the grammar was dropped.
+const UNPARSED_OUTPUT: &str = "Failed to parse input at pos";
+
+pub(crate) fn is_success(status: u16) -> bool {
+    (200..300).contains(&status)
+}
+
+pub(crate) fn kind_of_status(status: u16) -> ErrorKind {
+    match status {
+        401 | 403 | 407 => Unauthorized,
+        402 => Quota,
+        413 => TooLong,
+        429 => RateLimited,
+        408 | 409 | 425 | 500 | 502..=504 | 520..=529 => Unavailable,
+        300..=499 | 501 | 505 => BadRequest,
+        _ => ErrorKind::Other,
+    }
+}
+
+fn is_a_policy(name: &str) -> bool {
+    matches!(name, "content_filter" | "invalid_prompt" | "moderation_blocked")
+        || name.ends_with("_policy")
+        || name.ends_with("policy_violation")
+}
+
+/// The part of a body or an event that describes an error, if it reports one.
+pub(crate) fn error_in(body: Field<'_>) -> Option<Field<'_>> {
+    let is_an_error = || body.get("type").or(body.get("object")).text() == Some("error");
+    Some(body.get("error")).filter(|error| error.is_present()).or_else(|| is_an_error().then_some(body))
+}
+
+/// What an error means. `status` is that of the response, which is a success for an error inside a stream.
+pub(crate) fn read_error(error: Field<'_>, status: u16) -> Failure {
+    let names = ["code", "type", "status"].map(|key| error.get(key).label());
+    let names = || names.into_iter().flatten();
+    if names().any(is_a_policy) {
+        return Failure::Blocked;
+    }
+    let message = error.get("message").or(error.get("detail")).or(error).embedded_json();
+    let inner_status = error.get("code").number().and_then(|code| u16::try_from(code).ok()).filter(|&code| code >= 400);
+    let status = Some(status).filter(|&status| !is_success(status)).or(inner_status);
+    let kind_in = |kinds: &[(&str, ErrorKind)]| {
+        names().find_map(|name| kinds.iter().find(|&&(known, _)| known == name).map(|&(_, kind)| kind))
+    };
+    let kind = kind_in(PRECISE)
+        .or(message.starts_with(UNPARSED_OUTPUT).then_some(BadOutput))
+        .or(status.map(kind_of_status))
+        .or_else(|| kind_in(GENERAL))
+        .unwrap_or(ErrorKind::Other);
+    let error = ProviderError::new(kind).with_code(names().next()).with_message(Some(message));
+    match status {
+        Some(status) => error.with_status(kind, status).into(),
+        None => error.into(),
+    }
+}

@@ -1,0 +1,92 @@
+//! Gemini's `generateContent`. Each event of a stream has the form of a whole body.
+
+use super::{Api, Draft, Field, Layout, Stop};
+use crate::{Cut, ErrorKind, ProviderError, Usage};
+
+pub(super) const API: Api = Api {
+    read_body,
+    read_event,
+    streams_lines: false,
+    layout: Layout {
+        model: None,
+        system: Some("systemInstruction"),
+        turns: "contents",
+        assistant: "model",
+        has_parts: true,
+        settings: Some("generationConfig"),
+        token_limit: "maxOutputTokens",
+        whole: "{}",
+        streamed: "{}",
+    },
+};
+
+/// `OTHER`, `IMAGE_OTHER`, `NO_IMAGE` and `FINISH_REASON_UNSPECIFIED` mean no answer, as any unknown reason does.
+const STOPS: &[(&str, Stop)] = &[
+    ("STOP", Stop::Done),
+    ("MAX_TOKENS", Stop::Cut(Cut::TokenLimit)),
+    ("CONTINUATION", Stop::Cut(Cut::Paused)),
+    ("TOO_MANY_TOOL_CALLS", Stop::Cut(Cut::Stopped)),
+    ("SAFETY", Stop::Blocked),
+    ("BLOCKLIST", Stop::Blocked),
+    ("PROHIBITED_CONTENT", Stop::Blocked),
+    ("SPII", Stop::Blocked),
+    ("MODEL_ARMOR", Stop::Blocked),
+    ("ESCALATION", Stop::Blocked),
+    ("RECITATION", Stop::Blocked),
+    ("LANGUAGE", Stop::Blocked),
+    ("PUP_LIMITED_DISABLED", Stop::Blocked),
+    ("IMAGE_SAFETY", Stop::Blocked),
+    ("IMAGE_PROHIBITED_CONTENT", Stop::Blocked),
+    ("IMAGE_RECITATION", Stop::Blocked),
+    ("MALFORMED_FUNCTION_CALL", Stop::Error(ErrorKind::BadOutput)),
+    ("UNEXPECTED_TOOL_CALL", Stop::Error(ErrorKind::BadOutput)),
+    ("MALFORMED_RESPONSE", Stop::Error(ErrorKind::BadOutput)),
+    ("MISSING_THOUGHT_SIGNATURE", Stop::Error(ErrorKind::BadRequest)),
+];
+
+fn read_body(body: Field<'_>, draft: &mut Draft) {
+    read_event(body, draft);
+    let candidates = body.get("candidates");
+    if candidates.first_alternative().is_none() && draft.stop.is_none() {
+        // Gemini leaves out an empty list, so only its other keys tell an empty reply from some other JSON.
+        if ["candidates", "usageMetadata", "promptFeedback", "modelVersion"].iter().any(|key| body.has(key)) {
+            draft.stop_as(Stop::Done, candidates);
+        } else {
+            draft.lacks("candidates");
+        }
+    }
+}
+
+fn read_event(body: Field<'_>, draft: &mut Draft) {
+    let block_reason = body.get("promptFeedback").get("blockReason");
+    if block_reason.is_present() {
+        draft.stop_as(Stop::Blocked, block_reason);
+    }
+    if let Some(candidate) = body.get("candidates").first_alternative() {
+        candidate.get("content").get("parts").items().for_each(|part| read_part(part, draft));
+        draft.stop_for(candidate.get("finishReason"), STOPS);
+    }
+    draft.name_model(body.get("modelVersion"));
+    let usage = body.get("usageMetadata");
+    if usage.is_present() {
+        let count = |key| usage.get(key).count();
+        draft.usage = Some(Usage {
+            input: count("promptTokenCount").saturating_add(count("toolUsePromptTokenCount")),
+            output: count("candidatesTokenCount").saturating_add(count("thoughtsTokenCount")),
+            cached: count("cachedContentTokenCount"),
+            reasoning: count("thoughtsTokenCount"),
+        });
+    }
+}
+
+fn read_part(part: Field<'_>, draft: &mut Draft) {
+    let call = part.get("functionCall");
+    if call.has("partialArgs") || call.get("willContinue").is_true() {
+        let cause = "arguments that come in pieces are not read; leave `streamFunctionCallArguments` off";
+        draft.fail(ProviderError::because(ErrorKind::Unreadable, cause));
+    } else if call.is_present() {
+        draft.call(call.get("id"), call.get("name"), call.get("args"));
+    } else if !part.get("thought").is_true() {
+        draft.say(part.get("text"));
+    }
+}

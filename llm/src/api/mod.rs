@@ -1,0 +1,62 @@
+//! What each provider's API sends and takes, one file for each.
+
+mod anthropic;
+mod chat;
+mod draft;
+mod error;
+mod field;
+mod gemini;
+mod mcp;
+mod ollama;
+mod responses;
+
+use driftlock::Provider;
+
+pub(crate) use self::draft::{Draft, Stop};
+pub(crate) use self::error::{error_in, is_success, kind_of_status, read_error};
+pub(crate) use self::field::Field;
+
+/// One API. Several providers may speak it.
+pub(crate) struct Api {
+    pub(crate) read_body: fn(Field<'_>, &mut Draft),
+    pub(crate) read_event: fn(Field<'_>, &mut Draft),
+    /// Whether a stream is one JSON value to a line, and not server-sent events.
+    pub(crate) streams_lines: bool,
+    pub(crate) layout: Layout,
+}
+
+/// Where the parts of a request go in its body.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    /// The key of the model's name, unless that goes in the URL.
+    pub(crate) model: Option<&'static str>,
+    /// The key of the system prompt, unless that is the first turn.
+    pub(crate) system: Option<&'static str>,
+    pub(crate) turns: &'static str,
+    /// The model's role in a turn.
+    pub(crate) assistant: &'static str,
+    /// Whether text is written as `parts`, and not as `content`.
+    pub(crate) has_parts: bool,
+    /// The key of the object that holds the generation settings, unless the body does.
+    pub(crate) settings: Option<&'static str>,
+    /// The setting that limits the output.
+    pub(crate) token_limit: &'static str,
+    /// The members that ask for one whole body.
+    pub(crate) whole: &'static str,
+    /// The members that ask for a stream.
+    pub(crate) streamed: &'static str,
+}
+
+impl Api {
+    pub(crate) fn of(provider: Provider) -> &'static Self {
+        match provider {
+            Provider::OpenAi => &chat::OPENAI,
+            Provider::OpenAiResponses => &responses::API,
+            Provider::Anthropic => &anthropic::API,
+            Provider::Gemini => &gemini::API,
+            Provider::OllamaNative => &ollama::API,
+            Provider::Mcp => &mcp::API,
+            _ => &chat::COMPATIBLE,
+        }
+    }
+}

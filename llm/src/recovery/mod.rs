@@ -1,0 +1,198 @@
+//! What happens after each kind of failure: a state machine without I/O, and two drivers for it.
+
+mod budget;
+mod outcome;
+mod reask;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use driftlock::__private::Wire;
+use driftlock::{Contract, Json, Rejection, Repair, Rules, Vetted};
+
+use self::budget::{Budget, Next};
+use self::outcome::RuleSet;
+pub use self::outcome::{Attempt, Outcome, State};
+use self::reask::{NO_REPLY, reask};
+use crate::{Answer, Failure, ProviderError, Request, Response};
+
+type Judge<'a, T> = Box<dyn Fn(&str) -> Result<Vetted<T>, Rejection> + Send + Sync + 'a>;
+
+/// Takes one request to its [`Outcome`], and sends again only where a budget allows it.
+///
+/// | Failure | Route | Budget |
+/// |---|---|---|
+/// | `refusal`, `blocked` | ends as [`Refused`](State::Refused) | |
+/// | `syntax`, `schema`, `empty` | the model is told what was wrong | [`reasks`](Self::reasks) |
+/// | `rule` | where the rule says | [`reasks`](Self::reasks), for `Retry` |
+/// | `cut_off` | a higher token limit | [`token_ceiling`](Self::token_ceiling) |
+/// | `transient_error` | the same request, after a wait | [`retries`](Self::retries) |
+/// | `provider_error` | ends as [`Failed`](State::Failed) | |
+///
+/// Every budget starts at nothing, and a spent one ends in [`Review`](State::Review).
+#[must_use]
+pub struct Recovery<'a, T> {
+    first_request: Request<T>,
+    request: Request<T>,
+    judge: Judge<'a, T>,
+    rules: RuleSet,
+    budget: Budget,
+    attempts: Vec<Attempt>,
+    wait: Duration,
+    since: Instant,
+}
+
+impl<'a, T: Contract + 'a> Recovery<'a, T> {
+    /// A recovery that makes one attempt. Without [`rules`](Self::rules), an answer with `x-quotes` goes to review.
+    pub fn new(request: Request<T>) -> Self {
+        let export = request.export;
+        Self {
+            first_request: request.clone(),
+            request,
+            judge: Box::new(move |text| Rules::new().read_for(export, text, &())),
+            rules: RuleSet::default(),
+            budget: Budget::default(),
+            attempts: Vec::new(),
+            wait: Duration::ZERO,
+            since: Instant::now(),
+        }
+    }
+
+    /// Holds each answer against rules, too.
+    pub fn rules<C: Sync + ?Sized>(self, rules: &'a Rules<T, C>, context: &'a C) -> Self {
+        let export = self.request.export;
+        Self {
+            judge: Box::new(move |text| rules.read_for(export, text, context)),
+            rules: RuleSet { names: rules.names().collect(), revision: rules.revision() },
+            ..self
+        }
+    }
+
+    /// How often the model may be told what was wrong, and asked again.
+    pub fn reasks(mut self, count: u32) -> Self {
+        self.budget.reasks = count;
+        self
+    }
+
+    /// How often a request may be sent again after a transient error. The wait starts at half a second and doubles.
+    pub fn retries(mut self, count: u32) -> Self {
+        self.budget.retries = count;
+        self
+    }
+
+    /// How far the token limit may be raised, by doubling, after a reply that reached it.
+    pub fn token_ceiling(mut self, tokens: u32) -> Self {
+        self.budget.token_ceiling = tokens;
+        self
+    }
+
+    /// What to send next.
+    #[must_use]
+    pub fn request(&self) -> &Request<T> {
+        &self.request
+    }
+
+    /// How long to wait before sending it.
+    #[must_use]
+    pub fn wait(&self) -> Duration {
+        self.wait
+    }
+
+    /// Takes what came of sending [`request`](Self::request), and either ends or has another request.
+    pub fn step(mut self, sent: Result<Response, ProviderError>) -> ControlFlow<Outcome<T>, Self> {
+        let latency = self.since.elapsed().saturating_sub(std::mem::take(&mut self.wait));
+        let response = sent.unwrap_or_else(|error| Response::of_error(self.request.provider(), error));
+        let response = response.within(self.request.token_limit);
+        let answer = response.answer_by(&self.judge, |vetted| &vetted.repairs);
+        let mut attempt = Attempt::of(response, &answer, latency);
+        let failure = match answer {
+            Ok(Answer::Value(vetted)) => return self.end(attempt, State::Accepted(vetted)),
+            Ok(Answer::ToolCalls(calls)) => return self.end(attempt, State::ToolCalls(calls)),
+            Err(failure) => failure,
+        };
+        match self.budget.route(&failure, &attempt.response, self.request.token_limit) {
+            Next::End(state) => return self.end(attempt, state(failure)),
+            Next::Retry(wait) => self.wait = wait,
+            Next::Raise(tokens) => self.request.token_limit = Some(tokens),
+            Next::Reask => {
+                let said = Some(attempt.response.raw_text()).filter(|said| !said.trim().is_empty());
+                let text = attempt.reask.insert(reask(&failure, self.request.export.is_wrapped()));
+                self.request = self.request.assistant(said.unwrap_or(NO_REPLY)).user(text.clone());
+            }
+        }
+        self.attempts.push(attempt);
+        self.since = Instant::now();
+        ControlFlow::Continue(self)
+    }
+
+    fn end(mut self, last: Attempt, state: State<T>) -> ControlFlow<Outcome<T>, Self> {
+        self.attempts.push(last);
+        ControlFlow::Break(Outcome { state, attempts: self.attempts, request: self.first_request, rules: self.rules })
+    }
+
+    /// Drives the recovery on this thread, which sleeps through each wait.
+    ///
+    /// `send` gives every response that has an HTTP status as `Ok`, so that its error can be read.
+    pub fn run(mut self, mut send: impl FnMut(&Request<T>) -> Result<Response, ProviderError>) -> Outcome<T> {
+        self.since = Instant::now();
+        loop {
+            std::thread::sleep(self.wait);
+            let result = send(&self.request);
+            match self.step(result) {
+                ControlFlow::Continue(next) => self = next,
+                ControlFlow::Break(outcome) => return outcome,
+            }
+        }
+    }
+
+    /// Drives the recovery as [`run`](Self::run) does, on any runtime. `sleep` is that runtime's, such as `tokio::time::sleep`.
+    pub async fn run_async<Sent, Slept>(
+        mut self,
+        mut send: impl FnMut(Request<T>) -> Sent,
+        mut sleep: impl FnMut(Duration) -> Slept,
+    ) -> Outcome<T>
+    where
+        Sent: Future<Output = Result<Response, ProviderError>>,
+        Slept: Future,
+    {
+        self.since = Instant::now();
+        loop {
+            if !self.wait.is_zero() {
+                sleep(self.wait).await;
+            }
+            let result = send(self.request.clone()).await;
+            match self.step(result) {
+                ControlFlow::Continue(next) => self = next,
+                ControlFlow::Break(outcome) => return outcome,
+            }
+        }
+    }
+}
+
+impl Attempt {
+    fn of<T>(response: Response, answer: &Result<Answer<Vetted<T>>, Failure>, latency: Duration) -> Self {
+        let (code, repairs) = match answer {
+            Ok(Answer::Value(vetted)) => ("accepted", vetted.repairs.clone()),
+            Ok(Answer::ToolCalls(_)) => ("tool_calls", Vec::new()),
+            Err(failure @ Failure::Invalid(_)) => (failure.code(), repairs_in(response.raw_text())),
+            Err(failure) => (failure.code(), Vec::new()),
+        };
+        Self { response, code, failure: answer.as_ref().err().cloned(), repairs, reask: None, latency }
+    }
+}
+
+/// A rejection lists no repairs, so a refused reply is read once more, as any JSON.
+fn repairs_in(text: &str) -> Vec<Repair> {
+    Json::NODE.read_reply(text).map(|reply| reply.repairs).unwrap_or_default()
+}
+
+impl<T> fmt::Debug for Recovery<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recovery")
+            .field("request", &self.request)
+            .field("budget", &self.budget)
+            .field("attempts", &self.attempts)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,145 @@
+//! How a call ended, and all that happened on the way.
+
+use std::fmt;
+use std::time::Duration;
+
+use driftlock::{Repair, Vetted};
+
+use crate::{Failure, Request, Response, ToolCall, Usage};
+
+/// The end of a [`Recovery`](crate::Recovery), with every attempt, so that a retry never hides a fault.
+#[derive(Debug)]
+#[must_use]
+pub struct Outcome<T> {
+    /// How it ended.
+    pub state: State<T>,
+    pub(crate) attempts: Vec<Attempt>,
+    /// The request as it was first sent.
+    pub(crate) request: Request<T>,
+    pub(crate) rules: RuleSet,
+}
+
+/// Which rules judged the replies.
+#[derive(Debug, Default)]
+pub(crate) struct RuleSet {
+    pub(crate) names: Vec<&'static str>,
+    pub(crate) revision: Option<u32>,
+}
+
+/// Who has to act next.
+#[derive(Clone, Debug)]
+pub enum State<T> {
+    /// The program: the answer satisfies the contract and the rules.
+    Accepted(Vetted<T>),
+    /// The program: the model asks for tools.
+    ToolCalls(Vec<ToolCall>),
+    /// Nobody: the model refused, or the provider blocked the call.
+    Refused(Failure),
+    /// The user, whom a rule wants asked.
+    AskUser(Failure),
+    /// A person who checks answers: a rule says so, or the budget for this failure is spent.
+    Review(Failure),
+    /// Whoever runs the program: sending again would not mend this error.
+    Failed(Failure),
+}
+
+/// One request and what came of it. `Debug` holds nothing that the model wrote.
+#[derive(Clone)]
+pub struct Attempt {
+    pub(super) response: Response,
+    pub(super) code: &'static str,
+    pub(super) failure: Option<Failure>,
+    pub(super) repairs: Vec<Repair>,
+    pub(super) reask: Option<String>,
+    pub(super) latency: Duration,
+}
+
+impl<T> Outcome<T> {
+    /// Every attempt, in order. There is at least one.
+    #[must_use]
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
+    }
+
+    /// The tokens of all the attempts that the provider counted.
+    #[must_use]
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().filter_map(|attempt| attempt.response.usage()).sum()
+    }
+}
+
+impl<T> State<T> {
+    /// Its name in traces, which never changes: `accepted`, `tool_calls`, `refused`, `ask_user`, `review` or `failed`.
+    #[must_use]
+    pub const fn as_str(&self) -> &'static str {
+        match self {
+            Self::Accepted(_) => "accepted",
+            Self::ToolCalls(_) => "tool_calls",
+            Self::Refused(_) => "refused",
+            Self::AskUser(_) => "ask_user",
+            Self::Review(_) => "review",
+            Self::Failed(_) => "failed",
+        }
+    }
+
+    /// What was wrong with the last attempt, if anything was.
+    #[must_use]
+    pub const fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Accepted(_) | Self::ToolCalls(_) => None,
+            Self::Refused(failure) | Self::AskUser(failure) | Self::Review(failure) | Self::Failed(failure) => {
+                Some(failure)
+            }
+        }
+    }
+}
+
+impl Attempt {
+    /// `accepted`, `tool_calls`, or the [code](Failure::code) of its failure.
+    #[must_use]
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// The response, with its raw text and its tokens.
+    #[must_use]
+    pub fn response(&self) -> &Response {
+        &self.response
+    }
+
+    /// Why it gave no answer.
+    #[must_use]
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// What was mended in the reply, whether or not the contract then accepted it.
+    #[must_use]
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+
+    /// What the model was told about this reply, if it was asked again.
+    #[must_use]
+    pub fn reask(&self) -> Option<&str> {
+        self.reask.as_deref()
+    }
+
+    /// How long the response took, without the wait before the request.
+    #[must_use]
+    pub fn latency(&self) -> Duration {
+        self.latency
+    }
+}
+
+impl fmt::Debug for Attempt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Attempt")
+            .field("code", &self.code)
+            .field("failure", &self.failure)
+            .field("repairs", &self.repairs)
+            .field("usage", &self.response.usage())
+            .field("latency", &self.latency)
+            .finish_non_exhaustive()
+    }
+}

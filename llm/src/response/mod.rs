@@ -1,0 +1,231 @@
+//! From what a provider sent to exactly one outcome.
+
+mod body;
+mod sse;
+mod stream;
+
+use std::fmt;
+use std::time::Duration;
+
+use driftlock::{Contract, Export, Provider, Rejection, Repair, RepairKind, Reply};
+
+use self::sse::Event;
+pub use self::stream::EventStream;
+use crate::api::{Api, Draft, Stop};
+use crate::{Cut, ErrorKind, Failure, ProviderError, ToolCall, Usage};
+
+/// What a model that came to its own end has to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer<V> {
+    /// It answers.
+    Value(V),
+    /// It asks for tools. There is at least one call.
+    ToolCalls(Vec<ToolCall>),
+}
+
+/// A provider's response, read as far as that is possible without a contract.
+///
+/// Reading never fails: an error page, too, is a response, whose outcome is a [`Failure`].
+/// `Debug` holds nothing that the model wrote.
+///
+/// ```
+/// use driftlock::Provider;
+/// use driftlock_llm::{Cut, Failure, Response};
+///
+/// let body = r#"{"choices": [{"message": {"content": "42"}, "finish_reason": "length"}]}"#;
+/// let response = Response::read(Provider::OpenAi, 200, body);
+/// assert!(matches!(response.text(), Err(Failure::CutOff(Cut::TokenLimit))));
+/// ```
+#[derive(Clone)]
+pub struct Response {
+    provider: Provider,
+    /// The calls, of which a reply in words has none.
+    ending: Result<Vec<ToolCall>, Failure>,
+    text: String,
+    stop_reason: Option<String>,
+    usage: Option<Usage>,
+    model: Option<String>,
+    /// Whether only the text itself can show that it was cut.
+    may_hide_a_cut: bool,
+    retry_after: Option<Duration>,
+}
+
+impl Response {
+    /// Reads a whole body, which may be an event stream, given its HTTP status.
+    #[must_use]
+    pub fn read(provider: Provider, status: u16, body: impl AsRef<[u8]>) -> Self {
+        Self::read_bytes(provider, status, body.as_ref())
+    }
+
+    fn read_bytes(provider: Provider, status: u16, body: &[u8]) -> Self {
+        let (api, content) = (Api::of(provider), stream::content_of(body));
+        let has_lines = || memchr::memmem::find(content, b"\n{").is_some();
+        if Event::opens(content) == Some(true) || (api.streams_lines && has_lines()) {
+            let mut stream = EventStream::new(provider, status);
+            stream.push(content);
+            return stream.finish();
+        }
+        let mut draft = Draft::default();
+        body::read_body(api, status, body, &mut draft);
+        Self::of(provider, draft)
+    }
+
+    /// Stands for the response that a failed call did not bring.
+    pub(crate) fn of_error(provider: Provider, error: ProviderError) -> Self {
+        let mut draft = Draft::default();
+        draft.fail(error);
+        Self::of(provider, draft)
+    }
+
+    fn of(provider: Provider, mut draft: Draft) -> Self {
+        let ending = ending(&mut draft);
+        Self {
+            provider,
+            text: if draft.refusal.is_empty() { draft.text } else { draft.refusal },
+            ending,
+            stop_reason: draft.stop.and_then(|(_, reason)| reason),
+            usage: draft.usage,
+            model: draft.model,
+            may_hide_a_cut: draft.hides_cuts,
+            retry_after: None,
+        }
+    }
+
+    /// Says how many output tokens the request allowed. A reply that used them all is cut off, whatever the server calls it.
+    ///
+    /// [`Request::read`](crate::Request::read) and [`Recovery`](crate::Recovery) do this for you.
+    #[must_use]
+    pub fn with_token_limit(self, limit: u32) -> Self {
+        self.within(Some(limit))
+    }
+
+    pub(crate) fn within(mut self, token_limit: Option<u32>) -> Self {
+        if let Some((usage, limit)) = self.usage.zip(token_limit) {
+            self.may_hide_a_cut = false;
+            if usage.output >= limit.into() && matches!(self.ending, Ok(_) | Err(Failure::Empty)) {
+                self.ending = Err(Failure::CutOff(Cut::TokenLimit));
+            }
+        }
+        self
+    }
+
+    /// Says how long the provider asked to wait, in its `Retry-After` header.
+    #[must_use]
+    pub fn with_retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self }
+    }
+
+    /// The model's words or tool calls, without its reasoning.
+    ///
+    /// # Errors
+    ///
+    /// When the model refused, was blocked, was cut off or said nothing, or the provider failed.
+    pub fn text(&self) -> Result<Answer<&str>, Failure> {
+        let calls = self.ending.clone()?;
+        Ok(if calls.is_empty() { Answer::Value(&self.text) } else { Answer::ToolCalls(calls) })
+    }
+
+    /// The model's answer to a request for `export`, or its tool calls.
+    ///
+    /// # Errors
+    ///
+    /// When [`text`](Self::text) fails, in which case nothing is parsed, or the contract refuses the text.
+    pub fn answer<T: Contract>(&self, export: Export<T>) -> Result<Answer<Reply<T>>, Failure> {
+        self.answer_by(|text| export.read_reply(text), |reply| &reply.repairs)
+    }
+
+    pub(crate) fn answer_by<V>(
+        &self,
+        read: impl FnOnce(&str) -> Result<V, Rejection>,
+        repairs: fn(&V) -> &[Repair],
+    ) -> Result<Answer<V>, Failure> {
+        match self.text()? {
+            Answer::ToolCalls(calls) => Ok(Answer::ToolCalls(calls)),
+            Answer::Value(text) => match read(text)? {
+                value if self.may_hide_a_cut && may_go_on(text, repairs(&value)) => {
+                    Err(Failure::CutOff(Cut::Unfinished))
+                }
+                value => Ok(Answer::Value(value)),
+            },
+        }
+    }
+
+    /// All the text that came, or the words of a refusal, to keep as evidence. It may be cut off or withdrawn.
+    #[must_use]
+    pub fn raw_text(&self) -> &str {
+        &self.text
+    }
+
+    /// The provider that it was read as.
+    #[must_use]
+    pub fn provider(&self) -> Provider {
+        self.provider
+    }
+
+    /// The provider's own name for why the model stopped, such as `end_turn`.
+    #[must_use]
+    pub fn stop_reason(&self) -> Option<&str> {
+        self.stop_reason.as_deref()
+    }
+
+    /// The tokens, if the provider counted them.
+    #[must_use]
+    pub fn usage(&self) -> Option<Usage> {
+        self.usage
+    }
+
+    /// The model that answered, as the provider names it.
+    #[must_use]
+    pub fn model(&self) -> Option<&str> {
+        self.model.as_deref()
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        self.retry_after
+    }
+}
+
+/// Judges a response by all but its text.
+fn ending(draft: &mut Draft) -> Result<Vec<ToolCall>, Failure> {
+    let error = |kind, cause| Err(ProviderError::because(kind, cause).into());
+    match &draft.stop {
+        // Neither may be retried, so they outrank an error that follows them.
+        _ if !draft.refusal.trim().is_empty() => Err(Failure::Refusal),
+        Some((Stop::Refusal, _)) => Err(Failure::Refusal),
+        Some((Stop::Blocked, _)) => Err(Failure::Blocked),
+        _ if let Some(failure) = draft.failure.take() => Err(failure),
+        None => error(ErrorKind::NotFinished, "it has no stop reason"),
+        Some((Stop::Cut(cut), _)) => Err(Failure::CutOff(*cut)),
+        Some((Stop::Error(kind), reason)) => Err(ProviderError::new(*kind).with_code(reason.as_deref()).into()),
+        Some((Stop::Calls, _)) if draft.calls.is_empty() => {
+            error(ErrorKind::BadOutput, "it announces tool calls and has none")
+        }
+        Some((Stop::Done, _)) if draft.calls.is_empty() && draft.text.trim().is_empty() => Err(Failure::Empty),
+        Some((Stop::Done | Stop::Calls, _)) => {
+            // Several APIs send nothing at all for a tool that takes no arguments.
+            for call in draft.calls.iter_mut().filter(|call| call.arguments.trim().is_empty()) {
+                "{}".clone_into(&mut call.arguments);
+            }
+            Ok(std::mem::take(&mut draft.calls))
+        }
+    }
+}
+
+/// Whether a reply that reads as an answer could be the start of a longer one.
+fn may_go_on(text: &str, repairs: &[Repair]) -> bool {
+    let count = |kind| repairs.iter().filter(|repair| repair.kind == kind).count();
+    count(RepairKind::MissingBrace) > 0
+        || count(RepairKind::CodeFence) % 2 == 1
+        || text.ends_with(|last: char| last.is_ascii_digit())
+}
+
+impl fmt::Debug for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Response")
+            .field("provider", &self.provider)
+            .field("ending", &self.ending)
+            .field("stop_reason", &self.stop_reason)
+            .field("usage", &self.usage)
+            .finish_non_exhaustive()
+    }
+}

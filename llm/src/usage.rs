@@ -1,0 +1,37 @@
+//! What a call cost.
+
+use std::iter::Sum;
+use std::ops::Add;
+
+/// The tokens of a call, counted the same way for every provider.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Usage {
+    /// All the input, cached or not.
+    pub input: u64,
+    /// All the output, with the reasoning.
+    pub output: u64,
+    /// The part of the input that was read from a cache, where the provider says so.
+    pub cached: u64,
+    /// The part of the output that was reasoning, where the provider says so.
+    pub reasoning: u64,
+}
+
+impl Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            input: self.input.saturating_add(other.input),
+            output: self.output.saturating_add(other.output),
+            cached: self.cached.saturating_add(other.cached),
+            reasoning: self.reasoning.saturating_add(other.reasoning),
+        }
+    }
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), Add::add)
+    }
+}
