@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use crate::compat::Effort;
 use crate::coverage::{Coverage, coverage};
 use crate::diagnostic::{self, Diagnostic, Severity};
+use crate::export::Exports;
 use crate::graph::GraphBuilder;
 use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
@@ -27,6 +28,7 @@ pub struct Project<'a> {
     pub(crate) settings: Settings,
     pub(crate) model: Model<'a>,
     pub(crate) history: History,
+    exports: Exports,
 }
 
 /// The outcome of reading schemas.
@@ -109,10 +111,16 @@ impl<'a> Project<'a> {
             diagnostics.extend(model.contracts().flat_map(|(contract, root)| rules::check(&model, contract, root)));
             diagnostics.extend(strict::check(&model, folder));
         }
+        // What a provider cannot take is often what an error above has already named.
+        let exports = if diagnostic::has_errors(&diagnostics) {
+            Exports::default()
+        } else {
+            Exports::new(&model, &mut diagnostics)
+        };
         let mut inputs = registry.inputs;
         inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());
         inputs.insert(folder.to_owned());
-        (Some(Self { folder: folder.to_owned(), settings, model, history }), diagnostics, inputs)
+        (Some(Self { folder: folder.to_owned(), settings, model, history, exports }), diagnostics, inputs)
     }
 
     /// The name and version of each contract, in order.
@@ -169,7 +177,10 @@ impl<'a> Project<'a> {
             Some(path) => path.get_ref().clone(),
             None => format!("::{}", runtime_name(&self.folder)),
         };
-        emit::generate(&self.model, &emit::Options::new(&self.folder, &runtime, &self.settings, &self.history))
+        emit::generate(
+            &self.model,
+            &emit::Options::new(&self.folder, &runtime, &self.settings, &self.history, &self.exports),
+        )
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use driftlock::__private::{Keyword, Mark, Node, NodeId, Table};
-use driftlock::{Limits, Rejection, Reply};
+use driftlock::{Limits, Provider, Rejection, Reply};
 
 use crate::Diagnostic;
+use crate::export::{Exported, Purpose, export};
 use crate::graph::Graph;
 use crate::load::{Formats, Rules, SETTINGS_FILE, Settings, Source, Version};
 use crate::project::{Arena, Checked, graph_builder};
@@ -24,9 +25,11 @@ use crate::project::{Arena, Checked, graph_builder};
 /// let is_valid = schema.value.map(|schema| schema.validate("{}").is_ok());
 /// ```
 pub struct Schema<'a> {
+    /// That of its contract, or else of its file.
+    name: String,
     title: String,
     limits: Limits,
-    nodes: Vec<&'a [Keyword<'a>]>,
+    graph: Graph<'a>,
     marks: Vec<Mark>,
     root: NodeId,
 }
@@ -54,9 +57,8 @@ impl<'a> Schema<'a> {
         let (graph, mut registry) = builder.finish();
         registry.diagnostics.extend(own.findings(&graph, root));
 
-        let Surroundings { title, rules, .. } = own;
-        let marks = graph.marks();
-        let schema = root.map(|root| Self { title, limits: rules.limits, nodes: graph.into_nodes(), marks, root });
+        let Surroundings { name, title, rules, .. } = own;
+        let schema = root.map(|root| Self { name, title, limits: rules.limits, marks: graph.marks(), graph, root });
         Checked::new(schema, registry.diagnostics, registry.inputs)
     }
 
@@ -86,6 +88,15 @@ impl<'a> Schema<'a> {
         table.node(self.root).read_reply(table.text(reply.as_ref())?)
     }
 
+    /// The schema as `provider` takes it.
+    ///
+    /// # Errors
+    ///
+    /// When the provider cannot express it. The diagnostic points at the part to simplify.
+    pub fn export(&self, provider: Provider, purpose: Purpose) -> Result<Exported, Box<Diagnostic>> {
+        export(&self.graph, self.root, &self.name, provider, purpose)
+    }
+
     /// Lends the schema as the runtime reads it.
     #[doc(hidden)]
     pub fn with_node<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
@@ -93,7 +104,7 @@ impl<'a> Schema<'a> {
     }
 
     fn table(&self) -> Table<'_> {
-        Table { title: &self.title, limits: self.limits, nodes: &self.nodes, marks: &self.marks }
+        Table { marks: &self.marks, ..self.graph.table(&self.title, self.limits) }
     }
 }
 
@@ -102,6 +113,7 @@ pub(crate) struct Surroundings {
     pub(crate) folder: PathBuf,
     pub(crate) settings: Settings,
     pub(crate) rules: Rules,
+    name: String,
     title: String,
 }
 
@@ -124,7 +136,9 @@ impl Surroundings {
         };
         rules.source = Source::Service;
         rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
-        Ok(Self { folder: folder.to_owned(), settings, rules, title })
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = contract.filter(|_| version.is_some()).unwrap_or(&stem).to_owned();
+        Ok(Self { folder: folder.to_owned(), settings, rules, name, title })
     }
 
     /// The lints on what `root` reaches, and the formats that this build cannot check.

@@ -5,6 +5,7 @@ mod declare;
 mod derives;
 mod describe;
 mod docs;
+mod exports;
 mod items;
 mod masks;
 mod migrate;
@@ -28,6 +29,7 @@ pub(crate) use self::describe::FOLDER_VARIABLE;
 use self::masks::Masks;
 use self::print::Printer;
 use self::table::Table;
+use crate::export::Exports;
 use crate::history::{Edition, History, current_versions};
 use crate::identifier::ident;
 use crate::load::{Element, Settings, portable};
@@ -44,11 +46,18 @@ pub(crate) struct Options<'o> {
     runtime: TokenStream,
     settings: &'o Settings,
     history: &'o History,
+    exports: &'o Exports,
 }
 
 impl<'o> Options<'o> {
-    pub(crate) fn new(folder: &'o Path, runtime: &str, settings: &'o Settings, history: &'o History) -> Self {
-        Self { folder, runtime: checked_path(runtime), settings, history }
+    pub(crate) fn new(
+        folder: &'o Path,
+        runtime: &str,
+        settings: &'o Settings,
+        history: &'o History,
+        exports: &'o Exports,
+    ) -> Self {
+        Self { folder, runtime: checked_path(runtime), settings, history, exports }
     }
 
     /// The version that a module is.
@@ -157,6 +166,7 @@ impl Emitter<'_, '_> {
         printer.module(&quote!(#[doc = #doc] #deprecated pub), &module.path[1], |printer| {
             printer.items(self.imports());
             self.declared_items().for_each(|item| printer.item(item));
+            self.print_exports(printer);
             self.print_prompts(printer);
             self.print_partial_views(printer);
             if !module.types.is_empty() {

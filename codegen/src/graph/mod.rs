@@ -7,6 +7,7 @@ mod arrays;
 mod builder;
 mod conjunction;
 mod cycles;
+mod layer;
 mod marks;
 mod mistakes;
 mod objects;
@@ -22,6 +23,7 @@ use bumpalo::Bump;
 pub(crate) use conjunction::{Conjunction, UnionId};
 use driftlock::__private::{Document, Keyword, Literal, NodeId, Table, Types};
 use driftlock::Limits;
+pub(crate) use layer::Layer;
 pub(crate) use subschemas::{all as subschemas_of, in_place};
 pub(crate) use summary::applies_to;
 
@@ -81,10 +83,6 @@ impl<'a> Graph<'a> {
     /// Gives a node other keywords, which accept no type that it did not.
     pub(crate) fn replace(&mut self, node: NodeId, keywords: &'a [Keyword<'a>]) {
         self.nodes[node as usize] = keywords;
-    }
-
-    pub(crate) fn into_nodes(self) -> Vec<&'a [Keyword<'a>]> {
-        self.nodes
     }
 
     /// The nodes as the validator reads them.

@@ -4,6 +4,7 @@ mod companions;
 mod element;
 mod layout;
 mod manifest;
+mod providers;
 mod settings;
 mod version;
 mod version_settings;

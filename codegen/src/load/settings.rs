@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use driftlock::Limits;
+use driftlock::{Limits, Provider};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::providers::ProviderList;
 use super::{ContractFolder, Version, VersionSettings, read_text};
 use crate::diagnostic::{Diagnostic, Level, Lint};
 
@@ -46,6 +47,8 @@ pub(crate) struct Rules {
     pub(crate) reading: Reading,
     pub(crate) limits: Limits,
     pub(crate) has_partial_view: bool,
+    /// Those that have to take it, in order, each once.
+    pub(crate) providers: Vec<Provider>,
     lints: BTreeMap<String, Level>,
 }
 
@@ -67,43 +70,51 @@ impl Rules {
     }
 }
 
-/// The whole file. The first six keys are also those of a [`Section`].
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
-    source: Option<Source>,
-    formats: Option<Formats>,
-    openapi_nullable: Option<bool>,
-    partial_view: Option<bool>,
-    limits: LimitSettings,
-    lints: BTreeMap<Spanned<String>, Level>,
-
-    #[serde(rename = "crate")]
-    pub(crate) runtime_path: Option<Spanned<String>>,
-    pub(crate) derives: Vec<Spanned<String>>,
-    pub(crate) enum_derives: Vec<Spanned<String>>,
-    /// The folder that stands for each URL prefix.
-    pub(crate) urls: BTreeMap<String, PathBuf>,
-    pub(crate) types: TypeSettings,
-    contracts: BTreeMap<Spanned<String>, Section>,
-
-    #[serde(skip)]
-    path: PathBuf,
-    #[serde(skip)]
-    text: String,
+/// Declares a table with the keys that both the folder and a contract can set, and then its own.
+///
+/// `#[serde(flatten)]` would lose the place of each error, and let unknown keys pass.
+macro_rules! with_contract_keys {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($own:tt)* }) => {
+        $(#[$doc])*
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        $visibility struct $name {
+            source: Option<Source>,
+            formats: Option<Formats>,
+            openapi_nullable: Option<bool>,
+            partial_view: Option<bool>,
+            providers: Option<ProviderList>,
+            limits: LimitSettings,
+            lints: BTreeMap<Spanned<String>, Level>,
+            $($own)*
+        }
+    };
 }
 
-/// `[contracts.<name>]`.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Section {
-    source: Option<Source>,
-    formats: Option<Formats>,
-    openapi_nullable: Option<bool>,
-    partial_view: Option<bool>,
-    limits: LimitSettings,
-    lints: BTreeMap<Spanned<String>, Level>,
-    versions: BTreeMap<Spanned<Version>, VersionSettings>,
+with_contract_keys! {
+    /// The whole file.
+    pub(crate) struct Settings {
+        #[serde(rename = "crate")]
+        pub(crate) runtime_path: Option<Spanned<String>>,
+        pub(crate) derives: Vec<Spanned<String>>,
+        pub(crate) enum_derives: Vec<Spanned<String>>,
+        /// The folder that stands for each URL prefix.
+        pub(crate) urls: BTreeMap<String, PathBuf>,
+        pub(crate) types: TypeSettings,
+        contracts: BTreeMap<Spanned<String>, Section>,
+
+        #[serde(skip)]
+        path: PathBuf,
+        #[serde(skip)]
+        text: String,
+    }
+}
+
+with_contract_keys! {
+    /// `[contracts.<name>]`.
+    struct Section {
+        versions: BTreeMap<Spanned<Version>, VersionSettings>,
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -152,6 +163,7 @@ impl Settings {
         let lints = self.lints.iter().chain(&own.lints).map(|(code, &level)| (code.get_ref().clone(), level));
         Rules {
             source: own.source.or(self.source).unwrap_or(Source::Model),
+            providers: self.providers_of(own.providers.as_ref(), own.source),
             reading: Reading {
                 formats: own.formats.or(self.formats).unwrap_or(Formats::Assert),
                 openapi_nullable: own.openapi_nullable.or(self.openapi_nullable).unwrap_or(false),
@@ -170,11 +182,22 @@ impl Settings {
     /// The rules of one version of a contract.
     pub(crate) fn version_rules(&self, contract: &str, version: Version) -> Rules {
         let (own, rules) = (self.version(contract, version), self.rules(Some(contract)));
+        let section = self.contracts.get(contract);
+        let providers = self.providers_of(
+            own.providers.as_ref().or(section.and_then(|section| section.providers.as_ref())),
+            own.source.or(section.and_then(|section| section.source)),
+        );
         let reading = Reading {
             formats: own.formats.unwrap_or(rules.reading.formats),
             openapi_nullable: own.openapi_nullable.unwrap_or(rules.reading.openapi_nullable),
         };
-        Rules { source: own.source.unwrap_or(rules.source), reading, ..rules }
+        Rules { source: own.source.unwrap_or(rules.source), reading, providers, ..rules }
+    }
+
+    /// The folder's `providers` are for what models write, so they pass over what is singled out as a service's.
+    fn providers_of(&self, own: Option<&ProviderList>, own_source: Option<Source>) -> Vec<Provider> {
+        let inherited = self.providers.as_ref().filter(|_| own_source != Some(Source::Service));
+        own.or(inherited).map(ProviderList::in_order).unwrap_or_default()
     }
 
     /// Reports the settings of a contract's versions that cannot apply.

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::providers::ProviderList;
 use super::{Formats, Source};
 
 /// Which part of a version number has to rise.
@@ -37,6 +38,7 @@ pub(crate) struct VersionSettings {
     pub(super) source: Option<Source>,
     pub(super) formats: Option<Formats>,
     pub(super) openapi_nullable: Option<bool>,
+    pub(super) providers: Option<ProviderList>,
 
     /// The note that its users see.
     pub(crate) deprecated: Option<Spanned<String>>,

@@ -10,6 +10,7 @@ mod error;
 mod expr;
 mod interner;
 mod lower;
+mod portable;
 mod program;
 mod subsets;
 mod table;
@@ -24,6 +25,7 @@ use quote::quote;
 
 pub(crate) use error::PatternError;
 use expr::Lowered;
+pub(crate) use portable::{for_grammar, is_common};
 use program::Program;
 
 /// The most bytes that a pattern may have.

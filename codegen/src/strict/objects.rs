@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use driftlock::__private::{Keyword, NodeId, Pattern, Types};
+use driftlock::__private::{Keyword, NodeId, Types};
 
-use crate::graph::{Conjunction, Graph, in_place};
+use crate::graph::{Conjunction, Graph, Layer, in_place};
 use crate::shape::shaping_union;
 
 pub(super) struct Object<'a> {
@@ -34,17 +34,6 @@ pub(super) struct Condition {
     pub(super) node: NodeId,
     /// Whether a document may be valid by failing it, as under `if` or `not`.
     pub(super) is_test: bool,
-}
-
-/// What one schema itself says about keys.
-#[derive(Default)]
-pub(super) struct Layer<'a> {
-    pub(super) declared: &'a [(&'a str, NodeId)],
-    pub(super) properties: HashMap<&'a str, NodeId>,
-    pub(super) patterns: &'a [(&'a Pattern<'a>, NodeId)],
-    pub(super) additional: Option<NodeId>,
-    pub(super) unevaluated: Option<NodeId>,
-    pub(super) required: BTreeSet<&'a str>,
 }
 
 pub(super) struct Objects<'g, 'a> {
@@ -76,31 +65,6 @@ struct Case<'a> {
 impl Object<'_> {
     pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
         self.members.iter().copied().chain(self.conditions.iter().map(|condition| condition.node))
-    }
-}
-
-impl<'a> Layer<'a> {
-    fn new(keywords: &[Keyword<'a>]) -> Self {
-        let mut layer = Self::default();
-        for keyword in keywords {
-            match *keyword {
-                Keyword::Members { properties, patterns, additional } => {
-                    (layer.declared, layer.patterns, layer.additional) = (properties, patterns, additional);
-                    layer.properties = properties.iter().copied().collect();
-                }
-                Keyword::Required(keys) => layer.required = keys.iter().copied().collect(),
-                Keyword::UnevaluatedProperties(node) => layer.unevaluated = Some(node),
-                _ => {}
-            }
-        }
-        layer
-    }
-
-    /// The schemas that it applies to the value under `key`.
-    pub(super) fn schemas_of(&self, key: &str) -> Vec<NodeId> {
-        let matching = self.patterns.iter().filter(|(pattern, _)| pattern.is_match(key)).map(|&(_, node)| node);
-        let nodes: Vec<_> = self.properties.get(key).copied().into_iter().chain(matching).collect();
-        if nodes.is_empty() { self.additional.into_iter().collect() } else { nodes }
     }
 }
 

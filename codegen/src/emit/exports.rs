@@ -1,0 +1,32 @@
+//! The root type's constant for each provider, such as `Triage::OPENAI`.
+
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::print::Printer;
+use super::wire::quoted;
+use crate::export::constant_name;
+use crate::identifier::ident;
+
+impl Emitter<'_, '_> {
+    pub(super) fn print_exports(&self, printer: &mut Printer) {
+        let Some((contract, root)) = &self.model[self.module].contract else { return };
+        let runtime = &self.options.runtime;
+        let constants = self.options.exports.of(contract).iter().map(|exported| {
+            let doc = format!(" This contract as `{}` takes it.", exported.provider);
+            let name = ident(&constant_name(exported.provider));
+            let provider = format_ident!("{}", format!("{:?}", exported.provider));
+            let (schema, request, is_wrapped) =
+                (quoted(&exported.schema), quoted(&exported.request), exported.is_wrapped);
+            quote! {
+                #[doc = #doc]
+                pub const #name: #runtime::Export<Self> =
+                    #runtime::Export::new(#runtime::Provider::#provider, #schema, #request, #is_wrapped);
+            }
+        });
+        if constants.len() > 0 {
+            let root = ident(self.model.name_in(self.module, *root));
+            printer.items(quote!(impl #root { #(#constants)* }));
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Writes the cases of one form.
+
+use std::collections::{HashMap, HashSet};
+
+use driftlock::__private::{Literal, Types};
+
+use super::tally::Measure;
+use super::{Members, Writer};
+use crate::export::Refusal;
+use crate::export::dialect::{Anything, Enums, Nullable, Objects};
+use crate::export::form::{Case, Constraint, Content, Form, Property, Slot};
+use crate::load::Element;
+
+const USE_FIX: &str = "for a `model` contract, `cargo driftlock fix` makes that edit";
+
+fn type_name(types: Types) -> Literal<'static> {
+    Literal::String(types.names().next().unwrap_or("null"))
+}
+
+impl<'a> Writer<'_, 'a> {
+    pub(super) fn cases(
+        &mut self,
+        form: &Form<'a>,
+        place: &'a Element<'a>,
+        moved: &mut Vec<Constraint<'a>>,
+    ) -> Result<Members<'a>, Refusal> {
+        if form.is_untyped && self.dialect.anything == Anything::Refused {
+            let message = format!("{} needs a type for every value, and this allows any", self.dialect.name);
+            let help = "give it a `type`, or its list `items`; free-form data can travel as a string";
+            return Err(place.error("provider_untyped", message).help(help).into());
+        }
+        if self.dialect.enums == Enums::MixedAndCaseless {
+            self.check_letter_case(form, place)?;
+            if let Some(values) = mixed_values(form) {
+                return Ok(vec![self.enumeration(&values, place)?]);
+            }
+        }
+        match &form.cases[..] {
+            // Only a cycle leads to a form that nothing fits, so any schema will do.
+            [] => Ok(vec![("type", type_name(Types::NULL))]),
+            [only] => self.case(only, place, moved),
+            [scalar @ Case { content: Content::Scalar, .. }, Case { types: Types::NULL, .. }]
+                if self.dialect.nullable == Nullable::TypeList =>
+            {
+                let mut members = self.case(scalar, place, moved)?;
+                members[0].1 = self.list(&[type_name(scalar.types), type_name(Types::NULL)]);
+                self.tally.add(Measure::Unions, 1, place);
+                Ok(members)
+            }
+            cases => {
+                let branches = cases.iter().map(|case| self.case(case, place, moved)).collect::<Result<_, _>>()?;
+                Ok(self.any_of(branches, place))
+            }
+        }
+    }
+
+    pub(super) fn case(
+        &mut self,
+        case: &Case<'a>,
+        place: &'a Element<'a>,
+        moved: &mut Vec<Constraint<'a>>,
+    ) -> Result<Members<'a>, Refusal> {
+        let mut members = vec![("type", type_name(case.types))];
+        match &case.content {
+            Content::Branch(slot) => return self.schema(*slot),
+            Content::Anything => return Ok(self.anything(place)),
+            Content::Scalar => {}
+            Content::Values(_) if case.types == Types::BOOLEAN && self.dialect.enums == Enums::StringsAndNumbers => {}
+            Content::Values(values) => return Ok(vec![members[0], self.enumeration(values, place)?]),
+            Content::Items { prefix, rest } => {
+                self.inside(place, |this| this.items(prefix, *rest, place, &mut members))?;
+            }
+            Content::Members { properties, rest } => {
+                self.inside(place, |this| this.properties(properties, *rest, place, &mut members))?;
+            }
+        }
+        self.constrain(case, &mut members, moved);
+        Ok(members)
+    }
+
+    fn inside(
+        &mut self,
+        place: &'a Element<'a>,
+        write: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        self.level += 1;
+        self.tally.add(Measure::Depth, self.level, place);
+        write(self)?;
+        self.level -= 1;
+        Ok(())
+    }
+
+    fn anything(&mut self, place: &'a Element<'a>) -> Members<'a> {
+        if self.dialect.anything != Anything::EveryType {
+            return Vec::new();
+        }
+        let of = |(name, types): (&'static str, Types)| {
+            let is_open = types == Types::OBJECT && self.dialect.has("additionalProperties");
+            let open = is_open.then_some(("additionalProperties", Literal::Bool(true)));
+            [("type", Literal::String(name))].into_iter().chain(open).collect()
+        };
+        let branches = Types::NAMED.into_iter().filter(|&(_, types)| types != Types::INTEGER).map(of).collect();
+        self.any_of(branches, place)
+    }
+
+    fn enumeration(
+        &mut self,
+        values: &[Literal<'a>],
+        place: &'a Element<'a>,
+    ) -> Result<(&'a str, Literal<'a>), Refusal> {
+        let length =
+            |value: &Literal<'_>| value.as_str().map_or_else(|| value.to_string().len(), |text| text.chars().count());
+        let characters = values.iter().map(length).sum();
+        if let Some((many, limit)) =
+            self.dialect.long_enum.filter(|&(many, limit)| values.len() > many && characters > limit)
+        {
+            let name = self.dialect.name;
+            let message = format!(
+                "{name} takes at most {limit} characters in an enum of over {many} values; this has {characters}"
+            );
+            return Err(place.error("provider_limit", message).help("shorten the values, or list fewer").into());
+        }
+        self.spend(characters + values.len(), place)?;
+        self.tally.add(Measure::EnumValues, values.len(), place);
+        self.tally.add(Measure::Characters, characters, place);
+        Ok(("enum", self.list(values)))
+    }
+
+    fn items(
+        &mut self,
+        prefix: &[Slot<'a>],
+        rest: Option<Slot<'a>>,
+        place: &'a Element<'a>,
+        members: &mut Members<'a>,
+    ) -> Result<(), Refusal> {
+        let mut mixed: Vec<_> = prefix.iter().copied().chain(rest).collect();
+        if !prefix.is_empty() && self.dialect.has("prefixItems") {
+            let schemas = mixed.drain(..prefix.len()).map(|slot| self.schema(slot).map(|schema| self.object(&schema)));
+            let schemas = schemas.collect::<Result<Vec<_>, _>>()?;
+            members.push(("prefixItems", self.list(&schemas)));
+            if mixed.is_empty() {
+                return Ok(());
+            }
+        }
+        if let Some(&anything) = mixed.iter().find(|&&slot| self.forms[slot].is_anything()) {
+            mixed = vec![anything];
+        }
+        let mut seen = HashSet::new();
+        mixed.retain(|slot| seen.insert(slot.form));
+        let mut schemas = mixed.into_iter().map(|slot| self.schema(slot)).collect::<Result<Vec<_>, _>>()?;
+        let items = match schemas.len() {
+            // The list has to be empty, but providers want `items` all the same.
+            0 => vec![("type", type_name(Types::NULL))],
+            1 => schemas.remove(0),
+            _ => self.any_of(schemas, place),
+        };
+        members.push(("items", self.object(&items)));
+        Ok(())
+    }
+
+    fn properties(
+        &mut self,
+        properties: &[Property<'a>],
+        rest: Option<Slot<'a>>,
+        place: &'a Element<'a>,
+        members: &mut Members<'a>,
+    ) -> Result<(), Refusal> {
+        self.check_keys(properties, rest, place)?;
+        let mut schemas = Members::new();
+        for &Property { key, value, is_required } in properties {
+            self.spend(2 * key.len(), value.place)?;
+            self.tally.add(Measure::Properties, 1, value.place);
+            self.tally.add(Measure::Optional, (!is_required).into(), value.place);
+            self.tally.add(Measure::Characters, key.chars().count(), value.place);
+            let schema = self.schema(value)?;
+            schemas.push((key, self.object(&schema)));
+        }
+        if rest.is_none() || !properties.is_empty() {
+            // Some providers take the order of the output from `properties`, and some from `required`.
+            let required = properties.iter().filter(|property| property.is_required);
+            let required: Vec<_> = required.map(|property| Literal::String(property.key)).collect();
+            members.extend([("properties", self.object(&schemas)), ("required", self.list(&required))]);
+        }
+        // It is always spelt out, since grammars take an object without it as closed.
+        if self.dialect.has("additionalProperties") {
+            let additional = match rest {
+                Some(slot) if !self.forms[slot].is_anything() => {
+                    self.schema(slot).map(|schema| self.object(&schema))?
+                }
+                _ => Literal::Bool(rest.is_some()),
+            };
+            members.push(("additionalProperties", additional));
+        }
+        Ok(())
+    }
+
+    fn check_keys(
+        &self,
+        properties: &[Property<'a>],
+        rest: Option<Slot<'a>>,
+        place: &Element<'a>,
+    ) -> Result<(), Refusal> {
+        let name = self.dialect.name;
+        if let Some(rest) = rest.filter(|_| self.dialect.objects != Objects::Any) {
+            let is_map = properties.is_empty() || !self.forms[rest].is_anything();
+            let what = if is_map { "a map" } else { "open" };
+            let message = format!("{name} takes only objects whose keys are all listed, and this one is {what}");
+            let error = if is_map { rest.place } else { place }.error("provider_open_object", message);
+            let error = error.help("list its keys under `properties`, and write `\"additionalProperties\": false`");
+            let other = if is_map { "or make it a list of objects, each with a key and a value" } else { USE_FIX };
+            return Err(error.help(other).into());
+        }
+        match properties.iter().find(|property| !property.is_required) {
+            Some(Property { key, value, .. }) if self.dialect.objects == Objects::Complete => {
+                let error = value
+                    .place
+                    .error("provider_optional", format!("{name} takes no optional property, and `{key}` is one"));
+                Err(error.help("add it to `required`, and allow null if it may have no value").help(USE_FIX).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses values that a change of letter case would turn into each other, since no check could notice that.
+    fn check_letter_case(&self, form: &Form<'a>, place: &Element<'a>) -> Result<(), Refusal> {
+        let branches = form.cases.iter().filter_map(|case| match case.content {
+            Content::Branch(slot) => Some(&self.forms[slot]),
+            _ => None,
+        });
+        let mut seen = HashMap::new();
+        for outer in branches.chain([form]) {
+            let tags = outer.properties().unwrap_or_default().iter();
+            let tags = tags.map(|property| (Some(property.key), &self.forms[property.value]));
+            for (key, inner) in tags.chain([(None, outer)]) {
+                for text in listed(inner).filter_map(Literal::as_str) {
+                    if let Some(other) = seen.insert((key, text.to_lowercase()), text).filter(|&other| other != text) {
+                        let name = self.dialect.name;
+                        let message =
+                            format!("{name} may change the case of a value, and so turn `{other}` into `{text}`");
+                        let help = "give them names that differ in more than case";
+                        return Err(place.error("provider_letter_case", message).help(help).into());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn listed<'f, 'a>(form: &'f Form<'a>) -> impl Iterator<Item = &'f Literal<'a>> {
+    form.cases.iter().flat_map(|case| if let Content::Values(values) = &case.content { &values[..] } else { &[] })
+}
+
+/// All the values of a form, if it lists values of several types and has nothing else.
+fn mixed_values<'a>(form: &Form<'a>) -> Option<Vec<Literal<'a>>> {
+    listed(form).next().filter(|_| form.cases.len() > 1)?;
+    let values = form.cases.iter().map(|case| match (&case.content, case.types) {
+        (Content::Values(values), _) => Some(&values[..]),
+        (Content::Scalar, Types::NULL) => Some(&[Literal::Null][..]),
+        (Content::Scalar, Types::BOOLEAN) => Some(&[Literal::Bool(true), Literal::Bool(false)][..]),
+        _ => None,
+    });
+    Some(values.collect::<Option<Vec<_>>>()?.concat())
+}
