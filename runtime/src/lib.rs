@@ -70,6 +70,7 @@ pub mod __private {
     pub use crate::mask::Masked;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
     pub use crate::rejection::Printable;
+    pub use crate::reply::from_wrapped_json;
     pub use crate::rules::Quoting;
     pub use crate::suggest::nearest;
     pub use crate::table::*;

@@ -14,6 +14,7 @@ use self::find::{Answer, Shortcut, find, may_be_own_schema};
 pub use self::partial_view::PartialView;
 pub use self::repair::{Repair, RepairKind};
 pub use self::stream::{Event, Item, Mode, Stream};
+pub use self::wrapped::from_wrapped_json;
 pub(crate) use self::wrapped::read_wrapped;
 use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
 use crate::table::Node;

@@ -1,7 +1,7 @@
 //! Replies that hold their answer as `{"value": ...}`, because the provider refused the contract's root.
 
 use super::{Reply, from_reply, read};
-use crate::codec::decode_unlocated;
+use crate::codec::{decode_at, decode_unlocated};
 use crate::export::WRAPPER_KEY;
 use crate::table::{Keyword, Node, Table, Types};
 use crate::text::{View, narrow};
@@ -37,6 +37,25 @@ impl Node<'_> {
     }
 }
 
+/// Reads strict JSON that has a document inside a wrapper, as the arguments of a tool may.
+///
+/// # Errors
+///
+/// When the wrapper is missing, or [`Contract::from_json`] refuses what it holds.
+pub fn from_wrapped_json<T: Contract>(text: &str) -> Result<T, Rejection> {
+    // The usual spelling needs no second pass.
+    let tokens = ["{", "\"", WRAPPER_KEY, "\"", ":"];
+    let usual = tokens.iter().try_fold(text, |rest, token| rest.strip_prefix(token));
+    if let Some((value, end)) = usual.and_then(|rest| decode_at(text, text.len() - rest.len(), &T::LIMITS))
+        && text.get(end..) == Some("}")
+        && text.len() <= T::LIMITS.max_bytes()
+    {
+        return Ok(value);
+    }
+    with_wrapper(T::NODE, |wrapper| unwrap(wrapper, text, |json| decode_unlocated(json, &T::LIMITS)))
+        .map_err(|rejection| rejection.located_in(text))
+}
+
 /// Hands what the wrapper holds to `decode` as strict JSON, and moves its issues to the raw text.
 pub(crate) fn read_wrapped<T>(
     root: Node<'_>,
@@ -44,6 +63,11 @@ pub(crate) fn read_wrapped<T>(
     decode: impl FnOnce(&str) -> Result<T, Rejection>,
 ) -> Result<Reply<T>, Rejection> {
     // The search for the answer goes by the schema, so it gets the one that the model was given.
+    with_wrapper(root, |wrapper| read(wrapper, text, |json| unwrap(wrapper, json, decode)))
+}
+
+/// Lends out the schema of a wrapper around `root`.
+fn with_wrapper<R>(root: Node<'_>, borrow: impl FnOnce(Node<'_>) -> R) -> R {
     let Table { nodes, limits, .. } = *root.table;
     let (wrapper_id, never_id) = (narrow(nodes.len()), narrow(nodes.len() + 1));
     let keywords = [
@@ -52,15 +76,15 @@ pub(crate) fn read_wrapped<T>(
         Keyword::Required(&[WRAPPER_KEY]),
     ];
     let nodes = &[nodes, &[&keywords, &[Keyword::Never]]].concat();
-    let table = Table { nodes, limits: limits.with_max_depth(limits.max_depth() + 1), ..*root.table };
-    let wrapper = table.node(wrapper_id);
+    borrow(Table { nodes, limits: limits.with_max_depth(limits.max_depth() + 1), ..*root.table }.node(wrapper_id))
+}
 
-    read(wrapper, text, |json| {
-        let document = table.parse(json)?;
-        let is_alone = matches!(document.root().view(), View::Object(members) if members.len() == 1);
-        match document.root().get(WRAPPER_KEY).filter(|_| is_alone) {
-            Some(inner) => decode(inner.source()).map_err(|rejection| rejection.moved(|at| at + inner.span().start)),
-            None => Err(table.reject(Validator::new(&table).issues(wrapper_id, document.root()))),
-        }
-    })
+fn unwrap<T>(wrapper: Node<'_>, json: &str, decode: impl FnOnce(&str) -> Result<T, Rejection>) -> Result<T, Rejection> {
+    let table = wrapper.table;
+    let document = table.parse(json)?;
+    let is_alone = matches!(document.root().view(), View::Object(members) if members.len() == 1);
+    match document.root().get(WRAPPER_KEY).filter(|_| is_alone) {
+        Some(inner) => decode(inner.source()).map_err(|rejection| rejection.moved(|at| at + inner.span().start)),
+        None => Err(table.reject(Validator::new(table).issues(wrapper.id, document.root()))),
+    }
 }
