@@ -4,11 +4,13 @@
 
 mod api;
 mod failure;
+pub mod ledger;
 mod problem;
 mod recovery;
 mod request;
 mod response;
 mod tool_call;
+pub mod tools;
 mod usage;
 
 pub use failure::{Cut, ErrorKind, Failure, ProviderError};

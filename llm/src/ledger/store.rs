@@ -1,0 +1,77 @@
+//! The few things that the ledger asks of a database. Each is one atomic statement.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::LedgerError;
+
+pub(super) type Answer<'a, T> = BoxFuture<'a, Result<T, LedgerError>>;
+
+/// The call that a record is about.
+pub(crate) struct Entry<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) tenant: &'a str,
+    pub(crate) tool: &'a str,
+    pub(crate) version: &'a str,
+    pub(crate) arguments_digest: &'a str,
+    /// How long its record is safe from pruning.
+    pub(crate) keep_for: Duration,
+}
+
+/// What the ledger holds for one key.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(super) id: String,
+    pub(super) tenant: String,
+    pub(super) tool: String,
+    pub(super) arguments_digest: String,
+    pub(super) state: State,
+    pub(crate) attempt: u32,
+    /// When that attempt began. With its number, it tells the attempt from any other, even after pruning.
+    pub(super) started_at: i64,
+    pub(crate) age: Duration,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum State {
+    /// An attempt is within its lease.
+    Running,
+    /// An attempt failed in a way that says nothing of its effect, or its lease ran out.
+    Unknown,
+    /// No attempt has had an effect, so the key is free.
+    Free,
+    /// The effect has happened. It has no result if that broke its contract.
+    Done(Option<String>),
+}
+
+/// How an attempt ended without a result.
+#[derive(Clone, Copy)]
+pub(crate) enum Ending {
+    NoEffect,
+    Unknown,
+}
+
+pub(super) trait Store: Send + Sync {
+    fn read<'a>(&'a self, id: &'a str) -> Answer<'a, Option<Record>>;
+
+    /// Starts the attempt after `last`. False if the record has moved on since `last` was read.
+    fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Answer<'a, bool>;
+
+    /// Records that the effect has happened, whichever attempt is the latest. The first result stays.
+    fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Answer<'a, bool>;
+
+    /// Ends an attempt. False if there is a later one, or a result.
+    fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Answer<'a, bool>;
+
+    /// The records whose state is unknown, oldest first.
+    fn unknown(&self, limit: u32) -> Answer<'_, Vec<Record>>;
+
+    /// Deletes the settled records that have not changed for `age`, and counts them.
+    fn prune(&self, age: Duration) -> Answer<'_, u64>;
+
+    fn close(&self) -> BoxFuture<'_, ()>;
+
+    /// The timer of the runtime that the database's driver needs anyway.
+    fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()>;
+}

@@ -1,0 +1,80 @@
+//! How a handler says that it did not succeed.
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+
+pub(super) type Source = Box<dyn Error + Send + Sync>;
+
+/// Why a handler did not succeed.
+///
+/// `?` makes one from any error. Its text never reaches the model, and for a tool that writes it
+/// means that the outcome is unknown: a request that timed out may still have taken effect.
+pub struct Failure(pub(super) Fault);
+
+pub(super) enum Fault {
+    Declined(Cow<'static, str>),
+    NoEffect(Source),
+    Error(Source),
+    Panic,
+    TimeOut,
+}
+
+impl Failure {
+    /// Nothing was done, for a reason that the model is told, such as "the order has been shipped".
+    pub fn declined(reason: impl Into<Cow<'static, str>>) -> Self {
+        Self(Fault::Declined(reason.into()))
+    }
+
+    /// An error after which it is certain that nothing was done, so that the call may be made again.
+    pub fn no_effect(error: impl Into<Source>) -> Self {
+        Self(Fault::NoEffect(error.into()))
+    }
+}
+
+impl<E: Into<Source>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(Fault::Error(error.into()))
+    }
+}
+
+/// Shows only the kind, since an error's text may quote arguments.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.0 {
+            Fault::Declined(_) => "declined",
+            Fault::NoEffect(_) => "no effect",
+            Fault::Error(_) => "error",
+            Fault::Panic => "panic",
+            Fault::TimeOut => "time-out",
+        };
+        f.debug_tuple("Failure").field(&kind).finish()
+    }
+}
+
+impl Fault {
+    /// The error behind it, for the program.
+    pub(super) fn into_source(self) -> Source {
+        match self {
+            Self::NoEffect(source) | Self::Error(source) => source,
+            Self::Declined(reason) => reason.into(),
+            Self::Panic => "the handler panicked".into(),
+            Self::TimeOut => "the handler did not finish within the ledger's lease".into(),
+        }
+    }
+}
+
+/// Runs a part of a handler, and makes a fault of its panic.
+#[inline]
+pub(super) async fn guarded<T, F>(start: impl FnOnce() -> F) -> Result<T, Fault>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
+    match AssertUnwindSafe(async { start().await }).catch_unwind().await {
+        Ok(result) => result.map_err(|failure| failure.0),
+        Err(_) => Err(Fault::Panic),
+    }
+}

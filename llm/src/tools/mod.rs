@@ -1,0 +1,41 @@
+//! Tool calls: the model proposes, and the program decides.
+//!
+//! The settings name tools and tool sets, and the build step makes a module for each set. A program
+//! implements [`Handle`] for each tool, and [`Idempotent`] for each one that writes. For each request
+//! it makes an [`Offer`], which gives the definitions to send and runs the calls that come back.
+//!
+//! A [`Call`] passes up to four [gates](Gate), and whatever happens to it, it ends as an [`Outcome`]
+//! that can go back to the model.
+
+mod call;
+mod canonical;
+mod confirmation;
+mod execute;
+mod failure;
+mod handle;
+mod marking;
+mod offer;
+mod once;
+mod outcome;
+mod report;
+mod results;
+mod security;
+mod set;
+mod tool;
+
+pub use call::{Call, Confirmed, Passed, Scoped, Shaped};
+pub use confirmation::{Confirmation, Pending, StoredError};
+pub use failure::Failure;
+pub use handle::{Attempt, Cleared, Decision, Finding, Handle, Idempotent, Key, Principal, Session};
+pub use offer::Offer;
+pub use outcome::Outcome;
+pub use report::{ArgumentIssue, Course, Gate, Report, Status};
+pub use set::{Dispatch, Includes, ToolSet};
+pub use tool::{Risk, Tool, ToolInfo, risk};
+
+/// Support for generated code. Not a stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::set::{Definition, Errand, Proposal, Structured};
+    pub use super::tool::ResultForm;
+}

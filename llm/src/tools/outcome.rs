@@ -1,0 +1,218 @@
+//! The end of a call.
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::fmt;
+
+use driftlock::Rejection;
+use serde_json::{Value, json};
+
+use super::failure::{Fault, Source};
+use super::{ArgumentIssue, Course, Gate, Pending, Principal, Report, Status, ToolInfo, marking, security};
+use crate::ToolCall;
+
+/// How many bytes of an issue's path the model is shown. Its keys are the model's own.
+const MAX_PATH_LENGTH: usize = 256;
+
+/// What became of one call, good or bad. Every outcome has to go back to the model.
+///
+/// `Debug` and `Display` show its [`report`](Self::report), which holds no arguments and no result.
+#[must_use = "the model is owed a result for every call"]
+pub struct Outcome(Box<Details>);
+
+struct Details {
+    id: Option<String>,
+    /// As the model wrote it.
+    name: Cow<'static, str>,
+    tool: Option<ToolInfo>,
+    course: Course,
+    status: Status,
+    body: Body,
+}
+
+pub(super) enum Body {
+    Nothing,
+    /// Compact JSON.
+    Result(String),
+    Offered(Vec<&'static str>),
+    Issues(Rejection),
+    Pending(Pending),
+    Reason(Cow<'static, str>),
+    Error(Source),
+}
+
+/// A call of a known tool, which its outcome is addressed to.
+#[derive(Clone, Copy)]
+pub(super) struct Address<'a> {
+    pub(super) id: Option<&'a str>,
+    pub(super) tool: ToolInfo,
+}
+
+impl Address<'_> {
+    pub(super) fn ended(self, course: Course, status: Status, body: Body) -> Outcome {
+        let (id, name) = (self.id.map(str::to_owned), self.tool.name.into());
+        Outcome(Box::new(Details { id, name, tool: Some(self.tool), course, status, body }))
+    }
+
+    pub(super) fn stopped(self, gate: Gate, status: Status, body: Body) -> Outcome {
+        self.ended(Course::Stopped(gate), status, body)
+    }
+
+    pub(super) fn denied(self, gate: Gate, status: Status, reason: &'static str, who: Principal<'_>) -> Outcome {
+        security::denied(self.tool, gate, status, reason, Some(who));
+        self.stopped(gate, status, Body::Nothing)
+    }
+
+    /// For a fault that has left nothing behind.
+    pub(super) fn failed(self, course: Course, fault: Fault) -> Outcome {
+        match fault {
+            Fault::Declined(reason) => self.ended(course, Status::Declined, Body::Reason(reason)),
+            fault => self.ended(course, Status::Failed, Body::Error(fault.into_source())),
+        }
+    }
+
+    /// For work that has been done. `result` is its JSON, unless that broke the result contract.
+    pub(super) fn done(self, course: Course, result: Result<String, Source>) -> Outcome {
+        match result {
+            Ok(json) => self.ended(course, Status::Ok, Body::Result(json)),
+            Err(error) => self.ended(course, Status::InvalidResult, Body::Error(error)),
+        }
+    }
+}
+
+impl Outcome {
+    pub(super) fn unknown_tool(call: &ToolCall, offered: Vec<&'static str>) -> Self {
+        Self(Box::new(Details {
+            id: call.id.clone(),
+            name: call.name.clone().into(),
+            tool: None,
+            course: Course::Stopped(Gate::Offer),
+            status: Status::UnknownTool,
+            body: Body::Offered(offered),
+        }))
+    }
+
+    /// The provider's id of the call, if it had one.
+    #[must_use]
+    pub fn call_id(&self) -> Option<&str> {
+        self.0.id.as_deref()
+    }
+
+    pub(super) fn called_name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// How the call ended.
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.0.status
+    }
+
+    /// How far the call got.
+    #[must_use]
+    pub fn course(&self) -> Course {
+        self.0.course
+    }
+
+    /// What became of the call, for logs and metrics.
+    #[must_use]
+    pub fn report(&self) -> Report {
+        let issues = self.rejection().map_or(&[][..], Rejection::issues).iter();
+        let issues = issues.map(|issue| ArgumentIssue { path: issue.schema_path(), code: issue.code() });
+        Report { tool: self.0.tool, course: self.0.course, status: self.0.status, issues: issues.collect() }
+    }
+
+    /// The result as JSON text, without its marking. For a tool with no result contract, it is a JSON string.
+    #[must_use]
+    pub fn result_json(&self) -> Option<&str> {
+        if let Body::Result(json) = &self.0.body { Some(json) } else { None }
+    }
+
+    /// What a person has to confirm, if the status is [`NeedsConfirmation`](Status::NeedsConfirmation).
+    #[must_use]
+    pub fn pending(&self) -> Option<&Pending> {
+        if let Body::Pending(pending) = &self.0.body { Some(pending) } else { None }
+    }
+
+    /// What is wrong with the arguments, if the status is [`InvalidArguments`](Status::InvalidArguments).
+    #[must_use]
+    pub fn rejection(&self) -> Option<&Rejection> {
+        if let Body::Issues(rejection) = &self.0.body { Some(rejection) } else { None }
+    }
+
+    /// The error of the handler, of the ledger or of the result contract. The model is never shown it.
+    #[must_use]
+    pub fn error(&self) -> Option<&(dyn Error + Send + Sync + 'static)> {
+        if let Body::Error(error) = &self.0.body { Some(&**error) } else { None }
+    }
+
+    /// What the model reads: the result, marked as outside content, or else a JSON object that says what went wrong.
+    #[must_use]
+    pub fn text(&self) -> String {
+        match self.result_json() {
+            Some(json) => marking::outside_content(&self.0.name, json),
+            None => marking::inert(&self.explanation().to_string()),
+        }
+    }
+
+    pub(super) fn explanation(&self) -> Value {
+        let (error, message) = wording(self.0.status);
+        let mut explanation = json!({"error": error, "message": message});
+        match &self.0.body {
+            Body::Offered(names) => explanation["tools"] = json!(names),
+            Body::Reason(reason) => explanation["reason"] = json!(reason),
+            Body::Issues(rejection) => {
+                let issues = rejection.issues().iter().map(|issue| {
+                    let path = &issue.path()[..issue.path().floor_char_boundary(MAX_PATH_LENGTH)];
+                    json!({"path": path, "code": issue.code().as_str(), "message": issue.message()})
+                });
+                explanation["issues"] = issues.collect();
+            }
+            Body::Nothing | Body::Result(_) | Body::Pending(_) | Body::Error(_) => {}
+        }
+        explanation
+    }
+}
+
+/// The kind of error that the model is told of, and what it should do.
+fn wording(status: Status) -> (&'static str, &'static str) {
+    match status {
+        Status::UnknownTool | Status::NotOffered => ("unknown_tool", "There is no such tool. Use only those listed."),
+        Status::InvalidArguments => ("invalid_arguments", "Nothing was done. Correct the arguments and call again."),
+        Status::Forbidden | Status::ConfirmationMismatch => {
+            ("forbidden", "This call is not allowed. Do not retry it, or seek another way to the same end.")
+        }
+        Status::Refused => ("forbidden", "A person has refused this call. Do not retry it."),
+        Status::NeedsConfirmation => {
+            ("needs_confirmation", "Nothing has been done yet. A person has to confirm this call. Do not repeat it.")
+        }
+        Status::ConfirmationExpired => ("failed", "The confirmation has expired, so this call was not run."),
+        Status::KeyReused => ("failed", "Nothing was done, because this was already requested with other arguments."),
+        Status::Declined => ("failed", "Nothing was done."),
+        Status::Failed | Status::LedgerUnavailable => ("failed", "The tool could not run. It may work later."),
+        Status::Ok | Status::InvalidResult => {
+            ("result_withheld", "The tool did its work, but its result cannot be shown. Do not repeat the call.")
+        }
+        Status::InProgress | Status::OutcomeUnknown => (
+            "outcome_unknown",
+            "This may or may not have taken effect. Say so, and do not try to bring it about in another way.",
+        ),
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Outcome").field(&self.report()).finish()
+    }
+}
+
+/// Reads as `refund 1.0.0: forbidden (stopped at scope)`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(ToolInfo { name, version, .. }) = self.0.tool {
+            write!(f, "{name} {version}: ")?;
+        }
+        let stopped = if matches!(self.0.course, Course::Stopped(_)) { "stopped at " } else { "" };
+        write!(f, "{} ({stopped}{})", self.0.status, self.0.course.as_str())
+    }
+}
