@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod input;
 mod output;
+mod progress;
 
 use std::io;
 use std::process::ExitCode;

@@ -1,7 +1,8 @@
-//! Messages for people. They go to standard error, in colour only on a terminal.
+//! Results go to standard output. Messages for people go to standard error, in colour only on a terminal.
 
-use std::fmt::Display;
-use std::io::Write;
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 use driftlock::__private::Printable;
@@ -9,6 +10,36 @@ use driftlock_build::{Colour, Diagnostic, Severity};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// Prints the result of work that is done. A reader that has gone away does not change the exit status.
+pub(crate) fn result(text: impl Display) -> io::Result<()> {
+    match io::stdout().write_all(text.to_string().as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Prints a result that is one line of JSON.
+pub(crate) fn json(value: impl Display) -> io::Result<()> {
+    result(format_args!("{}\n", printable_json(&value.to_string())))
+}
+
+/// The same JSON, with an escape for each character that JSON leaves alone and a terminal acts on.
+pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
+    let is_active = |character: char| character > '~' && Printable::escapes(character);
+    if (json.is_ascii() && !json.contains('\x7f')) || !json.contains(is_active) {
+        return json.into();
+    }
+    let mut escaped = String::new();
+    for character in json.chars() {
+        if is_active(character) {
+            _ = write!(escaped, "\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}
 
 fn say(text: impl Display) {
     // With standard error closed there is nobody left to tell.

@@ -28,6 +28,7 @@ pub struct Schema<'a> {
     /// That of its contract, or else of its file.
     name: String,
     title: String,
+    is_a_version: bool,
     limits: Limits,
     graph: Graph<'a>,
     marks: Vec<Mark>,
@@ -57,9 +58,23 @@ impl<'a> Schema<'a> {
         let (graph, mut registry) = builder.finish();
         registry.diagnostics.extend(own.findings(&graph, root));
 
-        let Surroundings { name, title, rules, .. } = own;
-        let schema = root.map(|root| Self { name, title, limits: rules.limits, marks: graph.marks(), graph, root });
+        let Surroundings { name, title, is_a_version, rules, .. } = own;
+        let schema = root.map(|root| Self {
+            name,
+            title,
+            is_a_version,
+            limits: rules.limits,
+            marks: graph.marks(),
+            graph,
+            root,
+        });
         Checked::new(schema, registry.diagnostics, registry.inputs)
+    }
+
+    /// The contract that it is a version of, if it is named and placed as one.
+    #[must_use]
+    pub fn contract(&self) -> Option<&str> {
+        self.is_a_version.then_some(&self.name)
     }
 
     /// How much input is read.
@@ -115,6 +130,7 @@ pub(crate) struct Surroundings {
     pub(crate) rules: Rules,
     name: String,
     title: String,
+    is_a_version: bool,
 }
 
 impl Surroundings {
@@ -138,7 +154,14 @@ impl Surroundings {
         rules.reading.formats = options.formats.unwrap_or(rules.reading.formats);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = contract.filter(|_| version.is_some()).unwrap_or(&stem).to_owned();
-        Ok(Self { folder: folder.to_owned(), settings, rules, name, title })
+        Ok(Self {
+            folder: folder.to_owned(),
+            settings,
+            rules,
+            name,
+            title,
+            is_a_version: contract.and(version).is_some(),
+        })
     }
 
     /// The lints on what `root` reaches, and the formats that this build cannot check.

@@ -5,8 +5,10 @@
 mod api;
 mod failure;
 pub mod ledger;
+mod lines;
 mod problem;
 mod recovery;
+pub mod replay;
 mod request;
 mod response;
 mod tool_call;
@@ -20,3 +22,9 @@ pub use request::{Request, Turn};
 pub use response::{Answer, EventStream, Response};
 pub use tool_call::ToolCall;
 pub use usage::Usage;
+
+/// Support for driftlock's own crates. Not a stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::lines::{Batches, Lines};
+}

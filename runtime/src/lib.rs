@@ -69,13 +69,13 @@ pub mod __private {
     pub use crate::json_schema::*;
     pub use crate::mask::Masked;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
-    pub use crate::rejection::Printable;
+    pub use crate::rejection::{Printable, pointer};
     pub use crate::reply::from_wrapped_json;
     pub use crate::rules::Quoting;
     pub use crate::suggest::nearest;
     pub use crate::table::*;
     pub use crate::text::*;
-    pub use crate::validate::possible_schemas_at;
+    pub use crate::validate::{Place, possible_schemas_at};
     pub use crate::{__impl_label as impl_label, __impl_serde as impl_serde, __require_idn as require_idn};
 
     /// A slot that decoding may have left empty.

@@ -29,12 +29,12 @@ impl Table<'_> {
     }
 
     /// The strongest mark among all the subschemas of one place.
-    fn mark_of(&self, nodes: &[NodeId]) -> Mark {
+    pub(crate) fn mark_of(&self, nodes: &[NodeId]) -> Mark {
         nodes.iter().filter_map(|&node| self.marks.get(node as usize)).copied().max().unwrap_or(Mark::None)
     }
 
     /// Whether a place has no schema, or one that allows no value.
-    fn is_stray(&self, nodes: &[NodeId]) -> bool {
+    pub(crate) fn is_stray(&self, nodes: &[NodeId]) -> bool {
         nodes.iter().all(|&node| matches!(self.keywords(node), [Keyword::Never]))
     }
 

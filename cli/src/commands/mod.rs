@@ -6,6 +6,7 @@ mod fix;
 mod generate;
 mod init;
 mod lock;
+mod replay;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub(crate) enum Command {
     Fix(fix::Fix),
     Generate(generate::Generate),
     Lock(lock::Lock),
+    Replay(replay::Replay),
     Validate(validate::Validate),
 }
 
@@ -32,6 +34,12 @@ pub(crate) enum Command {
 pub(crate) enum Outcome {
     Fine,
     Findings,
+}
+
+impl Outcome {
+    fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Self::Fine } else { Self::Findings }
+    }
 }
 
 impl Command {
@@ -43,6 +51,7 @@ impl Command {
             Self::Fix(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Lock(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Validate(command) => command.run(),
         }
     }

@@ -1,18 +1,19 @@
 //! `cargo driftlock validate`.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::Args;
-use driftlock::__private::Printable;
+use driftlock::__private::{Node, Printable};
 use driftlock::{Rejection, Reply};
-use driftlock_build::{Arena, Schema};
-use serde_json::json;
+use driftlock_build::Arena;
+use driftlock_llm::__private::{Batches, Lines};
 
 use super::{Outcome, SchemaArguments};
-use crate::input::{self, Lines};
+use crate::input::{Input, name_of};
 use crate::output;
+use crate::progress::Progress;
 
 /// Check documents against any schema file, taken as written
 #[derive(Args)]
@@ -34,6 +35,9 @@ pub(crate) struct Validate {
     /// Print one line of JSON for each document: {"valid", "issues"}, and for a valid reply {"repairs", "value"}
     #[arg(long)]
     json: bool,
+    /// How many threads work on the lines [default: one for each core]
+    #[arg(short, long, value_name = "N", requires = "jsonl")]
+    jobs: Option<NonZero<usize>>,
     #[command(flatten)]
     reading: SchemaArguments,
 }
@@ -41,80 +45,90 @@ pub(crate) struct Validate {
 /// A valid document, with what was made of it if it is a reply.
 type Verdict = Result<Option<Reply<String>>, Rejection>;
 
-/// Prints verdicts and counts them.
-struct Report<W> {
-    out: W,
-    as_json: bool,
+/// The verdicts on some documents, ready to print.
+#[derive(Default)]
+struct Verdicts {
+    text: Vec<u8>,
     total: usize,
     invalid: usize,
 }
+
+/// How much of a batch's output is gathered before the rest of the batch has to wait for its turn.
+///
+/// A line of two bytes can have a hundred issues, so output is not bounded by the size of a batch.
+const MAX_GATHERED_BYTES: usize = 4 << 20;
 
 impl Validate {
     pub(super) fn run(self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
         let schema = self.reading.load(&arena, &self.schema)?;
-        let mut report = Report { out: BufWriter::new(io::stdout().lock()), as_json: self.json, total: 0, invalid: 0 };
+        schema.with_node(|root| self.validate(root))
+    }
+
+    fn validate(&self, schema: Node<'_>) -> anyhow::Result<Outcome> {
+        let (progress, limit) = (Progress::new("Validating"), schema.table().limits.max_bytes());
+        let (mut total, mut invalid) = (0, 0);
+        let mut print = |verdicts: Verdicts| {
+            (total, invalid) = (total + verdicts.total, invalid + verdicts.invalid);
+            let text = String::from_utf8_lossy(&verdicts.text);
+            let text = if self.json { output::printable_json(&text) } else { text.as_ref().into() };
+            if text.is_empty() { Ok(()) } else { progress.suspend(|| io::stdout().write_all(text.as_bytes())) }
+        };
         for path in &self.files {
-            self.validate_file(&schema, path, &mut report)?;
+            let (input, name) = (Input::open(path, &progress)?, Printable(&name_of(path)).to_string());
+            if self.jsonl {
+                let work = |lines: &mut Lines<'_>| self.judge_lines(schema, &name, lines);
+                Batches { max_line_bytes: limit, threads: self.jobs }.run(input, work, |verdicts| print(verdicts?))?;
+            } else {
+                let mut verdicts = Verdicts::default();
+                self.add(&mut verdicts, &name, &self.judge(schema, &input.read_whole(limit)?))?;
+                print(verdicts)?;
+            }
         }
-        report.out.flush()?;
+        drop(progress);
         if !self.json {
-            output::status(
-                "Validated",
-                format_args!("{}, {} invalid", output::counted(report.total, "document"), report.invalid),
-            );
+            output::status("Validated", format_args!("{}, {invalid} invalid", output::counted(total, "document")));
         }
-        Ok(if report.invalid == 0 { Outcome::Fine } else { Outcome::Findings })
+        Ok(Outcome::fine_if(invalid == 0))
     }
 
-    fn validate_file(&self, schema: &Schema<'_>, path: &Path, report: &mut Report<impl Write>) -> anyhow::Result<()> {
-        let (reader, limit) = (input::open(path)?, schema.limits().max_bytes());
-        let unreadable = || format!("cannot read {}", path.display());
-        if !self.jsonl {
-            let document = input::read_whole(reader, limit).with_context(unreadable)?;
-            return Ok(report.add(path, None, &self.judge(schema, &document))?);
+    fn judge_lines(&self, schema: Node<'_>, name: &str, lines: &mut Lines<'_>) -> io::Result<Verdicts> {
+        let mut verdicts = Verdicts::default();
+        while verdicts.text.len() < MAX_GATHERED_BYTES
+            && let Some((number, line)) = lines.next()
+        {
+            self.add(&mut verdicts, &format_args!("{name}:{number}"), &self.judge(schema, line))?;
         }
-        let mut lines = Lines::new(reader, limit);
-        while let Some((number, line)) = lines.next().with_context(unreadable)? {
-            report.add(path, Some(number), &self.judge(schema, line))?;
-        }
-        Ok(())
+        Ok(verdicts)
     }
 
-    fn judge(&self, schema: &Schema<'_>, document: &[u8]) -> Verdict {
-        if self.reply { schema.read_reply(document).map(Some) } else { schema.validate(document).map(|()| None) }
+    fn judge(&self, schema: Node<'_>, document: &[u8]) -> Verdict {
+        let text = schema.table().text(document)?;
+        if self.reply { schema.read_reply(text).map(Some) } else { schema.validate(text).map(|()| None) }
     }
-}
 
-impl<W: Write> Report<W> {
-    fn add(&mut self, path: &Path, line: Option<usize>, verdict: &Verdict) -> io::Result<()> {
-        self.total += 1;
-        self.invalid += usize::from(verdict.is_err());
-        match (verdict, self.as_json) {
+    fn add(&self, verdicts: &mut Verdicts, origin: &dyn std::fmt::Display, verdict: &Verdict) -> io::Result<()> {
+        verdicts.total += 1;
+        verdicts.invalid += usize::from(verdict.is_err());
+        let out = &mut verdicts.text;
+        match (verdict, self.json) {
+            (Ok(None), false) => Ok(()),
+            (Ok(None), true) => out.write_all(b"{\"valid\":true,\"issues\":[]}\n"),
+            (Ok(Some(reply)), false) => {
+                reply.repairs.iter().try_for_each(|repair| writeln!(out, "{origin}: mended {repair}"))
+            }
             (Ok(Some(reply)), true) => {
                 // No string of strict JSON spans lines, so this changes only white space.
                 let value: String = reply.value.split(['\n', '\r']).map(str::trim_ascii).collect();
-                writeln!(self.out, r#"{{"valid":true,"issues":[],"repairs":{},"value":{value}}}"#, json!(reply.repairs))
+                let repairs = serde_json::to_string(&reply.repairs)?;
+                writeln!(out, r#"{{"valid":true,"issues":[],"repairs":{repairs},"value":{value}}}"#)
             }
-            (Ok(Some(reply)), false) => reply
-                .repairs
-                .iter()
-                .try_for_each(|repair| writeln!(self.out, "{}: mended {repair}", origin(path, line))),
-            (Ok(None), false) => Ok(()),
-            (Ok(None), true) => writeln!(self.out, r#"{{"valid":true,"issues":[]}}"#),
+            (Err(rejection), false) => writeln!(out, "{origin}: {}", rejection.detailed()),
             (Err(rejection), true) => {
-                let details = json!(rejection.detailed());
-                let truncated = if rejection.is_truncated() { r#","truncated":true"# } else { "" };
-                writeln!(self.out, r#"{{"valid":false,"issues":{}{truncated}}}"#, details["issues"])
+                out.write_all(br#"{"valid":false,"issues":"#)?;
+                serde_json::to_writer(&mut *out, &rejection.detailed().issues())?;
+                out.write_all(if rejection.is_truncated() { b",\"truncated\":true}\n" } else { b"}\n" })
             }
-            (Err(rejection), false) => writeln!(self.out, "{}: {}", origin(path, line), rejection.detailed()),
         }
     }
-}
-
-/// Where a document comes from, such as `tickets.jsonl:12`.
-fn origin(path: &Path, line: Option<usize>) -> String {
-    let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    format!("{}{line}", Printable(&name))
 }

@@ -3,5 +3,6 @@
 mod commands;
 mod fix;
 mod init;
+mod replay;
 mod tree;
 mod versions;

@@ -200,7 +200,8 @@ impl Issue {
     }
 }
 
-pub(crate) fn pointer(path: &[Step], is_shown: impl Fn(&str) -> bool) -> String {
+/// A path as a JSON Pointer, with `*` for each key that is not to be shown.
+pub fn pointer(path: &[Step], is_shown: impl Fn(&str) -> bool) -> String {
     let mut pointer = String::new();
     for step in path {
         pointer.push('/');

@@ -11,7 +11,7 @@ use std::fmt;
 
 pub use code::Code;
 pub use issue::Issue;
-pub(crate) use issue::pointer;
+pub use issue::pointer;
 pub use printable::Printable;
 pub use route::Route;
 

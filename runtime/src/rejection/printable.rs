@@ -5,14 +5,19 @@ use std::fmt::{self, Write};
 /// Displays text with its control and direction-changing characters escaped.
 pub struct Printable<'a>(pub &'a str);
 
+impl Printable<'_> {
+    /// Whether a character is one that is escaped.
+    #[inline]
+    #[must_use]
+    pub fn escapes(character: char) -> bool {
+        character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    }
+}
+
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|character| {
-            if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-                write!(f, "{}", character.escape_default())
-            } else {
-                f.write_char(character)
-            }
+            if Self::escapes(character) { write!(f, "{}", character.escape_default()) } else { f.write_char(character) }
         })
     }
 }

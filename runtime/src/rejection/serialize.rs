@@ -75,6 +75,14 @@ impl Serialize for Rejection {
     }
 }
 
+impl<'a> Detailed<'a> {
+    /// The list of issues alone, to serialise with their values.
+    #[must_use]
+    pub fn issues(self) -> impl Serialize + 'a {
+        With(Values::Shown, self.0.issues())
+    }
+}
+
 impl Serialize for Detailed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         With(Values::Shown, self.0).serialize(serializer)

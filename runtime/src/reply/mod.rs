@@ -18,7 +18,7 @@ pub use self::wrapped::from_wrapped_json;
 pub(crate) use self::wrapped::read_wrapped;
 use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
 use crate::table::Node;
-use crate::text::Syntax;
+use crate::text::{Document, Syntax, Value};
 use crate::{Json, Rejection};
 
 /// A value read from a model's reply, and what had to be mended to get at it.
@@ -66,7 +66,22 @@ impl Node<'_> {
     ///
     /// When the reply has no one answer, or the answer breaks the schema.
     pub fn read_reply(self, text: &str) -> Result<Reply<String>, Rejection> {
-        read(self, text, |json| self.check(json).map(|_| json.to_owned()))
+        self.read_reply_with(text, |answer| answer.source().to_owned())
+    }
+
+    /// Reads a raw reply against this schema, and lends the parsed answer to `take`.
+    ///
+    /// # Errors
+    ///
+    /// When the reply has no one answer, or the answer breaks the schema.
+    pub fn read_reply_with<R>(self, text: &str, take: impl FnOnce(Value<'_>) -> R) -> Result<Reply<R>, Rejection> {
+        if !may_be_own_schema(self, text)
+            && let Ok(document) = Document::parse(text, &self.table.limits)
+            && self.accepts(document.root())
+        {
+            return Ok(Reply { value: take(document.root()), repairs: Vec::new() });
+        }
+        read(self, text, |json| self.check(json).map(|document| take(document.root())))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Reply, from_reply, read};
 use crate::codec::{decode_at, decode_unlocated};
 use crate::export::WRAPPER_KEY;
-use crate::table::{Keyword, Node, Table, Types};
+use crate::table::{Keyword, Mark, Node, Table, Types};
 use crate::text::{View, narrow};
 use crate::validate::Validator;
 use crate::{Contract, Export, Rejection};
@@ -76,7 +76,10 @@ fn with_wrapper<R>(root: Node<'_>, borrow: impl FnOnce(Node<'_>) -> R) -> R {
         Keyword::Required(&[WRAPPER_KEY]),
     ];
     let nodes = &[nodes, &[&keywords, &[Keyword::Never]]].concat();
-    borrow(Table { nodes, limits: limits.with_max_depth(limits.max_depth() + 1), ..*root.table }.node(wrapper_id))
+    let marks = &if root.table.has_marks() { [root.table.marks, &[Mark::Inside]].concat() } else { Vec::new() };
+    borrow(
+        Table { nodes, marks, limits: limits.with_max_depth(limits.max_depth() + 1), ..*root.table }.node(wrapper_id),
+    )
 }
 
 fn unwrap<T>(wrapper: Node<'_>, json: &str, decode: impl FnOnce(&str) -> Result<T, Rejection>) -> Result<T, Rejection> {
@@ -85,6 +88,6 @@ fn unwrap<T>(wrapper: Node<'_>, json: &str, decode: impl FnOnce(&str) -> Result<
     let is_alone = matches!(document.root().view(), View::Object(members) if members.len() == 1);
     match document.root().get(WRAPPER_KEY).filter(|_| is_alone) {
         Some(inner) => decode(inner.source()).map_err(|rejection| rejection.moved(|at| at + inner.span().start)),
-        None => Err(table.reject(Validator::new(table).issues(wrapper.id, document.root()))),
+        None => Err(wrapper.reject(Validator::new(table).issues(wrapper.id, document.root()))),
     }
 }

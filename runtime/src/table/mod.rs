@@ -70,3 +70,11 @@ pub struct Node<'a> {
     pub(crate) table: &'a Table<'a>,
     pub(crate) id: NodeId,
 }
+
+impl<'a> Node<'a> {
+    /// The table that it is in.
+    #[must_use]
+    pub fn table(self) -> &'a Table<'a> {
+        self.table
+    }
+}

@@ -2,6 +2,7 @@
 
 mod evaluated;
 mod fault;
+mod place;
 mod places;
 mod prospects;
 mod unfinished;
@@ -9,6 +10,7 @@ mod union;
 mod unique;
 mod walk;
 
+pub use place::Place;
 pub(crate) use places::Places;
 pub use places::possible_schemas_at;
 pub(crate) use prospects::{Alternative, Prospects};
@@ -26,7 +28,16 @@ impl Node<'_> {
     ///
     /// When the text is not JSON or breaks the schema.
     pub fn validate(self, text: &str) -> Result<(), Rejection> {
-        self.check(text).map(drop).map_err(|rejection| rejection.located_in(text))
+        self.read_json(text, |_| ())
+    }
+
+    /// Checks a text against this schema, and lends its parsed form to `read`.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON or breaks the schema.
+    pub fn read_json<R>(self, text: &str, read: impl FnOnce(Value<'_>) -> R) -> Result<R, Rejection> {
+        self.check(text).map(|document| read(document.root())).map_err(|rejection| rejection.located_in(text))
     }
 
     /// Whether this schema accepts a value.

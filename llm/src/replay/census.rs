@@ -1,0 +1,154 @@
+//! Counts nulls and enum values at each place of a schema.
+//!
+//! The places and the values are laid out from the schema before any document is read. So counting
+//! allocates nothing, and nothing from a document can get into a report.
+
+use std::collections::VecDeque;
+
+use driftlock::__private::{Keyword, Literal, Mark, Node, Place, Step, Types, Value, View, pointer};
+
+use super::figures::{Field, Rate, Share};
+
+/// Schemas that share definitions can have exponentially many places. The outermost ones are counted.
+const MAX_SITES: usize = 4096;
+
+pub(super) struct Census<'a> {
+    /// The root first, and each site before those inside it.
+    sites: Vec<Site<'a>>,
+    counters: usize,
+}
+
+#[derive(Default)]
+struct Site<'a> {
+    path: String,
+    parent: Option<usize>,
+    is_nullable: bool,
+    labels: Vec<Literal<'a>>,
+    /// The first of its counters: values, nulls, then one for each label.
+    counter: usize,
+    members: Vec<(&'a str, usize)>,
+    /// The site of its items, and of its members with keys that the schema does not name.
+    others: Option<usize>,
+    /// Whether there is anything to count at it or inside it.
+    is_wanted: bool,
+}
+
+impl<'a> Census<'a> {
+    pub(super) fn of(root: Node<'a>) -> Self {
+        let (mut sites, mut places) = (vec![Site::default()], vec![root.place()]);
+        let mut pending = VecDeque::from([0]);
+        while let Some(index) = pending.pop_front() {
+            let place = places[index].clone();
+            sites[index].is_nullable = place.may_be_null();
+            if place.mark() == Mark::Whole {
+                continue;
+            }
+            sites[index].labels = labels(&place);
+            let mut above = std::iter::successors(sites[index].parent, |&outer| sites[outer].parent);
+            if above.any(|outer| places[outer] == place) {
+                continue;
+            }
+            for (key, inner) in place.entries().into_iter().take(MAX_SITES - sites.len()) {
+                let step = key.map_or("/*".to_owned(), |key| pointer(&[Step::Key(key.to_owned())], |_| true));
+                let next = sites.len();
+                sites.push(Site { path: sites[index].path.clone() + &step, parent: Some(index), ..Site::default() });
+                places.push(inner);
+                pending.push_back(next);
+                match key {
+                    Some(key) => sites[index].members.push((key, next)),
+                    None => sites[index].others = Some(next),
+                }
+            }
+        }
+        let mut counters = 0;
+        for index in (0..sites.len()).rev() {
+            let site = &mut sites[index];
+            site.is_wanted |= site.is_counted();
+            site.counter = counters;
+            counters += 2 + site.labels.len();
+            if let (true, Some(parent)) = (site.is_wanted, site.parent) {
+                sites[parent].is_wanted = true;
+            }
+        }
+        Self { sites, counters }
+    }
+
+    pub(super) fn empty_counts(&self) -> Vec<u64> {
+        vec![0; self.counters]
+    }
+
+    /// Counts a valid document.
+    pub(super) fn count(&self, document: Value<'_>, counts: &mut [u64]) {
+        self.count_at(0, document, counts);
+    }
+
+    #[inline]
+    fn count_at(&self, site: usize, value: Value<'_>, counts: &mut [u64]) {
+        if self.sites[site].is_wanted {
+            self.count_wanted(&self.sites[site], value, counts);
+        }
+    }
+
+    fn count_wanted(&self, site: &Site<'_>, value: Value<'_>, counts: &mut [u64]) {
+        counts[site.counter] += 1;
+        match value.view() {
+            View::Null => counts[site.counter + 1] += 1,
+            View::Array(items) => {
+                if let Some(inner) = site.others.filter(|&inner| self.sites[inner].is_wanted) {
+                    items.for_each(|item| self.count_at(inner, item, counts));
+                }
+            }
+            View::Object(members) => {
+                let mut expected = 0;
+                for (key, member) in members {
+                    // Keys mostly come in schema order, so the search starts after the last hit.
+                    let declared =
+                        (expected..site.members.len()).chain(0..expected).find(|&at| site.members[at].0 == key);
+                    expected = declared.map_or(expected, |at| at + 1);
+                    if let Some(inner) = declared.map(|at| site.members[at].1).or(site.others) {
+                        self.count_at(inner, member, counts);
+                    }
+                }
+            }
+            scalar => {
+                if let Some(label) = site.labels.iter().position(|label| label.matches(&scalar)) {
+                    counts[site.counter + 2 + label] += 1;
+                }
+            }
+        }
+    }
+
+    /// The figures of the places at which some document had a value.
+    pub(super) fn fields(&self, counts: &[u64]) -> Vec<Field> {
+        let field = |site: &Site<'_>| {
+            let own = &counts[site.counter..];
+            let rate = |count| Rate { count, total: own[0] };
+            let share = |(label, &count): (&Literal<'_>, _)| Share { value: label.to_string(), rate: rate(count) };
+            Field {
+                path: site.path.clone(),
+                nulls: site.is_nullable.then(|| rate(own[1])),
+                shares: site.labels.iter().zip(&own[2..]).map(share).collect(),
+            }
+        };
+        self.sites.iter().filter(|site| site.is_counted() && counts[site.counter] > 0).map(field).collect()
+    }
+}
+
+impl Site<'_> {
+    fn is_counted(&self) -> bool {
+        self.is_nullable || !self.labels.is_empty()
+    }
+}
+
+/// The strings, numbers and booleans that a place lists, if there is a choice among them.
+fn labels<'a>(place: &Place<'a>) -> Vec<Literal<'a>> {
+    let listed = place.keywords().flat_map(|keyword| match *keyword {
+        Keyword::Enum(literals) => literals,
+        Keyword::Type(types) if types.overlaps(Types::BOOLEAN) => &[Literal::Bool(true), Literal::Bool(false)],
+        _ => &[],
+    });
+    let mut seen = std::collections::HashSet::new();
+    let scalars = listed.filter(|label| !matches!(label, Literal::Null | Literal::Array(_) | Literal::Object(_)));
+    let labels: Vec<_> = scalars.filter(|label| seen.insert(label.to_string())).copied().collect();
+    if labels.len() > 1 { labels } else { Vec::new() }
+}

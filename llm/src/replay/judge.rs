@@ -1,0 +1,162 @@
+//! What gives a document its verdict: a schema, and perhaps the program's own rules and migrations.
+
+use driftlock::__private::{Document, Node, Value};
+use driftlock::{Contract, Issue, Limits, Rejection, Repair, VersionError};
+
+use super::census::Census;
+use super::line::{Answer, Line};
+
+/// Turns a valid answer into the final value, both as JSON.
+type Step<'a> = Box<dyn Fn(&str, &Line<'_>) -> Result<String, VersionError> + Sync + 'a>;
+
+/// One side of a [`Replay`](super::Replay).
+pub struct Judge<'a> {
+    pub(super) title: String,
+    contract: Option<&'a str>,
+    root: Node<'a>,
+    step: Option<Step<'a>>,
+    /// Whether the step is the program's own, and so may be what found a recorded reply to break a rule.
+    pub(super) has_rules: bool,
+    pub(super) census: Census<'a>,
+}
+
+pub(super) enum Verdict {
+    Valid(Vec<Repair>),
+    Invalid { is_parsed: bool, faults: Vec<Fault> },
+}
+
+/// A kind of failure at a place. Nothing in it comes from a document.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fault {
+    pub(super) path: String,
+    pub(super) code: &'static str,
+    pub(super) rule: Option<&'static str>,
+}
+
+impl<'a> Judge<'a> {
+    /// Reads each document as a `T`.
+    #[must_use]
+    pub fn contract<T: Contract + 'a>() -> Self {
+        Self { has_rules: false, ..Self::with(|value: T, _| Ok::<_, Rejection>(value)) }
+    }
+
+    /// Reads each document as a `T`, and hands it to the program's own rules or migrations.
+    ///
+    /// A document is valid if `step` gives a value. That value is the one that is held against a
+    /// sample's expected value, and whose nulls and enum values are counted.
+    ///
+    /// ```
+    /// use driftlock::{Contract, Rules};
+    /// use driftlock_llm::replay::Judge;
+    ///
+    /// /// Each line of the file has the customer's letter beside the reply.
+    /// fn judge<T: Contract>(rules: &Rules<T, str>) -> Judge<'_> {
+    ///     Judge::with(|value: T, line| rules.check(&value, line.text_of("letter").unwrap_or("")).map(|_| value))
+    /// }
+    /// ```
+    #[must_use]
+    pub fn with<T: Contract + 'a, U: Contract + 'a, E: Into<VersionError> + 'a>(
+        step: impl Fn(T, &Line<'_>) -> Result<U, E> + Sync + 'a,
+    ) -> Self {
+        let step =
+            move |json: &str, line: &Line<'_>| Ok(step(T::from_json(json)?, line).map_err(E::into)?.to_json()?);
+        let [from, to] = [T::NODE.table().title, U::NODE.table().title];
+        Self {
+            title: if from == to { from.to_owned() } else { format!("{from} as {to}") },
+            contract: Some(T::NAME),
+            root: T::NODE,
+            step: Some(Box::new(step)),
+            has_rules: true,
+            census: Census::of(U::NODE),
+        }
+    }
+
+    /// Judges by a schema that has no generated type.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn schema(root: Node<'a>, contract: Option<&'a str>) -> Self {
+        Self {
+            title: root.table().title.to_owned(),
+            contract,
+            root,
+            step: None,
+            has_rules: false,
+            census: Census::of(root),
+        }
+    }
+
+    /// Gives it another name in reports than the contract's name and version.
+    #[must_use]
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    pub(super) fn contract_name(&self) -> Option<&'a str> {
+        self.contract
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.root.table().limits
+    }
+
+    /// Judges an answer, and shows the final value of a valid one to `accept`.
+    pub(super) fn judge(&self, answer: Answer<'_>, line: &Line<'_>, accept: impl FnOnce(Value<'_>)) -> Verdict {
+        let finish = |value: Value<'_>| self.finish(value, line, accept);
+        let outcome = match answer {
+            Answer::Parsed(value) if value.source().len() <= self.limits().max_bytes() && self.root.accepts(value) => {
+                Ok((finish(value), Vec::new()))
+            }
+            Answer::Parsed(value) => self.root.read_json(value.source(), finish).map(|done| (done, Vec::new())),
+            Answer::Json(json) => self.root.read_json(json, finish).map(|done| (done, Vec::new())),
+            Answer::Reply(raw) => self.root.read_reply_with(raw, finish).map(|reply| (reply.value, reply.repairs)),
+            Answer::WrappedReply(raw) => (self.root.read_wrapped_reply(raw))
+                .and_then(|reply| Ok((self.root.read_json(&reply.value, finish)?, reply.repairs))),
+            Answer::Withheld(code) => {
+                return Verdict::Invalid { is_parsed: false, faults: vec![Fault::at_root(code, None)] };
+            }
+        };
+        match outcome {
+            Ok((Ok(()), repairs)) => Verdict::Valid(repairs),
+            Ok((Err(error), _)) => Verdict::Invalid { is_parsed: true, faults: Fault::of_step(&error) },
+            Err(rejection) => {
+                let is_parsed = !rejection.issues().iter().any(|issue| issue.code().is_syntax());
+                Verdict::Invalid { is_parsed, faults: Fault::of(&rejection) }
+            }
+        }
+    }
+
+    fn finish(&self, value: Value<'_>, line: &Line<'_>, accept: impl FnOnce(Value<'_>)) -> Result<(), VersionError> {
+        match &self.step {
+            Some(step) => {
+                let json = step(value.source(), line)?;
+                let roomy = Limits::STANDARD.with_max_bytes(usize::MAX).with_max_depth(usize::MAX);
+                accept(Document::parse(&json, &roomy).expect("`to_json` writes JSON").root());
+            }
+            None => accept(value),
+        }
+        Ok(())
+    }
+}
+
+impl Fault {
+    fn at_root(code: &'static str, rule: Option<&'static str>) -> Self {
+        Self { path: String::new(), code, rule }
+    }
+
+    /// Each kind of fault once, however many items of a list have it.
+    fn of(rejection: &Rejection) -> Vec<Self> {
+        let fault = |issue: &Issue| Self { path: issue.schema_path(), code: issue.code().as_str(), rule: issue.rule() };
+        let mut faults: Vec<_> = rejection.issues().iter().map(fault).collect();
+        faults.sort_unstable();
+        faults.dedup();
+        faults
+    }
+
+    fn of_step(error: &VersionError) -> Vec<Self> {
+        match *error {
+            VersionError::Invalid(ref rejection) => Self::of(rejection),
+            VersionError::Declined { rule, .. } => vec![Self::at_root("migration", Some(rule))],
+            _ => vec![Self::at_root("migration", None)],
+        }
+    }
+}

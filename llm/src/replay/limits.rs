@@ -1,0 +1,96 @@
+//! Thresholds, so that a replay can gate a release.
+
+use std::fmt;
+
+use super::figures::Rate;
+use super::report::Report;
+
+/// A threshold on the first judge's figures. Rates are from 0 to 1.
+///
+/// One whose figure could not be measured is breached, so that an empty file passes no gate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// At least this share parsed.
+    MinParsed(f64),
+    /// At most this share was mended.
+    MaxMended(f64),
+    /// At least this share is valid.
+    MinValid(f64),
+    /// At least this share of those with an expected value is correct.
+    MinCorrect(f64),
+    /// At most this many of the [verdicts changed](Report::changes), either way.
+    MaxChanged(u64),
+    /// No null rate or enum share moved by more than this.
+    MaxShift(f64),
+    /// At most this share of all tokens went into asking again.
+    MaxReaskTokens(f64),
+    /// At most this many lines are damaged.
+    MaxDamaged(u64),
+}
+
+/// A [`Limit`] that was not kept. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breach {
+    /// The limit.
+    pub limit: Limit,
+    message: String,
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl Report {
+    /// Those of `limits` that the figures do not keep.
+    #[must_use]
+    pub fn breaches(&self, limits: &[Limit]) -> Vec<Breach> {
+        limits.iter().filter_map(|&limit| Some(Breach { limit, message: self.excess(limit)? })).collect()
+    }
+
+    fn excess(&self, limit: Limit) -> Option<String> {
+        let figures = &self.figures;
+        match limit {
+            Limit::MinParsed(least) => outside("the parsed rate", figures.parsed_rate(), least, 1.0),
+            Limit::MaxMended(most) => outside("the mended rate", figures.mended_rate(), 0.0, most),
+            Limit::MinValid(least) => outside("the valid rate", figures.valid_rate(), least, 1.0),
+            Limit::MinCorrect(least) => outside("the correct rate", figures.correct_rate(), least, 1.0),
+            Limit::MaxReaskTokens(most) => outside("the re-asks' share of tokens", self.reasks.tokens, 0.0, most),
+            Limit::MaxChanged(_) if self.changes().compared == 0 => {
+                Some("no document has an earlier verdict to compare with".to_owned())
+            }
+            Limit::MaxChanged(most) => too_many("changed verdicts", self.changes().count(), most),
+            Limit::MaxDamaged(most) => too_many("damaged lines", self.damaged.count, most),
+            Limit::MaxShift(_) if figures.valid == 0 || self.against.as_ref().is_none_or(|other| other.valid == 0) => {
+                Some("shifts need valid documents on both sides".to_owned())
+            }
+            Limit::MaxShift(most) => {
+                // A difference of two rates may be off in its last digit.
+                let shift = self.shifts.first().filter(|shift| shift.difference().abs() > most + 1e-12)?;
+                let (path, value, most) = (&shift.path, &shift.value, percent(most));
+                Some(format!("{value} at `{path}` went from {} to {}, by more than {most}", shift.before, shift.after))
+            }
+        }
+    }
+}
+
+fn outside(what: &str, rate: Rate, least: f64, most: f64) -> Option<String> {
+    let (side, bound) = match rate.fraction() {
+        None => return Some(format!("there is nothing to measure {what} on")),
+        Some(fraction) if (least..=most).contains(&fraction) => return None,
+        Some(fraction) if fraction < least => ("below", least),
+        Some(_) => ("above", most),
+    };
+    Some(format!("{what} is {rate} ({} of {}), {side} {}", rate.count, rate.total, percent(bound)))
+}
+
+fn too_many(what: &str, count: u64, most: u64) -> Option<String> {
+    (count > most).then(|| format!("{what}: {count}, and at most {most} allowed"))
+}
+
+fn percent(fraction: f64) -> String {
+    format!("{}%", (fraction * 1e8).round() / 1e6)
+}

@@ -1,0 +1,240 @@
+//! What one line of the input holds.
+
+use std::fmt;
+
+use driftlock::__private::{Items, Syntax, Value, View};
+use serde::{Serialize, Serializer};
+
+/// The format of trace records that is read.
+const TRACE_FORMAT: u64 = 1;
+
+/// The line that a document comes from. A [`Judge`](super::Judge) can take its rules' context from it.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub(super) number: u64,
+    pub(super) root: Value<'a>,
+}
+
+impl<'a> Line<'a> {
+    /// Its number in the file, from 1.
+    #[must_use]
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The whole line, which is a JSON object.
+    #[must_use]
+    pub fn json(&self) -> &'a str {
+        self.root.source()
+    }
+
+    /// The string under one of its keys, such as the letter that a reply answers.
+    #[must_use]
+    pub fn text_of(&self, key: &str) -> Option<&'a str> {
+        self.root.get(key)?.as_str()
+    }
+}
+
+/// Why a line could not be used. It holds nothing of the line's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Damage {
+    /// It is not UTF-8.
+    NotUtf8,
+    /// It ends before its JSON does.
+    CutOff,
+    /// It is not JSON from this byte on, counted from 1.
+    NotJson(usize),
+    /// It is longer than this many bytes.
+    TooLong(usize),
+    /// It is JSON, but no trace record, sample or reply.
+    UnknownKind,
+    /// It is a trace record of this later format.
+    NewerFormat(u64),
+    /// This key is missing or has a value that it cannot have.
+    BadKey(&'static str),
+}
+
+impl Damage {
+    pub(super) fn of_syntax(syntax: Syntax, offset: usize) -> Self {
+        if syntax == Syntax::CutOff { Self::CutOff } else { Self::NotJson(offset + 1) }
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotUtf8 => f.write_str("not UTF-8"),
+            Self::CutOff => f.write_str("cut off"),
+            Self::NotJson(byte) => write!(f, "not strict JSON at byte {byte}"),
+            Self::TooLong(limit) => write!(f, "longer than {limit} bytes"),
+            Self::UnknownKind => f.write_str("not an object with `driftlock_trace`, `reply` or `data`"),
+            Self::NewerFormat(format) => {
+                write!(f, "trace format {format} is newer than this driftlock, which reads format {TRACE_FORMAT}")
+            }
+            Self::BadKey(key) => write!(f, "`{key}` is missing or malformed"),
+        }
+    }
+}
+
+impl Serialize for Damage {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+pub(super) enum Entry<'a> {
+    Trace(Trace<'a>),
+    Sample(Case<'a>),
+}
+
+/// One document to judge.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub(super) answer: Answer<'a>,
+    pub(super) expected: Option<Value<'a>>,
+    pub(super) recorded: Option<Recorded>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Answer<'a> {
+    /// A sample's data, known to be no deeper than any judge allows.
+    Parsed(Value<'a>),
+    Json(&'a str),
+    Reply(&'a str),
+    WrappedReply(&'a str),
+    /// The provider gave no whole answer. Holds the attempt's code.
+    Withheld(&'static str),
+}
+
+/// The verdict that a document had when it was recorded, or that a sample is marked with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Recorded {
+    Valid,
+    Invalid,
+    BrokeARule,
+}
+
+pub(super) struct Trace<'a> {
+    pub(super) contract: &'a str,
+    pub(super) version: &'a str,
+    pub(super) prompt: Option<u64>,
+    pub(super) model: Option<&'a str>,
+    is_wrapped: bool,
+    attempts: Items<'a>,
+}
+
+pub(super) struct Attempt<'a> {
+    pub(super) outcome: Outcome<'a>,
+    /// Whether the record has its text.
+    pub(super) has_text: bool,
+    pub(super) input_tokens: u64,
+    pub(super) output_tokens: u64,
+}
+
+pub(super) enum Outcome<'a> {
+    Answered(Case<'a>),
+    /// There was a reply to judge, and it was not kept.
+    NotCaptured,
+    /// The request failed, or the model called tools.
+    NoAnswer,
+}
+
+/// The values under some keys of an object, found in one pass.
+#[inline]
+fn pick<'a, const N: usize>(object: Value<'a>, keys: [&str; N]) -> [Option<Value<'a>>; N] {
+    let mut found = [None; N];
+    if let View::Object(members) = object.view() {
+        for (key, value) in members {
+            if let Some(index) = keys.iter().position(|&wanted| wanted == key) {
+                found[index] = Some(value);
+            }
+        }
+    }
+    found
+}
+
+fn count(value: Option<Value<'_>>) -> Option<u64> {
+    value?.source().parse().ok()
+}
+
+fn text<'a>(value: Option<Value<'a>>, key: &'static str) -> Result<&'a str, Damage> {
+    value.and_then(Value::as_str).ok_or(Damage::BadKey(key))
+}
+
+fn flag(value: Option<Value<'_>>, key: &'static str) -> Result<Option<bool>, Damage> {
+    value.map(|value| if let View::Bool(flag) = value.view() { Ok(flag) } else { Err(Damage::BadKey(key)) }).transpose()
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn of(line: Value<'a>) -> Result<Self, Damage> {
+        let [format, reply, data, expected, valid, wrapped] =
+            pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped"]);
+        match count(format) {
+            Some(TRACE_FORMAT) => return Trace::of(line, flag(wrapped, "wrapped")? == Some(true)).map(Self::Trace),
+            Some(format @ 1..) => return Err(Damage::NewerFormat(format)),
+            _ if format.is_some() => return Err(Damage::BadKey("driftlock_trace")),
+            _ => {}
+        }
+        let recorded = flag(valid, "valid")?.map(|is_valid| if is_valid { Recorded::Valid } else { Recorded::Invalid });
+        let (answer, expected) = match (reply, data) {
+            (None, None) => return Err(Damage::UnknownKind),
+            (None, Some(data)) => (Answer::Parsed(data), expected),
+            // Beside a reply, a valid sample's data is what the reply has to give.
+            (Some(_), _) => (
+                Answer::of_reply(text(reply, "reply")?, flag(wrapped, "wrapped")? == Some(true)),
+                expected.or(data.filter(|_| recorded != Some(Recorded::Invalid))),
+            ),
+        };
+        Ok(Self::Sample(Case { answer, expected, recorded }))
+    }
+}
+
+impl<'a> Answer<'a> {
+    fn of_reply(reply: &'a str, is_wrapped: bool) -> Self {
+        if is_wrapped { Self::WrappedReply(reply) } else { Self::Reply(reply) }
+    }
+}
+
+impl<'a> Trace<'a> {
+    fn of(record: Value<'a>, is_wrapped: bool) -> Result<Self, Damage> {
+        let [contract, version, prompt, model, attempts] =
+            pick(record, ["contract", "version", "prompt", "gen_ai.request.model", "attempts"]);
+        let Some(View::Array(attempts)) = attempts.map(Value::view) else { return Err(Damage::BadKey("attempts")) };
+        Ok(Self {
+            contract: text(contract, "contract")?,
+            version: text(version, "version")?,
+            prompt: count(prompt.and_then(|prompt| prompt.get("revision"))),
+            model: model.and_then(Value::as_str),
+            is_wrapped,
+            attempts,
+        })
+    }
+
+    pub(super) fn attempts(&self) -> Result<Vec<Attempt<'a>>, Damage> {
+        self.attempts.clone().map(|attempt| self.attempt(attempt)).collect()
+    }
+
+    fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
+        let [code, reply, input, output] =
+            pick(attempt, ["code", "reply", "gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"]);
+        let reply = reply.filter(|reply| !matches!(reply.view(), View::Null));
+        let reply = reply.map(|reply| text(Some(reply), "reply")).transpose()?;
+        let case = |answer, recorded| Outcome::Answered(Case { answer, expected: None, recorded: Some(recorded) });
+        let judged = |recorded| {
+            reply.map_or(Outcome::NotCaptured, |reply| case(Answer::of_reply(reply, self.is_wrapped), recorded))
+        };
+        let outcome = match text(code, "code")? {
+            "accepted" => judged(Recorded::Valid),
+            "syntax" | "schema" => judged(Recorded::Invalid),
+            "rule" => judged(Recorded::BrokeARule),
+            "tool_calls" | "transient_error" | "provider_error" => Outcome::NoAnswer,
+            code => {
+                let withheld = ["refusal", "blocked", "cut_off", "empty"].into_iter().find(|&known| known == code);
+                case(Answer::Withheld(withheld.ok_or(Damage::BadKey("code"))?), Recorded::Invalid)
+            }
+        };
+        let [input_tokens, output_tokens] = [input, output].map(|tokens| count(tokens).unwrap_or(0));
+        Ok(Attempt { outcome, has_text: reply.is_some(), input_tokens, output_tokens })
+    }
+}

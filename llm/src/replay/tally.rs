@@ -1,0 +1,252 @@
+//! The running counts of one batch of lines, or of all so far. Their size does not grow with the input.
+
+use std::collections::BTreeMap;
+
+use driftlock::__private::{Document, Syntax};
+use driftlock::Limits;
+
+use super::figures::{Changes, Failure, Figures, Occurrences, Rate, Source};
+use super::judge::{Fault, Judge, Verdict};
+use super::line::{Answer, Attempt, Case, Damage, Entry, Line, Outcome, Recorded, Trace};
+use super::report::{Reasks, Report};
+use super::{Replay, shifts};
+
+/// How many kinds of failure, and how many sources, are told apart.
+const MAX_KINDS: usize = 1000;
+/// How many bytes of a version or a model's name are kept.
+const MAX_NAME_BYTES: usize = 100;
+
+pub(super) struct Tally<'r> {
+    replay: &'r Replay<'r>,
+    contract: Option<&'r str>,
+    limits: Limits,
+    sides: Vec<Side<'r>>,
+    changed: Changes,
+    /// The parts that are about the input, not about a judge.
+    report: Report,
+}
+
+struct Side<'r> {
+    judge: &'r Judge<'r>,
+    figures: Figures,
+    failures: BTreeMap<Fault, Occurrences>,
+    counts: Vec<u64>,
+}
+
+impl<'r> Tally<'r> {
+    pub(super) fn new(replay: &'r Replay<'r>) -> Self {
+        let side = |judge: &'r Judge<'r>| Side {
+            judge,
+            figures: Figures::default(),
+            failures: BTreeMap::new(),
+            counts: judge.census.empty_counts(),
+        };
+        Self {
+            replay,
+            contract: replay.contract(),
+            limits: replay.line_limits(),
+            sides: replay.judges().map(side).collect(),
+            changed: Changes::default(),
+            report: Report::default(),
+        }
+    }
+
+    pub(super) fn read(&mut self, number: u64, line: &[u8]) {
+        if let Err(damage) = self.try_read(number, line) {
+            self.report.damaged.add(1, [(number, damage)]);
+        }
+    }
+
+    fn try_read(&mut self, number: u64, line: &[u8]) -> Result<(), Damage> {
+        if line.len() > self.limits.max_bytes() {
+            return Err(Damage::TooLong(self.limits.max_bytes()));
+        }
+        let text =
+            str::from_utf8(line).map_err(|error| error.error_len().map_or(Damage::CutOff, |_| Damage::NotUtf8))?;
+        let mut document = Document::parse(text, &self.limits);
+        let is_deep = document.as_ref().is_err_and(|fault| fault.syntax == Syntax::TooDeep);
+        if is_deep {
+            document = Document::parse(text, &self.limits.with_max_depth(Limits::DEPTH_CEILING));
+        }
+        let document = document.map_err(|fault| Damage::of_syntax(fault.syntax, fault.offset))?;
+        let line = Line { number, root: document.root() };
+        match Entry::of(line.root)? {
+            Entry::Trace(trace) if self.contract.is_none_or(|own| own == trace.contract) => {
+                self.read_trace(&trace, &line)?
+            }
+            Entry::Sample(mut case) if !self.replay.takes_only_traces => {
+                if let (Answer::Parsed(data), true) = (case.answer, is_deep) {
+                    case.answer = Answer::Json(data.source());
+                }
+                self.judge(&case, &line, None);
+            }
+            _ => self.report.passed_over.other_contracts += 1,
+        }
+        Ok(())
+    }
+
+    fn read_trace(&mut self, trace: &Trace<'_>, line: &Line<'_>) -> Result<(), Damage> {
+        let attempts = trace.attempts()?;
+        self.report.reasks.append(reasks(&attempts));
+        // To count a refusal from a record without text, and not the answers beside it, would skew every rate.
+        let is_captured = attempts.iter().any(|attempt| attempt.has_text)
+            && !attempts.iter().any(|attempt| matches!(attempt.outcome, Outcome::NotCaptured));
+        if !is_captured && !attempts.iter().all(|attempt| matches!(attempt.outcome, Outcome::NoAnswer)) {
+            self.report.passed_over.not_captured += 1;
+            return Ok(());
+        }
+        for attempt in &attempts {
+            match &attempt.outcome {
+                Outcome::Answered(case) => self.judge(case, line, Some(trace)),
+                Outcome::NotCaptured | Outcome::NoAnswer => self.report.passed_over.no_answer += 1,
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, case: &Case<'_>, line: &Line<'_>, trace: Option<&Trace<'_>>) {
+        let mut verdicts = self.sides.iter_mut().map(|side| side.judge(case, line, trace));
+        if let (Some(is_valid), Some(was_valid)) = (verdicts.next(), verdicts.next()) {
+            self.changed.add(line.number, was_valid, is_valid);
+        }
+    }
+
+    /// Adds the counts of the lines that follow.
+    pub(super) fn append(&mut self, later: Self) {
+        self.sides.iter_mut().zip(later.sides).for_each(|(side, later)| side.append(later));
+        self.changed.append(later.changed);
+        let Report { reasks, passed_over, damaged, .. } = later.report;
+        self.report.reasks.append(reasks);
+        self.report.damaged.add(damaged.count, damaged.lines);
+        self.report.passed_over.not_captured += passed_over.not_captured;
+        self.report.passed_over.other_contracts += passed_over.other_contracts;
+        self.report.passed_over.no_answer += passed_over.no_answer;
+    }
+
+    pub(super) fn into_report(self) -> Report {
+        let mut sides = self.sides.into_iter().map(Side::into_figures);
+        let (figures, against) = (sides.next().unwrap_or_default(), sides.next());
+        Report {
+            changed: against.is_some().then_some(self.changed),
+            shifts: against.as_ref().map_or(Vec::new(), |against| shifts::between(&against.fields, &figures.fields)),
+            figures,
+            against,
+            ..self.report
+        }
+    }
+}
+
+fn reasks(attempts: &[Attempt<'_>]) -> Reasks {
+    let later = attempts.get(1..).unwrap_or_default();
+    let tokens = |attempts: &[Attempt<'_>]| {
+        attempts.iter().fold([0_u64; 2], |[input, output], attempt| {
+            [input.saturating_add(attempt.input_tokens), output.saturating_add(attempt.output_tokens)]
+        })
+    };
+    let ([input_tokens, output_tokens], [all_input, all_output]) = (tokens(later), tokens(attempts));
+    Reasks {
+        calls: Rate { count: (!later.is_empty()).into(), total: 1 },
+        attempts: later.len() as u64,
+        input_tokens,
+        output_tokens,
+        tokens: Rate { count: input_tokens.saturating_add(output_tokens), total: all_input.saturating_add(all_output) },
+    }
+}
+
+impl Side<'_> {
+    /// Counts one document, and says whether it is valid.
+    fn judge(&mut self, case: &Case<'_>, line: &Line<'_>, trace: Option<&Trace<'_>>) -> bool {
+        let Self { judge, figures, counts, .. } = self;
+        let verdict = judge.judge(case.answer, line, |value| {
+            judge.census.count(value, counts);
+            match case.expected {
+                Some(expected) if expected == value => figures.correct += 1,
+                Some(_) => figures.incorrect.add(line.number),
+                None => {}
+            }
+        });
+        let is_valid = matches!(verdict, Verdict::Valid(_));
+        figures.total += 1;
+        figures.expected += u64::from(case.expected.is_some());
+        if let Some(recorded) = case.recorded.filter(|&recorded| recorded != Recorded::BrokeARule || judge.has_rules) {
+            figures.since_recorded.add(line.number, recorded == Recorded::Valid, is_valid);
+        }
+        match verdict {
+            Verdict::Valid(mut repairs) => {
+                (figures.parsed, figures.valid) = (figures.parsed + 1, figures.valid + 1);
+                figures.mended += u64::from(!repairs.is_empty());
+                repairs.sort_unstable_by_key(|repair| repair.kind);
+                repairs.dedup_by_key(|repair| repair.kind);
+                for repair in repairs {
+                    *figures.repairs.entry(repair.kind.as_str()).or_default() += 1;
+                }
+            }
+            Verdict::Invalid { is_parsed, faults } => {
+                figures.parsed += u64::from(is_parsed);
+                faults.into_iter().for_each(|fault| self.failures.entry(fault).or_default().add(line.number));
+            }
+        }
+        if let Some(trace) = trace {
+            self.add_source(trace.version, trace.prompt, trace.model, Rate { count: is_valid.into(), total: 1 });
+        }
+        is_valid
+    }
+
+    fn add_source(&mut self, version: &str, prompt: Option<u64>, model: Option<&str>, valid: Rate) {
+        fn short(name: &str) -> &str {
+            &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+        }
+        let (version, model, sources) = (short(version), model.map(short), &mut self.figures.sources);
+        match sources.binary_search_by(|known| {
+            (&*known.version, known.prompt, known.model.as_deref()).cmp(&(version, prompt, model))
+        }) {
+            Ok(at) => {
+                sources[at].valid.count += valid.count;
+                sources[at].valid.total += valid.total;
+            }
+            Err(at) if sources.len() < MAX_KINDS => {
+                sources
+                    .insert(at, Source { version: version.to_owned(), prompt, model: model.map(str::to_owned), valid });
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn append(&mut self, later: Self) {
+        let (own, more) = (&mut self.figures, later.figures);
+        own.total += more.total;
+        own.parsed += more.parsed;
+        own.mended += more.mended;
+        own.valid += more.valid;
+        own.expected += more.expected;
+        own.correct += more.correct;
+        own.incorrect.append(more.incorrect);
+        own.since_recorded.append(more.since_recorded);
+        for (kind, count) in more.repairs {
+            *own.repairs.entry(kind).or_default() += count;
+        }
+        for (fault, documents) in later.failures {
+            if self.failures.len() < MAX_KINDS || self.failures.contains_key(&fault) {
+                self.failures.entry(fault).or_default().append(documents);
+            } else {
+                own.unlisted_failures += documents.count;
+            }
+        }
+        self.counts.iter_mut().zip(later.counts).for_each(|(count, more)| *count += more);
+        for source in more.sources {
+            self.add_source(&source.version, source.prompt, source.model.as_deref(), source.valid);
+        }
+    }
+
+    fn into_figures(self) -> Figures {
+        let failure = |(Fault { path, code, rule }, documents)| Failure { path, code, rule, documents };
+        let mut failures: Vec<_> = self.failures.into_iter().map(failure).collect();
+        failures.sort_by_key(|failure| std::cmp::Reverse(failure.documents.count));
+        Figures {
+            schema: self.judge.title.clone(),
+            failures,
+            fields: self.judge.census.fields(&self.counts),
+            ..self.figures
+        }
+    }
+}
