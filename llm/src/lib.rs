@@ -11,6 +11,7 @@ mod recovery;
 pub mod replay;
 mod request;
 mod response;
+mod telemetry;
 mod tool_call;
 pub mod tools;
 mod usage;
@@ -20,6 +21,7 @@ pub use problem::Problem;
 pub use recovery::{Attempt, Outcome, Recovery, State};
 pub use request::{Request, Turn};
 pub use response::{Answer, EventStream, Response};
+pub use telemetry::{Telemetry, Trace};
 pub use tool_call::ToolCall;
 pub use usage::Usage;
 

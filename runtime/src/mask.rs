@@ -95,6 +95,13 @@ impl Node<'_> {
         Ok(masked + &text[copied..])
     }
 
+    /// A JSON Pointer with `*` for each step that the schema does not name. Digits, too, may be a user's key.
+    #[must_use]
+    pub fn mask_path(self, pointer: &str) -> String {
+        let is_named = |token: &str| self.table.mentions(&token.replace("~1", "/").replace("~0", "~"));
+        pointer.split('/').skip(1).flat_map(|token| ["/", if is_named(token) { token } else { "*" }]).collect()
+    }
+
     /// The outermost values that are masked, in the order of the text.
     fn marked_values(self, document: Value<'_>) -> Vec<Value<'_>> {
         let (table, mut marked) = (self.table, Vec::new());

@@ -40,6 +40,8 @@ pub struct Recovery<'a, T> {
     budget: Budget,
     attempts: Vec<Attempt>,
     wait: Duration,
+    started: Instant,
+    /// When the last response came.
     since: Instant,
 }
 
@@ -55,6 +57,7 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
             budget: Budget::default(),
             attempts: Vec::new(),
             wait: Duration::ZERO,
+            started: Instant::now(),
             since: Instant::now(),
         }
     }
@@ -128,14 +131,14 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
 
     fn end(mut self, last: Attempt, state: State<T>) -> ControlFlow<Outcome<T>, Self> {
         self.attempts.push(last);
-        ControlFlow::Break(Outcome { state, attempts: self.attempts, request: self.first_request, rules: self.rules })
+        let Self { attempts, first_request: request, rules, started, .. } = self;
+        ControlFlow::Break(Outcome { state, attempts, request, rules, latency: started.elapsed() })
     }
 
     /// Drives the recovery on this thread, which sleeps through each wait.
     ///
     /// `send` gives every response that has an HTTP status as `Ok`, so that its error can be read.
     pub fn run(mut self, mut send: impl FnMut(&Request<T>) -> Result<Response, ProviderError>) -> Outcome<T> {
-        self.since = Instant::now();
         loop {
             std::thread::sleep(self.wait);
             let result = send(&self.request);
@@ -156,7 +159,6 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
         Sent: Future<Output = Result<Response, ProviderError>>,
         Slept: Future,
     {
-        self.since = Instant::now();
         loop {
             if !self.wait.is_zero() {
                 sleep(self.wait).await;
@@ -172,13 +174,29 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
 
 impl Attempt {
     fn of<T>(response: Response, answer: &Result<Answer<Vetted<T>>, Failure>, latency: Duration) -> Self {
-        let (code, repairs) = match answer {
-            Ok(Answer::Value(vetted)) => ("accepted", vetted.repairs.clone()),
-            Ok(Answer::ToolCalls(_)) => ("tool_calls", Vec::new()),
-            Err(failure @ Failure::Invalid(_)) => (failure.code(), repairs_in(response.raw_text())),
-            Err(failure) => (failure.code(), Vec::new()),
+        let repairs = match answer {
+            Ok(Answer::Value(vetted)) => vetted.repairs.clone(),
+            Err(Failure::Invalid(_)) => repairs_in(response.raw_text()),
+            _ => Vec::new(),
         };
-        Self { response, code, failure: answer.as_ref().err().cloned(), repairs, reask: None, latency }
+        let (code, failure) = (code_of(answer), answer.as_ref().err().cloned());
+        Self { response, code, failure, repairs, reask: None, latency }
+    }
+}
+
+pub(crate) fn code_of<V>(answer: &Result<Answer<V>, Failure>) -> &'static str {
+    match answer {
+        Ok(Answer::Value(_)) => "accepted",
+        Ok(Answer::ToolCalls(_)) => "tool_calls",
+        Err(failure) => failure.code(),
+    }
+}
+
+/// The name of the state in which a single attempt would leave a call.
+pub(crate) fn state_without_budget<V>(answer: &Result<Answer<V>, Failure>, response: &Response) -> &'static str {
+    match answer.as_ref().map_err(|failure| (failure, Budget::default().route::<()>(failure, response, None))) {
+        Err((failure, Next::End(state))) => state(failure.clone()).as_str(),
+        _ => code_of(answer),
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Outcome<T> {
     /// The request as it was first sent.
     pub(crate) request: Request<T>,
     pub(crate) rules: RuleSet,
+    pub(crate) latency: Duration,
 }
 
 /// Which rules judged the replies.

@@ -1,0 +1,14 @@
+//! Contracts for the tests of providers, and the bodies that each API would send.
+
+mod contracts {
+    driftlock::include_contracts!();
+}
+pub mod bodies;
+
+pub use contracts::claim::v1::Claim;
+pub use contracts::sizes::v1::Sizes;
+pub use contracts::visit::v1::Visit;
+pub use contracts::visit::v1::prompts::Revision1;
+
+/// A valid `Visit`.
+pub const VISIT: &str = r#"{"urgency": 2, "rooms": ["hall", "Küche 🍳"], "phone": null, "note": "a \"quoted\"\nline"}"#;
