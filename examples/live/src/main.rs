@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use contracts::triage::v1::Triage;
 use contracts::triage::v1::prompts::Revision1;
+use driftlock::{Route, Rules};
 use driftlock_llm::{Attempt, Outcome, Recovery, Request, State, Telemetry};
 use server::Server;
 
@@ -68,6 +69,15 @@ fn request(options: &Options, ticket: &str) -> Request<Triage> {
     if options.unconstrained { request.unconstrained() } else { request }
 }
 
+/// A small model likes to copy the place from the prompt's example, and no schema can tell.
+fn rules() -> Rules<Triage, str> {
+    Rules::<Triage, str>::new().rule("place_is_in_ticket", |triage, ticket, findings| {
+        if triage.location.as_ref().is_some_and(|place| !ticket.to_lowercase().contains(&place.to_lowercase())) {
+            findings.report(Route::Retry, "/location", "a place that the ticket names, or null", "another place");
+        }
+    })
+}
+
 /// Such as `schema, accepted`.
 fn story(outcome: &Outcome<Triage>) -> String {
     outcome.attempts().iter().map(Attempt::code).collect::<Vec<_>>().join(", ")
@@ -81,10 +91,10 @@ fn main() -> anyhow::Result<()> {
         println!("No URL was given, so these are replies recorded from SmolLM2-135M, which was sent no schema.\n");
     }
 
-    let mut counts = BTreeMap::<_, u32>::new();
+    let (rules, mut counts) = (rules(), BTreeMap::<_, u32>::new());
     for ticket in TICKETS.lines().take(server.ticket_count()) {
-        let recovery = Recovery::new(request(&options, ticket)).reasks(1).retries(2).token_ceiling(160);
-        let outcome = recovery.run(|request| server.send(request));
+        let recovery = Recovery::new(request(&options, ticket)).rules(&rules, ticket);
+        let outcome = recovery.reasks(1).retries(2).token_ceiling(160).run(|request| server.send(request));
         telemetry.record(&outcome);
         *counts.entry((outcome.state.as_str(), story(&outcome))).or_default() += 1;
 

@@ -35,7 +35,7 @@ type Judge<'a, T> = Box<dyn Fn(&str) -> Result<Vetted<T>, Rejection> + Send + Sy
 pub struct Recovery<'a, T> {
     first_request: Request<T>,
     request: Request<T>,
-    judge: Judge<'a, T>,
+    judge: Option<Judge<'a, T>>,
     rules: RuleSet,
     budget: Budget,
     attempts: Vec<Attempt>,
@@ -45,14 +45,13 @@ pub struct Recovery<'a, T> {
     since: Instant,
 }
 
-impl<'a, T: Contract + 'a> Recovery<'a, T> {
+impl<'a, T: Contract> Recovery<'a, T> {
     /// A recovery that makes one attempt. Without [`rules`](Self::rules), an answer with `x-quotes` goes to review.
     pub fn new(request: Request<T>) -> Self {
-        let export = request.export;
         Self {
             first_request: request.clone(),
             request,
-            judge: Box::new(move |text| Rules::new().read_for(export, text, &())),
+            judge: None,
             rules: RuleSet::default(),
             budget: Budget::default(),
             attempts: Vec::new(),
@@ -66,7 +65,7 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
     pub fn rules<C: Sync + ?Sized>(self, rules: &'a Rules<T, C>, context: &'a C) -> Self {
         let export = self.request.export;
         Self {
-            judge: Box::new(move |text| rules.read_for(export, text, context)),
+            judge: Some(Box::new(move |text| rules.read_for(export, text, context))),
             rules: RuleSet { names: rules.names().collect(), revision: rules.revision() },
             ..self
         }
@@ -107,7 +106,7 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
         let latency = self.since.elapsed().saturating_sub(std::mem::take(&mut self.wait));
         let response = sent.unwrap_or_else(|error| Response::of_error(self.request.provider(), error));
         let response = response.within(self.request.token_limit);
-        let answer = response.answer_by(&self.judge, |vetted| &vetted.repairs);
+        let answer = response.answer_by(|text| self.judge(text), |vetted| &vetted.repairs);
         let mut attempt = Attempt::of(response, &answer, latency);
         let failure = match answer {
             Ok(Answer::Value(vetted)) => return self.end(attempt, State::Accepted(vetted)),
@@ -127,6 +126,13 @@ impl<'a, T: Contract + 'a> Recovery<'a, T> {
         self.attempts.push(attempt);
         self.since = Instant::now();
         ControlFlow::Continue(self)
+    }
+
+    fn judge(&self, text: &str) -> Result<Vetted<T>, Rejection> {
+        match &self.judge {
+            Some(judge) => judge(text),
+            None => Rules::new().read_for(self.request.export, text, &()),
+        }
     }
 
     fn end(mut self, last: Attempt, state: State<T>) -> ControlFlow<Outcome<T>, Self> {

@@ -172,8 +172,9 @@ fn dispatch(api: &Api, event: &mut Event, draft: &mut Draft) {
 }
 
 fn read_data(api: &Api, data: &[u8], draft: &mut Draft) {
-    if !matches!(data.trim_ascii(), [] | END) {
-        read_event(api, data, draft);
+    match data.trim_ascii() {
+        [] | END => {}
+        json => read_event(api, json, draft),
     }
 }
 

@@ -1,39 +1,52 @@
-//! Counters through the `metrics` crate. Each label is a word of ours, of the schema or of the settings.
+//! Counters through the `metrics` crate. Each label is a word of ours, of a schema or of the settings.
 
 use std::collections::BTreeSet;
 
 use metrics::{Label, counter};
 
-use super::record::Record;
+use super::record::{IssueRecord, Record};
+
+type Labels<'a> = [(&'static str, &'a str)];
 
 pub(super) fn count(record: &Record<'_>) {
-    let add = |name: &'static str, labels: &[(&'static str, &str)], amount: u64| {
-        let contract =
-            [("contract", record.contract.unwrap_or_default()), ("version", record.version.unwrap_or_default())];
-        let labels = contract.iter().chain(labels).map(|&(key, value)| Label::new(key, value.to_owned()));
-        counter!(name, labels.collect::<Vec<_>>()).increment(amount);
-    };
-    add("driftlock_calls_total", &[("state", record.state), ("retried", flag(record.attempts.len() > 1))], 1);
+    let contract =
+        &[("contract", record.contract.unwrap_or_default()), ("version", record.version.unwrap_or_default())];
+    add("driftlock_calls_total", contract, &[("state", record.state), ("retried", flag(record.attempts.len() > 1))], 1);
     for (index, attempt) in record.attempts.iter().enumerate() {
-        add("driftlock_attempts_total", &[("code", attempt.code), ("mended", flag(!attempt.repairs.is_empty()))], 1);
-        // Each kind counts once an attempt, so that a long list with one fault in every item is not a hundred faults.
+        let mended = flag(!attempt.repairs.is_empty());
+        add("driftlock_attempts_total", contract, &[("code", attempt.code), ("mended", mended)], 1);
         for kind in attempt.repairs.iter().collect::<BTreeSet<_>>() {
-            add("driftlock_repairs_total", &[("kind", kind)], 1);
+            add("driftlock_repairs_total", contract, &[("kind", kind)], 1);
         }
-        for (path, code) in attempt.issues.iter().map(|issue| (&issue.schema_path, issue.code)).collect::<BTreeSet<_>>()
-        {
-            add("driftlock_issues_total", &[("path", path), ("code", code)], 1);
+        count_issues("driftlock_issues_total", contract, &attempt.issues);
+        if let Some(tokens) = attempt.tokens {
+            for (kind, tokens) in [("input", tokens.input), ("output", tokens.output)] {
+                add("driftlock_tokens_total", contract, &[("type", kind), ("retry", flag(index > 0))], tokens);
+            }
         }
-        for (kind, tokens) in
-            attempt.tokens.iter().flat_map(|tokens| [("input", tokens.input), ("output", tokens.output)])
-        {
-            add("driftlock_tokens_total", &[("type", kind), ("retry", flag(index > 0))], tokens);
-        }
+    }
+    for call in &record.tool_calls {
+        let tool = &[("tool", call.name.unwrap_or_default()), ("version", call.version.unwrap_or_default())];
+        let labels = [("course", call.course), ("status", call.status), ("denied", flag(call.denied))];
+        add("driftlock_tool_calls_total", tool, &labels, 1);
+        count_issues("driftlock_tool_issues_total", tool, &call.issues);
     }
 }
 
 pub(super) fn count_lost_record() {
     counter!("driftlock_lost_records_total").increment(1);
+}
+
+/// Each kind counts once, so that a long list with the same fault in every item is not a hundred faults.
+fn count_issues(name: &'static str, subject: &Labels<'_>, issues: &[IssueRecord]) {
+    for (path, code) in issues.iter().map(|issue| (&issue.schema_path, issue.code)).collect::<BTreeSet<_>>() {
+        add(name, subject, &[("path", path), ("code", code)], 1);
+    }
+}
+
+fn add(name: &'static str, subject: &Labels<'_>, details: &Labels<'_>, amount: u64) {
+    let labels = subject.iter().chain(details).map(|&(key, value)| Label::new(key, value.to_owned()));
+    counter!(name, labels.collect::<Vec<_>>()).increment(amount);
 }
 
 fn flag(is_so: bool) -> &'static str {

@@ -21,6 +21,7 @@ pub(super) fn emit(record: &Record<'_>) {
         rules = %json(&record.rules),
         rules.revision = record.rules_revision,
         attempts = %json(&record.attempts),
+        tool_calls = %json(&record.tool_calls),
         origins = %json(&record.origins),
         state = record.state,
         latency_ms = record.latency_ms,

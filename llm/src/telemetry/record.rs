@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use driftlock::{Issue, Provider};
+use driftlock::{Issue, Provider, Rejection};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::{Failure, Response};
+use crate::{Failure, ProviderError, Response, tools};
 
 /// The version of the format.
 pub(crate) const FORMAT: u32 = 1;
@@ -36,6 +36,7 @@ pub(super) struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) rules_revision: Option<u32>,
     pub(super) attempts: Vec<AttemptRecord<'a>>,
+    pub(super) tool_calls: Vec<ToolRecord>,
     pub(super) origins: BTreeSet<Filled>,
     pub(super) state: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,6 +102,21 @@ pub(super) struct IssueRecord {
     pub(super) schema_path: String,
 }
 
+#[derive(Serialize)]
+pub(super) struct ToolRecord {
+    /// A name that the model made up is left out.
+    #[serde(rename = "gen_ai.tool.name", skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) version: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    risk: Option<&'static str>,
+    pub(super) course: &'static str,
+    pub(super) status: &'static str,
+    pub(super) denied: bool,
+    pub(super) issues: Vec<IssueRecord>,
+}
+
 /// Text that may hold anything, and is written only once it has been [disclosed](Record::disclose).
 #[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]
@@ -132,11 +148,10 @@ impl Record<'_> {
 impl<'a> AttemptRecord<'a> {
     pub(super) fn of(response: &'a Response, code: &'static str, failure: Option<&Failure>) -> Self {
         let error = if let Some(Failure::Provider(error)) = failure { Some(error) } else { None };
-        let issues = failure.and_then(Failure::rejection).map_or(&[][..], |rejection| rejection.issues());
         Self {
             code,
             error: error.map(|error| error.kind().as_str()),
-            status: error.and_then(crate::ProviderError::status),
+            status: error.and_then(ProviderError::status),
             model: response.model(),
             finish_reasons: response.stop_reason().into_iter().collect(),
             tokens: response.usage().map(|usage| Tokens {
@@ -147,15 +162,34 @@ impl<'a> AttemptRecord<'a> {
             }),
             latency_ms: None,
             repairs: Vec::new(),
-            issues: issues.iter().map(IssueRecord::of).collect(),
+            issues: IssueRecord::all(failure.and_then(Failure::rejection)),
             reply: Some(Text::Withheld(response.raw_text())),
             reask: None,
         }
     }
 }
 
+impl ToolRecord {
+    pub(super) fn of(outcome: &tools::Outcome) -> Self {
+        let tools::Report { tool, course, status, .. } = outcome.report();
+        Self {
+            name: tool.map(|tool| tool.name),
+            version: tool.map(|tool| tool.version),
+            risk: tool.map(|tool| tool.risk.as_str()),
+            course: course.as_str(),
+            status: status.as_str(),
+            denied: status.is_denial(),
+            issues: IssueRecord::all(outcome.rejection()),
+        }
+    }
+}
+
 impl IssueRecord {
-    pub(super) fn of(issue: &Issue) -> Self {
+    fn all(rejection: Option<&Rejection>) -> Vec<Self> {
+        rejection.into_iter().flat_map(Rejection::issues).map(Self::of).collect()
+    }
+
+    fn of(issue: &Issue) -> Self {
         Self {
             path: issue.masked_path().to_owned(),
             code: issue.code().as_str(),

@@ -6,8 +6,9 @@ use std::time::SystemTime;
 use driftlock::__private::Node;
 use driftlock::{Contract, Origins, Traced};
 
-use super::record::{AttemptRecord, FORMAT, Filled, Prompt, Record, Text, provider_name};
-use crate::{Outcome, Response, State};
+use super::record::{AttemptRecord, FORMAT, Filled, Prompt, Record, Text, ToolRecord, provider_name};
+use crate::recovery::{code_of, state_without_budget};
+use crate::{Outcome, Response, State, tools};
 
 /// One call, to be [recorded](super::Telemetry::record). It only borrows, so making one costs nothing.
 #[derive(Clone, Copy)]
@@ -15,6 +16,7 @@ use crate::{Outcome, Response, State};
 pub struct Trace<'a> {
     call: &'a (dyn Call + Sync),
     origins: Option<(&'a Origins, Node<'static>)>,
+    tool_calls: &'a [tools::Outcome],
 }
 
 trait Call {
@@ -27,12 +29,17 @@ trait Call {
 impl<'a> Trace<'a> {
     /// A call for a contract.
     pub fn of<T: Contract + Sync>(outcome: &'a Outcome<T>) -> Self {
-        Self { call: outcome, origins: None }
+        Self { call: outcome, origins: None, tool_calls: &[] }
     }
 
     /// A call that asked for no contract, such as a turn in which the model only picks tools.
     pub fn of_response(response: &'a Response) -> Self {
-        Self { call: response, origins: None }
+        Self { call: response, origins: None, tool_calls: &[] }
+    }
+
+    /// Adds what became of the tool calls that the model made.
+    pub fn tool_calls(self, outcomes: &'a [tools::Outcome]) -> Self {
+        Self { tool_calls: outcomes, ..self }
     }
 
     /// Adds where the values came from that a migration or the program filled in afterwards.
@@ -43,6 +50,7 @@ impl<'a> Trace<'a> {
     /// The record without any of the user's or the model's text.
     pub(super) fn record(self) -> Record<'a> {
         let mut record = self.call.record();
+        record.tool_calls = self.tool_calls.iter().map(ToolRecord::of).collect();
         if let Some((origins, node)) = self.origins {
             let filled =
                 origins.iter().map(|(path, origin)| Filled { path: node.mask_path(path), origin: origin.as_str() });
@@ -89,8 +97,8 @@ impl<T: Contract> Call for Outcome<T> {
 impl Call for Response {
     fn record(&self) -> Record<'_> {
         let answer = self.text();
-        let attempt = AttemptRecord::of(self, crate::recovery::code_of(&answer), answer.as_ref().err());
-        bare_record(provider_name(self.provider()), vec![attempt], crate::recovery::state_without_budget(&answer, self))
+        let attempt = AttemptRecord::of(self, code_of(&answer), answer.as_ref().err());
+        bare_record(provider_name(self.provider()), vec![attempt], state_without_budget(&answer, self))
     }
 
     fn value(&self) -> Option<String> {
