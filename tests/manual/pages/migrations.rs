@@ -1,0 +1,1 @@
+let (text, first): (&str, driftlock::Traced<contracts::triage::v1::Triage>) = given();

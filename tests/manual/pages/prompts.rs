@@ -1,0 +1,1 @@
+let message: String = given();
