@@ -36,6 +36,7 @@ mod samples;
 mod schema;
 mod shape;
 mod strict;
+mod tools;
 
 #[cfg(feature = "schemars")]
 pub use adopt::{Difference, assert_matches_contract, differences, write_first_schema};

@@ -12,10 +12,11 @@ use crate::export::Exports;
 use crate::graph::GraphBuilder;
 use crate::history::{History, Release};
 use crate::identifier::{Case, name_for};
-use crate::load::{ContractFolder, Settings, Source, Version, find_contracts, runtime_name};
+use crate::load::{ContractFolder, Settings, Source, Version, find_contracts};
 use crate::model::{ContractVersion, Model};
 use crate::resolve::{Registry, Unsaved};
 use crate::shape::{Environment, SHARED_MODULE, build_model};
+use crate::tools::Toolbox;
 use crate::{emit, rules, strict};
 
 /// The memory that loaded schemas live in.
@@ -29,6 +30,7 @@ pub struct Project<'a> {
     pub(crate) model: Model<'a>,
     pub(crate) history: History,
     exports: Exports,
+    toolbox: Toolbox,
 }
 
 /// The outcome of reading schemas.
@@ -112,15 +114,15 @@ impl<'a> Project<'a> {
             diagnostics.extend(strict::check(&model, folder));
         }
         // What a provider cannot take is often what an error above has already named.
-        let exports = if diagnostic::has_errors(&diagnostics) {
-            Exports::default()
+        let (exports, toolbox) = if diagnostic::has_errors(&diagnostics) {
+            (Exports::default(), Toolbox::default())
         } else {
-            Exports::new(&model, &mut diagnostics)
+            (Exports::new(&model, &mut diagnostics), Toolbox::new(&model, &settings, &history, &mut diagnostics))
         };
         let mut inputs = registry.inputs;
         inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());
         inputs.insert(folder.to_owned());
-        (Some(Self { folder: folder.to_owned(), settings, model, history, exports }), diagnostics, inputs)
+        (Some(Self { folder: folder.to_owned(), settings, model, history, exports, toolbox }), diagnostics, inputs)
     }
 
     /// The name and version of each contract, in order.
@@ -173,14 +175,8 @@ impl<'a> Project<'a> {
     /// The Rust code of all the contracts. Equal schemas and settings give equal text.
     #[must_use]
     pub fn generate(&self) -> String {
-        let runtime = match &self.settings.runtime_path {
-            Some(path) => path.get_ref().clone(),
-            None => format!("::{}", runtime_name(&self.folder)),
-        };
-        emit::generate(
-            &self.model,
-            &emit::Options::new(&self.folder, &runtime, &self.settings, &self.history, &self.exports),
-        )
+        let options = emit::Options::new(&self.folder, &self.settings, &self.history, &self.exports);
+        emit::generate(&self.model, &self.toolbox, &options)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The root type's constant for each provider, such as `Triage::OPENAI`.
 
+use driftlock::Provider;
 use quote::{format_ident, quote};
 
 use super::Emitter;
@@ -8,6 +9,11 @@ use super::wire::quoted;
 use crate::export::constant_name;
 use crate::identifier::ident;
 
+/// The name of a provider's variant in the runtime's enum.
+pub(super) fn provider_variant(provider: Provider) -> syn::Ident {
+    format_ident!("{}", format!("{provider:?}"))
+}
+
 impl Emitter<'_, '_> {
     pub(super) fn print_exports(&self, printer: &mut Printer) {
         let Some((contract, root)) = &self.model[self.module].contract else { return };
@@ -15,7 +21,7 @@ impl Emitter<'_, '_> {
         let constants = self.options.exports.of(contract).iter().map(|exported| {
             let doc = format!(" This contract as `{}` takes it.", exported.provider);
             let name = ident(&constant_name(exported.provider));
-            let provider = format_ident!("{}", format!("{:?}", exported.provider));
+            let provider = provider_variant(exported.provider);
             let (schema, request, is_wrapped) =
                 (quoted(&exported.schema), quoted(&exported.request), exported.is_wrapped);
             quote! {

@@ -4,13 +4,12 @@
 //! provider cannot take goes into the description. The schema that is sent accepts all that the contract accepts.
 //!
 //! For a set of tools, call [`tool`] for each one with the `node` of its contracts' [`ContractVersion`]s, then
-//! [`check_tools`] for the names and the limits on a whole request, and [`tools_request`] for the request's members.
+//! [`check_tools`] for the names and the limits on a whole request.
 
 mod annotations;
 mod dialect;
 mod form;
 mod lower;
-#[allow(dead_code)]
 mod tool;
 mod whole;
 mod write;
@@ -24,8 +23,7 @@ use driftlock::{Position, Provider};
 use self::dialect::{Api, OutputApi, PLAIN_NAMES};
 use self::form::Forms;
 use self::lower::lower;
-#[allow(unused_imports)]
-pub(crate) use self::tool::{ToolDefinition, ToolSource, check_tools, tool, tools_request};
+pub(crate) use self::tool::{ToolDefinition, ToolSource, check_tools, tool};
 use self::write::{Sent, write};
 use crate::Diagnostic;
 use crate::graph::Graph;

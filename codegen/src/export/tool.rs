@@ -34,7 +34,6 @@ pub(crate) struct ToolDefinition {
 }
 
 pub(crate) struct ResultSchema {
-    pub(crate) schema: String,
     /// Whether the result has to be sent as `{"value": ...}`.
     pub(crate) is_wrapped: bool,
 }
@@ -70,7 +69,7 @@ pub(crate) fn tool(graph: &Graph<'_>, source: ToolSource<'_>, provider: Provider
     Ok(ToolDefinition {
         name: source.name.to_owned(),
         arguments: Exported::new(provider, arguments, (api.request)(&entry)),
-        result: result.map(|(_, sent)| ResultSchema { schema: sent.schema, is_wrapped: sent.is_wrapped }),
+        result: result.map(|(_, sent)| ResultSchema { is_wrapped: sent.is_wrapped }),
         entry,
     })
 }
@@ -88,12 +87,6 @@ fn object_schema(
         .properties()
         .is_some_and(|properties| keys.is_none_or(|names| properties.iter().all(|property| names.allow(property.key))));
     write(graph, &forms, dialect, !fits, said)
-}
-
-/// A JSON object with the members that a request needs in order to offer `tools`.
-pub(crate) fn tools_request(tools: &[ToolDefinition], provider: Provider) -> String {
-    let entries: Vec<_> = tools.iter().map(|tool| tool.entry.as_str()).collect();
-    (Api::of(provider).tool.request)(&entries.join(","))
 }
 
 /// Checks the names of `tools`, and the sums that `provider` limits in one request.

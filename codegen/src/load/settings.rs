@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::providers::ProviderList;
-use super::{ContractFolder, Version, VersionSettings, read_text};
+use super::{ContractFolder, ToolSetSettings, ToolSettings, Version, VersionSettings, read_text};
 use crate::diagnostic::{Diagnostic, Level, Lint};
 
 pub(crate) const SETTINGS_FILE: &str = "driftlock.toml";
@@ -96,12 +96,16 @@ with_contract_keys! {
     pub(crate) struct Settings {
         #[serde(rename = "crate")]
         pub(crate) runtime_path: Option<Spanned<String>>,
+        #[serde(rename = "llm_crate")]
+        pub(crate) llm_path: Option<Spanned<String>>,
         pub(crate) derives: Vec<Spanned<String>>,
         pub(crate) enum_derives: Vec<Spanned<String>>,
         /// The folder that stands for each URL prefix.
         pub(crate) urls: BTreeMap<String, PathBuf>,
         pub(crate) types: TypeSettings,
         contracts: BTreeMap<Spanned<String>, Section>,
+        pub(crate) tools: BTreeMap<Spanned<String>, ToolSettings>,
+        pub(crate) tool_sets: BTreeMap<Spanned<String>, ToolSetSettings>,
 
         #[serde(skip)]
         path: PathBuf,
@@ -245,7 +249,7 @@ impl Settings {
         }
 
         let derives = self.derives.iter().chain(&self.enum_derives);
-        for path in derives.clone().chain(&self.runtime_path) {
+        for path in derives.clone().chain(&self.runtime_path).chain(&self.llm_path) {
             if syn::parse_str::<syn::Path>(path.get_ref()).is_err() {
                 diagnostics.push(
                     self.error(path, format!("`{path}` is not a Rust path"))

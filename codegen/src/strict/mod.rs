@@ -22,7 +22,7 @@ use crate::Diagnostic;
 use crate::edit::Edit;
 use crate::graph::Graph;
 use crate::load::{Element, Source};
-use crate::model::{ContractVersion, Field, Kind, Model, Type};
+use crate::model::{ContractVersion, Field, Kind, Model, Type, TypeId};
 use crate::rules::{fields, key_of};
 
 /// How a help line starts that promises a fix.
@@ -88,13 +88,19 @@ pub(crate) fn violations<'m, 'a>(model: &'m Model<'a>) -> Vec<(&'m ContractVersi
         let mut seen = HashSet::new();
         let optional = optional.filter(|field| seen.insert((field.owner, field.key)));
         found.extend(optional.map(|field| (contract, Violation::Optional(field))));
-        for id in types {
-            let maps = model[id].kind.members().into_iter().flat_map(Type::parts);
-            let maps =
-                maps.filter_map(|part| if let Type::Map { left_open_by, .. } = *part { left_open_by } else { None });
-            let own = if let Kind::Struct(inner) = &model[id].kind { inner.left_open_by } else { None };
-            found.extend(own.into_iter().chain(maps).map(|node| (contract, Violation::Open(node))));
-        }
+        found.extend(open_objects(model, root).into_iter().map(|node| (contract, Violation::Open(node))));
+    }
+    found
+}
+
+/// The schemas that let undeclared keys into a type, at any depth.
+pub(crate) fn open_objects(model: &Model<'_>, root: TypeId) -> Vec<NodeId> {
+    let mut found = Vec::new();
+    for id in model.reachable([root]) {
+        let maps = model[id].kind.members().into_iter().flat_map(Type::parts);
+        let maps = maps.filter_map(|part| if let Type::Map { left_open_by, .. } = *part { left_open_by } else { None });
+        let own = if let Kind::Struct(inner) = &model[id].kind { inner.left_open_by } else { None };
+        found.extend(own.into_iter().chain(maps));
     }
     found
 }

@@ -1,0 +1,210 @@
+//! The `tool_sets` module: what makes contracts tools, and a module for each set.
+
+use driftlock::Provider;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::exports::provider_variant;
+use super::print::Printer;
+use super::wire::quoted;
+use super::{Options, docs};
+use crate::export::{ToolDefinition, constant_name};
+use crate::identifier::{Case, Scope, ident, name_for};
+use crate::load::Risk;
+use crate::model::Model;
+use crate::tools::{Root, TOOLS_MODULE, Tool, ToolSet, Toolbox};
+
+pub(super) struct ToolEmitter<'e, 'a> {
+    model: &'e Model<'a>,
+    runtime: &'e TokenStream,
+    /// The path of the `tools` module of `driftlock-llm`.
+    tools: TokenStream,
+}
+
+/// A tool as the code of one set names it.
+struct Member<'e> {
+    tool: &'e Tool,
+    variant: syn::Ident,
+    path: TokenStream,
+    index: Literal,
+}
+
+impl<'e, 'a> ToolEmitter<'e, 'a> {
+    pub(super) fn new(model: &'e Model<'a>, Options { runtime, llm, .. }: &'e Options<'_>) -> Self {
+        Self { model, runtime, tools: quote!(#llm::tools) }
+    }
+
+    pub(super) fn print(&self, printer: &mut Printer, toolbox: &Toolbox) {
+        if toolbox.tools.is_empty() {
+            return;
+        }
+        let head = quote! {
+            /// The tool sets of the settings.
+            #[allow(
+                dead_code, deprecated, unused_qualifications, rustdoc::bare_urls, clippy::doc_markdown,
+                clippy::enum_variant_names, clippy::large_enum_variant, clippy::module_inception,
+                clippy::too_many_lines, clippy::upper_case_acronyms
+            )]
+            #[rustfmt::skip]
+            pub
+        };
+        printer.module(&head, TOOLS_MODULE, |printer| {
+            for set in &toolbox.sets {
+                let doc = format!(" The tool set {}.", docs::code(&set.name));
+                printer.module(&quote!(#[doc = #doc] pub), &name_for(&set.name, Case::Snake), |printer| {
+                    let members = self.members(set, toolbox);
+                    printer.items(self.declarations(&members));
+                    printer.items(set.definitions.iter().map(|(provider, all)| self.offer(*provider, all)).collect());
+                    printer.items(self.set_impls(&set.name, &members));
+                });
+            }
+            printer.items(toolbox.tools.iter().map(|tool| self.tool_impl(tool)).collect());
+        });
+    }
+
+    /// The path of a root type, from the `tool_sets` module.
+    fn path_of(&self, root: &Root) -> TokenStream {
+        let own = &self.model[root.id];
+        let path = self.model[own.module].path.iter().chain([&own.name]).map(|name| ident(name));
+        quote!(super #(::#path)*)
+    }
+
+    fn members<'t>(&self, set: &ToolSet, toolbox: &'t Toolbox) -> Vec<Member<'t>> {
+        let mut scope = Scope::default();
+        let members = set.tools.iter().enumerate().map(|(index, &tool)| {
+            let tool = &toolbox.tools[tool];
+            let variant = scope.claim(&name_for(&tool.arguments.contract.name, Case::Pascal), Case::Pascal);
+            let path = self.path_of(&tool.arguments);
+            Member {
+                tool,
+                variant: ident(&variant),
+                path: quote!(super::#path),
+                index: Literal::usize_unsuffixed(index),
+            }
+        });
+        members.collect()
+    }
+
+    fn tool_impl(&self, tool: &Tool) -> TokenStream {
+        let (tools, arguments) = (&self.tools, self.path_of(&tool.arguments));
+        let risk = format_ident!("{}", name_for(risk_name(tool.risk), Case::Pascal));
+        let (output, form) = match &tool.result {
+            Some(result) => (self.path_of(result), quote!(CONTRACT)),
+            None => (quote!(::std::string::String), quote!(TEXT)),
+        };
+        let confirm_within = tool.confirm_within_minutes.map(Literal::u32_unsuffixed).map(|minutes| {
+            quote!(const CONFIRM_WITHIN: ::core::time::Duration = ::core::time::Duration::from_mins(#minutes);)
+        });
+        quote! {
+            #[automatically_derived]
+            impl #tools::Tool for #arguments {
+                type Risk = #tools::risk::#risk;
+                type Output = #output;
+                const RESULT: #tools::__private::ResultForm<Self::Output> = #tools::__private::ResultForm::#form;
+                #confirm_within
+            }
+        }
+    }
+
+    fn declarations(&self, members: &[Member<'_>]) -> TokenStream {
+        let tools = &self.tools;
+        let variants = members.iter().map(|Member { tool, variant, path, .. }| {
+            let Root { contract, .. } = &tool.arguments;
+            let doc =
+                format!(" {} {}, of risk `{}`.", docs::code(&contract.name), contract.version, risk_name(tool.risk));
+            quote!(#[doc = #doc] #variant(#tools::Call<'a, #path>))
+        });
+        let bounds = members.iter().map(|Member { tool, path, .. }| match tool.risk {
+            Risk::Read => quote!(#tools::Handle<#path>),
+            Risk::Write | Risk::Irreversible => quote!(#tools::Idempotent<#path>),
+        });
+        quote! {
+            /// Stands for the set in types, as in `Offer<Set>`.
+            #[derive(Clone, Copy, Debug)]
+            pub enum Set {}
+
+            /// A call of a tool that was on offer, with arguments that satisfy its contract.
+            #[derive(Debug)]
+            pub enum Call<'a> { #(#variants),* }
+
+            /// A type that handles every tool of the set. It has no items of its own.
+            pub trait Handler: #(#bounds)+* {}
+        }
+    }
+
+    fn offer(&self, provider: Provider, definitions: &[ToolDefinition]) -> TokenStream {
+        let (tools, runtime) = (&self.tools, self.runtime);
+        let definitions = definitions.iter().map(|ToolDefinition { entry, arguments, result, .. }| {
+            let (json, is_wrapped) = (quoted(entry), arguments.is_wrapped);
+            let structured = match result {
+                None => quote!(No),
+                Some(result) if result.is_wrapped => quote!(Wrapped),
+                Some(_) => quote!(Plain),
+            };
+            quote! {
+                #tools::__private::Definition {
+                    json: #json, is_wrapped: #is_wrapped, structured: #tools::__private::Structured::#structured
+                }
+            }
+        });
+        let doc = format!(" The set as `{provider}` takes it, with no tool on offer yet.");
+        let (name, provider) = (ident(&constant_name(provider)), provider_variant(provider));
+        quote! {
+            #[doc = #doc]
+            pub const #name: #tools::Offer<Set> = #tools::Offer::new(#runtime::Provider::#provider, &[#(#definitions),*]);
+        }
+    }
+
+    fn set_impls(&self, name: &str, members: &[Member<'_>]) -> TokenStream {
+        let tools = &self.tools;
+        let names = members.iter().map(|member| &member.tool.arguments.contract.name);
+        let steps = members.iter().map(|member| ident(risk_name(member.tool.risk)));
+        let variants: Vec<_> = members.iter().map(|member| &member.variant).collect();
+        let paths: Vec<_> = members.iter().map(|member| &member.path).collect();
+        let indices: Vec<_> = members.iter().map(|member| &member.index).collect();
+        quote! {
+            #[automatically_derived]
+            impl #tools::ToolSet for Set {
+                type Call<'a> = Call<'a>;
+                const NAME: &'static str = #name;
+                const TOOLS: &'static [#tools::ToolInfo] = &[#(<#paths as #tools::Tool>::INFO),*];
+
+                #[inline]
+                fn index_of(name: &str) -> Option<usize> {
+                    match name { #(#names => Some(#indices),)* _ => None }
+                }
+
+                #[inline]
+                fn shape(
+                    index: usize,
+                    proposal: #tools::__private::Proposal<'_>,
+                ) -> Option<Result<Call<'_>, #tools::Outcome>> {
+                    match index { #(#indices => Some(proposal.shape().map(Call::#variants)),)* _ => None }
+                }
+            }
+
+            #[automatically_derived]
+            impl<H: Handler> #tools::Dispatch<H> for Set {
+                async fn dispatch<'a>(call: Self::Call<'a>, errand: #tools::__private::Errand<'a, H>) -> #tools::Outcome {
+                    let (Ok(outcome) | Err(outcome)) = match call {
+                        #(Call::#variants(call) => errand.#steps(call).await,)*
+                    };
+                    outcome
+                }
+            }
+
+            #(
+                #[automatically_derived]
+                impl #tools::Includes<#paths> for Set { const INDEX: usize = #indices; }
+            )*
+        }
+    }
+}
+
+fn risk_name(risk: Risk) -> &'static str {
+    match risk {
+        Risk::Read => "read",
+        Risk::Write => "write",
+        Risk::Irreversible => "irreversible",
+    }
+}
