@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod input;
 mod output;
+mod page;
 mod progress;
 
 use std::io;
@@ -19,7 +20,11 @@ use crate::commands::{Command, Outcome};
     name = "cargo-driftlock",
     bin_name = "cargo driftlock",
     version,
-    after_help = "Exit status: 0 fine, 1 findings, 2 could not run."
+    styles = output::HELP_STYLES,
+    after_help = "Examples:\n  cargo driftlock init\n  cargo driftlock check schemas\n  \
+        cargo driftlock replay schemas/triage/2.0.0.json traces.jsonl --min-valid 98%\n  \
+        cargo driftlock help replay\n\n\
+        Exit status: 0 fine, 1 findings, 2 could not run."
 )]
 struct Arguments {
     #[command(subcommand)]

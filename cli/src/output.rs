@@ -4,12 +4,20 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use clap::builder::styling::{AnsiColor, Style};
+use clap::builder::styling::{AnsiColor, Style, Styles};
 use driftlock::__private::Printable;
-use driftlock_build::{Colour, Diagnostic, Severity};
+use driftlock_build::{Colour, Diagnostic, Rollout, Severity};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// The colours of cargo's own help.
+pub(crate) const HELP_STYLES: Styles = Styles::styled()
+    .header(GOOD)
+    .usage(GOOD)
+    .error(BAD)
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
 
 /// Prints the result of work that is done. A reader that has gone away does not change the exit status.
 pub(crate) fn result(text: impl Display) -> io::Result<()> {
@@ -69,4 +77,14 @@ pub(crate) fn diagnostics(diagnostics: &[Diagnostic], least: Severity) {
 /// Such as `1 error` or `3 errors`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The name of an order of deployment in JSON, and its words.
+pub(crate) fn rollout(rollout: Rollout) -> (&'static str, &'static str) {
+    match rollout {
+        Rollout::AnyOrder => ("any_order", "in any order"),
+        Rollout::ReadersFirst => ("readers_first", "readers first, then writers"),
+        Rollout::WritersFirst => ("writers_first", "writers first, then readers"),
+        Rollout::BothVersions => ("both_versions", "first readers that take both versions, then writers"),
+    }
 }

@@ -12,6 +12,8 @@
 mod adopt;
 mod build_script;
 mod bundle;
+#[cfg(feature = "catalog")]
+mod catalog;
 mod compat;
 mod coverage;
 mod diagnostic;
@@ -41,6 +43,8 @@ mod tools;
 #[cfg(feature = "schemars")]
 pub use adopt::{Difference, assert_matches_contract, differences, write_first_schema};
 pub use build_script::compile;
+#[cfg(feature = "catalog")]
+pub use catalog::{Fit, ListedVersion, Listing, Property, Stage};
 pub use compat::{Change, ChangeKind, Comparison, Rollout, Verdict};
 pub use coverage::Coverage;
 pub use diagnostic::{Colour, Diagnostic, Level, Lint, Severity, Snippet};

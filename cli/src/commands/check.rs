@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use driftlock_build::{Arena, Severity};
+use serde_json::json;
 
-use super::{Outcome, checked_project, shown};
+use super::{Findings, Outcome};
 use crate::output;
 
 /// Run every build-time check, and give advice
 #[derive(Args)]
-#[command(after_help = "Example:\n  cargo driftlock check schemas")]
+#[command(after_help = "Examples:\n  cargo driftlock check schemas\n  cargo driftlock check schemas --locked --json")]
 pub(crate) struct Check {
     /// The schemas folder
     #[arg(default_value = "schemas")]
@@ -18,20 +19,21 @@ pub(crate) struct Check {
     /// Refuse versions and prompts that are not released, as CI should
     #[arg(long)]
     locked: bool,
+    #[command(flatten)]
+    findings: Findings,
 }
 
 impl Check {
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
-        let Some(project) = checked_project(&arena, &self.dir, Severity::Advice)? else { return Ok(Outcome::Findings) };
-        let passes = |checked| shown(checked, &self.dir, Severity::Advice).is_some();
-        if !passes(project.prove()) || (self.locked && !passes(project.check_locked())) {
-            return Ok(Outcome::Findings);
-        }
-        output::status(
-            "Checked",
-            format_args!("{} in {}", output::counted(project.contracts().count(), "version"), self.dir.display()),
-        );
-        Ok(Outcome::Fine)
+        let (findings, dir) = (&mut self.findings, &self.dir);
+        let project = findings.checked_project(&arena, dir, Severity::Advice)?.filter(|project| {
+            findings.checked(dir, Severity::Advice, || project.prove()).is_some()
+                && (!self.locked || findings.checked(dir, Severity::Advice, || project.check_locked()).is_some())
+        });
+        let Some(project) = project else { return findings.end(Outcome::Findings, json!({"versions": []})) };
+        let versions: Vec<_> = project.contracts().map(|(name, version)| format!("{name} {version}")).collect();
+        output::status("Checked", format_args!("{} in {}", output::counted(versions.len(), "version"), dir.display()));
+        findings.end(Outcome::Fine, json!({"versions": versions}))
     }
 }

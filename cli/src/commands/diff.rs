@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::Args;
 use driftlock::__private::Printable;
-use driftlock_build::{Bump, Change, Comparison, Rollout, Severity, Verdict};
+use driftlock_build::{Bump, Change, Comparison, Severity, Verdict};
 use serde_json::json;
 
 use super::{Outcome, SchemaArguments};
-use crate::output;
+use crate::output::{self, rollout};
+use crate::progress::Progress;
 
 /// How much of a witness is shown to people. JSON has all of it.
 const WITNESS_LENGTH: usize = 2000;
@@ -37,18 +38,19 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(super) fn run(self) -> anyhow::Result<Outcome> {
-        let checked = Comparison::of_files(&self.old, &self.new, &self.reading.options());
+        let compare = || Comparison::of_files(&self.old, &self.new, &self.reading.options());
+        let checked = Progress::during("Comparing", self.new.display(), compare);
         output::diagnostics(&checked.diagnostics, Severity::Warning);
         let Some(comparison) = checked.value else {
             bail!("cannot compare {} with {}", self.old.display(), self.new.display())
         };
-        let mut out = io::BufWriter::new(io::stdout().lock());
+        let mut out = Vec::new();
         match (self.json, self.markdown) {
             (true, _) => write_json(&mut out, &comparison)?,
             (_, true) => self.write_markdown(&mut out, &comparison)?,
             _ => write_text(&mut out, &comparison)?,
         }
-        out.flush()?;
+        output::result(output::printable_json(&String::from_utf8_lossy(&out)))?;
         let is_safe = comparison.bump().is_some_and(|bump| bump < Bump::Major) && !comparison.changes_meaning();
         Ok(if is_safe { Outcome::Fine } else { Outcome::Findings })
     }
@@ -133,16 +135,6 @@ fn summary(comparison: &Comparison) -> Vec<(&'static str, String, Option<String>
     }
     lines.push(("Deploy", rollout(comparison.rollout()).1.to_owned(), None));
     lines
-}
-
-/// The name in JSON, and the words.
-fn rollout(rollout: Rollout) -> (&'static str, &'static str) {
-    match rollout {
-        Rollout::AnyOrder => ("any_order", "in any order"),
-        Rollout::ReadersFirst => ("readers_first", "readers first, then writers"),
-        Rollout::WritersFirst => ("writers_first", "writers first, then readers"),
-        Rollout::BothVersions => ("both_versions", "first readers that take both versions, then writers"),
-    }
 }
 
 fn path_of(change: &Change) -> &str {

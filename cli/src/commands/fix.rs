@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::Args;
 use driftlock_build::{Fixes, Severity};
+use serde_json::json;
 
-use super::Outcome;
+use super::{Findings, Outcome};
+use crate::progress::Progress;
 use crate::{files, output};
 
 /// Rewrite the schemas of `model` contracts to the model rules: required, nullable, closed
@@ -19,12 +21,14 @@ pub(crate) struct Fix {
     /// Say what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    findings: Findings,
 }
 
 impl Fix {
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         ensure!(self.dir.is_dir(), "there is no schemas folder at {}", self.dir.display());
-        let fixes = Fixes::find(&self.dir);
+        let fixes = Progress::during("Checking", self.dir.display(), || Fixes::find(&self.dir));
         if !self.dry_run {
             files::write_all(fixes.files.iter().map(|file| (file.path.as_path(), file.text.as_str())))?;
         }
@@ -35,19 +39,23 @@ impl Fix {
             }
         }
 
-        output::diagnostics(&fixes.remaining, Severity::Warning);
-        let errors = fixes.remaining.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        let errors = self.findings.show(&fixes.remaining, Severity::Warning);
         if errors > 0 {
             output::error(format_args!(
                 "{} has {} to fix by hand",
                 self.dir.display(),
                 output::counted(errors, "error")
             ));
-            return Ok(Outcome::Findings);
-        }
-        if fixes.files.is_empty() {
+        } else if fixes.files.is_empty() {
             output::status("Fresh", format_args!("nothing to fix in {}", self.dir.display()));
         }
-        Ok(if self.dry_run && !fixes.files.is_empty() { Outcome::Findings } else { Outcome::Fine })
+        let changes = fixes.files.iter().flat_map(|file| {
+            let path = file.path.to_string_lossy();
+            file.changes
+                .iter()
+                .map(move |change| json!({"file": path, "pointer": change.pointer, "outcome": change.outcome}))
+        });
+        let is_fine = errors == 0 && (!self.dry_run || fixes.files.is_empty());
+        self.findings.end(Outcome::fine_if(is_fine), json!({"fixes": changes.collect::<Vec<_>>()}))
     }
 }

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use driftlock_build::{Arena, Severity};
+use serde_json::json;
 
-use super::{Outcome, checked_project};
+use super::{Findings, Outcome};
+use crate::progress::Progress;
 use crate::{files, output};
 
 /// Write the code that build.rs would generate, to check it in
@@ -23,28 +25,31 @@ pub(crate) struct Generate {
     /// Write nothing, and fail if the file is out of date
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    findings: Findings,
 }
 
 impl Generate {
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
-        let Some(project) = checked_project(&arena, &self.dir, Severity::Warning)? else {
-            return Ok(Outcome::Findings);
+        let Some(project) = self.findings.checked_project(&arena, &self.dir, Severity::Warning)? else {
+            return self.findings.end(Outcome::Findings, json!({"fresh": null}));
         };
-        let (code, out) = (project.generate(), self.out.display());
+        let (code, out) =
+            (Progress::during("Generating", self.out.display(), || project.generate()), self.out.display());
         // git may have checked the file out with CRLF.
-        if fs::read_to_string(&self.out).is_ok_and(|old| old.lines().eq(code.lines())) {
+        let is_fresh = fs::read_to_string(&self.out).is_ok_and(|old| old.lines().eq(code.lines()));
+        if is_fresh {
             output::status("Fresh", out);
         } else if self.check {
             output::error(format_args!(
                 "{out} is out of date: run `cargo driftlock generate {} --out {out}`",
                 self.dir.display()
             ));
-            return Ok(Outcome::Findings);
         } else {
             files::replace(&self.out, &code)?;
             output::status("Generated", out);
         }
-        Ok(Outcome::Fine)
+        self.findings.end(Outcome::fine_if(is_fresh || !self.check), json!({"fresh": is_fresh}))
     }
 }

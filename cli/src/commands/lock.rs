@@ -6,31 +6,36 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use driftlock_build::{Arena, LOCK_FILE, Severity};
+use serde_json::json;
 
-use super::{Outcome, checked_project, shown};
+use super::{Findings, Outcome};
 use crate::{files, output};
 
 /// Release the versions and prompts that are still drafts
 #[derive(Args)]
-#[command(after_help = "Example:\n  cargo driftlock lock schemas")]
+#[command(after_help = "Examples:\n  cargo driftlock lock schemas\n  cargo driftlock lock schemas --json")]
 pub(crate) struct Lock {
     /// The schemas folder
     #[arg(default_value = "schemas")]
     dir: PathBuf,
+    #[command(flatten)]
+    findings: Findings,
 }
 
 impl Lock {
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
-        let project = checked_project(&arena, &self.dir, Severity::Warning)?;
-        let Some(release) = project.and_then(|project| shown(project.release(), &self.dir, Severity::Advice)) else {
-            return Ok(Outcome::Findings);
+        let project = self.findings.checked_project(&arena, &self.dir, Severity::Warning)?;
+        let Some(release) =
+            project.and_then(|project| self.findings.checked(&self.dir, Severity::Advice, || project.release()))
+        else {
+            return self.findings.end(Outcome::Findings, json!({"released": []}));
         };
         let path = self.dir.join(LOCK_FILE);
         // git may have checked the file out with CRLF.
         if fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(release.text.lines())) {
             output::status("Fresh", path.display());
-            return Ok(Outcome::Fine);
+            return self.findings.end(Outcome::Fine, json!({"released": release.released}));
         }
         // Each line stands alone, so git may keep those of both branches.
         let attributes = self.dir.join(".gitattributes");
@@ -43,6 +48,6 @@ impl Lock {
             output::status("Locked", what);
         }
         output::status("Wrote", path.display());
-        Ok(Outcome::Fine)
+        self.findings.end(Outcome::Fine, json!({"released": release.released}))
     }
 }

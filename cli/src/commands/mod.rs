@@ -2,19 +2,22 @@
 
 mod check;
 mod diff;
+mod findings;
 mod fix;
 mod generate;
 mod init;
 mod lock;
 mod replay;
+mod report;
 mod validate;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use clap::{Args, Subcommand, ValueEnum};
-use driftlock_build::{Arena, Checked, Formats, Project, Schema, SchemaOptions, Severity};
+use driftlock_build::{Arena, Formats, Schema, SchemaOptions, Severity};
 
+use self::findings::Findings;
 use crate::output;
 
 #[derive(Subcommand)]
@@ -26,6 +29,7 @@ pub(crate) enum Command {
     Generate(generate::Generate),
     Lock(lock::Lock),
     Replay(replay::Replay),
+    Report(report::Report),
     Validate(validate::Validate),
 }
 
@@ -52,25 +56,10 @@ impl Command {
             Self::Generate(command) => command.run(),
             Self::Lock(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Report(command) => command.run(),
             Self::Validate(command) => command.run(),
         }
     }
-}
-
-/// Checks a schemas folder and shows what matters at least as much as `least`. `None` if there are errors.
-fn checked_project<'a>(arena: &'a Arena, folder: &Path, least: Severity) -> anyhow::Result<Option<Project<'a>>> {
-    ensure!(folder.is_dir(), "there is no schemas folder at {}", folder.display());
-    Ok(shown(Project::check(arena, folder), folder, least))
-}
-
-/// Shows the findings about a schemas folder, and gives the value unless there are errors.
-fn shown<T>(checked: Checked<T>, folder: &Path, least: Severity) -> Option<T> {
-    output::diagnostics(&checked.diagnostics, least);
-    if checked.value.is_none() {
-        let errors = checked.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
-        output::error(format_args!("{} has {}", folder.display(), output::counted(errors, "error")));
-    }
-    checked.value
 }
 
 /// How a schema file is read.

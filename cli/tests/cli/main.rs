@@ -3,6 +3,8 @@
 mod commands;
 mod fix;
 mod init;
+mod manners;
 mod replay;
+mod report;
 mod tree;
 mod versions;

@@ -34,6 +34,14 @@ impl Tree {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
+    /// The program, with all three streams piped.
+    pub(crate) fn command(&self, folder: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-driftlock"));
+        command.args(arguments).current_dir(self.path(folder)).env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
     /// Runs the program with the words of `line`, and expects it to end with `status`.
     #[track_caller]
     pub(crate) fn run(&self, line: &str, status: i32) -> Said {
@@ -47,9 +55,7 @@ impl Tree {
 
     #[track_caller]
     pub(crate) fn run_in(&self, folder: &str, arguments: &[&str], input: &[u8], status: i32) -> Said {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-driftlock"));
-        command.args(arguments).current_dir(self.path(folder));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self.command(folder, arguments).spawn().unwrap();
         // The program may well end without reading.
         let _ = child.stdin.take().unwrap().write_all(input);
         let output = child.wait_with_output().unwrap();

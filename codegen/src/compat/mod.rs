@@ -8,6 +8,8 @@ mod search;
 
 use std::collections::HashSet;
 
+#[cfg(feature = "catalog")]
+pub(crate) use changes::alternatives::{alternatives, tags};
 pub use changes::{Change, ChangeKind};
 pub(crate) use changes::{Changes, rename_source};
 use driftlock::__private::NodeId;

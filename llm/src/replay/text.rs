@@ -51,7 +51,8 @@ impl Report {
     }
 
     fn shifted(&self) -> Table {
-        let rows = self.shifts.iter().map(|shift| {
+        // The others would all read 0.0.
+        let rows = self.shifts.iter().filter(|shift| shift.difference().abs() >= 0.0005).map(|shift| {
             let (points, course) = (shift.difference() * 100.0, format!("{} to {}", shift.before, shift.after));
             vec![format!("{points:+.1}"), place(&shift.path), shift.value.clone(), course]
         });

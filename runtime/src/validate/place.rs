@@ -33,13 +33,7 @@ impl<'s> Place<'s> {
         Self { table, own, applied }
     }
 
-    /// The subschemas, in the order in which they were read.
-    #[must_use]
-    pub fn nodes(&self) -> &[NodeId] {
-        &self.applied
-    }
-
-    /// The keywords of all of them.
+    /// The keywords of all its subschemas.
     pub fn keywords(&self) -> impl Iterator<Item = &'s Keyword<'s>> {
         self.applied.iter().flat_map(|&node| self.table.keywords(node))
     }

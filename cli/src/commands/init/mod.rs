@@ -13,8 +13,9 @@ use clap::Args;
 use driftlock_build::{Arena, Severity};
 use manifest::Manifest;
 use origin::Origin;
+use serde_json::json;
 
-use super::{Outcome, checked_project};
+use super::{Findings, Outcome};
 use crate::{files, output};
 
 /// Set a crate up: the two dependencies, build.rs, a first contract and the `contracts` module
@@ -37,6 +38,8 @@ pub(crate) struct Init {
     /// The commit, tag or branch of that repository
     #[arg(long, requires = "git")]
     rev: Option<String>,
+    #[command(flatten)]
+    findings: Findings,
 }
 
 /// The new content of a file, and what is new about it.
@@ -48,7 +51,7 @@ struct Step {
 
 impl Init {
     /// Works out every step before it takes one, so a crate that cannot be set up stays as it was.
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         let mut manifest = Manifest::open(self.manifest_path.as_deref())?;
         let root = manifest.folder().to_owned();
         let origin = match (self.path, self.git) {
@@ -70,13 +73,16 @@ impl Init {
         for step in &steps {
             output::status("Added", format_args!("{} to {}", step.addition, shown(&step.path).display()));
         }
+        let added =
+            steps.iter().map(|step| json!({"file": shown(&step.path).to_string_lossy(), "addition": step.addition}));
+        let result = json!({"added": added.collect::<Vec<_>>()});
         let folder = shown(&root.join(folder));
-        if is_folder_known && checked_project(&Arena::default(), &folder, Severity::Warning)?.is_none() {
+        if is_folder_known && self.findings.checked_project(&Arena::default(), &folder, Severity::Warning)?.is_none() {
             output::status("Next", format_args!("run `cargo driftlock fix {}`, then `cargo check`", folder.display()));
-            return Ok(Outcome::Findings);
+            return self.findings.end(Outcome::Findings, result);
         }
         output::status(if steps.is_empty() { "Fresh" } else { "Ready" }, "run `cargo check` to generate the types");
-        Ok(Outcome::Fine)
+        self.findings.end(Outcome::Fine, result)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::graph::{Conjunction, Graph, UnionId};
 const MAX_ALTERNATIVES: usize = 256;
 
 /// The shapes that a value can have. A union that only says which keys are required stays in each, as a rule.
-pub(super) fn alternatives(graph: &Graph<'_>, nodes: &[NodeId]) -> Vec<Conjunction> {
+pub(crate) fn alternatives(graph: &Graph<'_>, nodes: &[NodeId]) -> Vec<Conjunction> {
     let (mut pending, mut done) = (vec![graph.conjunction(nodes)], Vec::new());
     while let Some(next) = pending.pop() {
         let has_room = pending.len() + done.len() < MAX_ALTERNATIVES;
@@ -57,7 +57,11 @@ impl<'a> Marks<'a> {
     }
 }
 
-fn tags<'s, 'a>(graph: &'s Graph<'a>, alternative: &'s Conjunction) -> impl Iterator<Item = (&'a str, String)> + 's {
+/// The properties that have one value, with that value.
+pub(crate) fn tags<'s, 'a>(
+    graph: &'s Graph<'a>,
+    alternative: &'s Conjunction,
+) -> impl Iterator<Item = (&'a str, String)> + 's {
     graph.properties(alternative).filter_map(|(key, node)| match graph.listed_values(&graph.conjunction(&[node]))? {
         [only] => Some((key, only.to_string())),
         _ => None,

@@ -2,7 +2,7 @@
 //!
 //! Nothing here is a proof: verdicts come from the search alone.
 
-mod alternatives;
+pub(super) mod alternatives;
 mod kind;
 mod limits;
 mod objects;

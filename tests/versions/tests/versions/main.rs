@@ -8,5 +8,6 @@ mod migrations;
 mod mutations;
 mod numbers;
 mod prompts;
+mod replay;
 mod stamps;
 mod verdicts;

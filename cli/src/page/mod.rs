@@ -1,0 +1,126 @@
+//! The report: one HTML page that loads nothing and runs no script.
+//!
+//! maud escapes all that is spliced in. Only the style sheet goes in as it is.
+
+mod charts;
+mod fields;
+mod replays;
+mod text;
+mod versions;
+
+use std::path::Path;
+
+use driftlock_build::{ListedVersion, Listing, Stage, Version};
+use driftlock_llm::replay::Report;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use self::text::{Text, amount};
+
+/// All that the page says about one contract.
+pub(crate) struct Chapter<'a> {
+    pub(crate) listing: &'a Listing,
+    pub(crate) runs: Vec<Run<'a>>,
+}
+
+/// One file of traffic replayed against several versions, or each version's samples against their own.
+pub(crate) struct Run<'a> {
+    pub(crate) files: Vec<&'a Path>,
+    pub(crate) are_samples: bool,
+    /// Newest first, and never empty.
+    pub(crate) results: Vec<(Version, Report)>,
+}
+
+impl Chapter<'_> {
+    /// The newest version that is not retired, if there is one.
+    fn current(&self) -> &ListedVersion {
+        let versions = &self.listing.versions;
+        versions.iter().rfind(|version| version.stage != Stage::Retired).unwrap_or(&versions[versions.len() - 1])
+    }
+}
+
+pub(crate) fn render(chapters: &[Chapter<'_>]) -> String {
+    let versions: usize = chapters.iter().map(|chapter| chapter.listing.versions.len()).sum();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { "Contracts: a driftlock report" }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header {
+                    p.brand { "driftlock report" }
+                    h1 { (amount(chapters.len() as u64, "contract")) ", " (amount(versions as u64, "version")) }
+                    @if chapters.len() > 1 { (overview(chapters)) }
+                }
+                main { @for (index, own) in chapters.iter().enumerate() { (chapter(index, own)) } }
+                footer {
+                    "Written by driftlock " (env!("CARGO_PKG_VERSION"))
+                    ". Replay results hold paths, codes and line numbers, and no text of any reply."
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn overview(chapters: &[Chapter<'_>]) -> Markup {
+    let has_traffic = chapters.iter().flat_map(|chapter| &chapter.runs).any(|run| !run.are_samples);
+    html! {
+        nav.card aria-label="Contracts" {
+            table.overview {
+                thead { tr {
+                    th scope="col" { "Contract" }
+                    th scope="col" { "Newest" }
+                    th.figure.wide scope="col" { "Versions" }
+                    th.figure.wide scope="col" { "Fields" }
+                    @if has_traffic { th.figure scope="col" { "Valid in replay" } }
+                } }
+                tbody { @for (index, chapter) in chapters.iter().enumerate() {
+                    @let current = chapter.current();
+                    tr {
+                        th scope="row" { a href={ "#contract-" (index) } { (Text(&chapter.listing.name)) } }
+                        td { (current.version) " " (versions::stage(&current.stage)) }
+                        td.figure.wide { (chapter.listing.versions.len()) }
+                        td.figure.wide { (current.properties.len()) @if current.has_more_properties { "+" } }
+                        @if has_traffic { td.figure {
+                            @if let Some(run) = chapter.runs.iter().find(|run| !run.are_samples) {
+                                (run.results[0].1.figures.valid_rate())
+                            }
+                        } }
+                    }
+                } }
+            }
+        }
+    }
+}
+
+fn chapter(index: usize, chapter: &Chapter<'_>) -> Markup {
+    let (listing, current) = (chapter.listing, chapter.current());
+    let others = html! {
+        @for other in listing.versions.iter().rev().filter(|other| other.version != current.version) {
+            details { summary { "Fields of " (other.version) } (fields::table(other)) }
+        }
+    };
+    html! {
+        section id={ "contract-" (index) } aria-labelledby={ "name-" (index) } {
+            h2 id={ "name-" (index) } { (Text(&listing.name)) }
+            @if let Some(description) = &current.description { p.lead { (Text(description)) } }
+
+            h3 { "Fields of " (current.version) " " (versions::stage(&current.stage)) }
+            .card {
+                (fields::table(current))
+                @if listing.versions.len() > 3 { details { summary { "Fields of the other versions" } (others) } } @else { (others) }
+            }
+
+            @if listing.versions.len() > 1 {
+                h3 { "Versions" }
+                .versions.many[listing.matrix.len() > 5] { (versions::matrix(listing)) (versions::history(listing)) }
+            }
+            @for run in &chapter.runs { (replays::run(run)) }
+        }
+    }
+}

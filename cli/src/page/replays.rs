@@ -1,0 +1,235 @@
+//! The results of replays.
+
+use driftlock_llm::replay::{Changes, Field, Figures, Occurrences, Rate, Report};
+use maud::{Markup, html};
+
+use super::Run;
+use super::charts::{bar, key, stack};
+use super::text::{Text, amount, grouped, path};
+
+/// How many rows a chart has. `cargo driftlock replay --json` has all of them.
+const ROWS: usize = 12;
+/// Smaller shifts are not worth a row.
+const LEAST_SHIFT: f64 = 0.005;
+/// The classes of an enum's most frequent values. All others share one.
+const SERIES: [&str; 5] = ["s1", "s2", "s3", "s4", "s5"];
+
+/// What can become of a document: the class, the words and the share.
+fn outcomes(figures: &Figures) -> [(&'static str, &'static str, Rate); 4] {
+    let rate = |count| Rate { count, total: figures.total };
+    [
+        ("valid", "valid as written", rate(figures.valid - figures.mended)),
+        ("mended", "valid once mended", rate(figures.mended)),
+        ("invalid", "broke the schema", rate(figures.parsed - figures.valid)),
+        ("unparsed", "did not parse", rate(figures.total - figures.parsed)),
+    ]
+}
+
+pub(super) fn run(run: &Run<'_>) -> Markup {
+    let (newest, report) = &run.results[0];
+    let name = run.files[0].file_name().unwrap_or_default().to_string_lossy();
+    html! {
+        @if run.are_samples { h3 { "Samples" } } @else { h3 { "Replay of " code { (Text(&name)) } } }
+        .card {
+            .padded {
+                @if run.are_samples {
+                    p.note {
+                        "Each version’s samples, under that version. Those marked invalid are meant to fail: "
+                        (of(as_marked(run))) " get the verdict that they are marked with."
+                    }
+                } @else {
+                    (headline(report))
+                }
+                table.chart.outcomes {
+                    caption.unseen { "Outcomes under each version" }
+                    thead { tr { th scope="col" { "Version" } th scope="col" { span.unseen { "Outcomes" } } th.figure scope="col" { "Valid" } } }
+                    tbody { @for (version, report) in &run.results { tr {
+                        @let parts = outcomes(&report.figures);
+                        th scope="row" { (version) }
+                        td.plot {
+                            (stack(parts.map(|(class, _, rate)| (class, rate))))
+                            span.unseen { @for (_, words, rate) in parts { (grouped(rate.count)) " " (words) ". " } }
+                        }
+                        td.figure { (report.figures.valid_rate()) small { (of(report.figures.valid_rate())) } }
+                    } } }
+                }
+                ul.legend { @for (class, words, _) in outcomes(&report.figures) { li { (key(class)) (words) } } }
+                (input_notes(report))
+            }
+            @for (version, report) in run.results.iter().filter(|(_, report)| report.figures.total > 0) {
+                details open[version == newest && !run.are_samples] { summary { "Under " (version) } (findings(report, run.are_samples)) }
+            }
+        }
+    }
+}
+
+fn of(rate: Rate) -> String {
+    format!("{} of {}", grouped(rate.count), grouped(rate.total))
+}
+
+fn as_marked(run: &Run<'_>) -> Rate {
+    let changes = || run.results.iter().map(|(_, report)| &report.figures.since_recorded);
+    let total = changes().map(|changes| changes.compared).sum();
+    Rate { count: total - changes().map(Changes::count).sum::<u64>(), total }
+}
+
+fn headline(report: &Report) -> Markup {
+    let rates = report.figures.rates().into_iter().chain([("tokens in re-asks", report.reasks.tokens)]);
+    html! {
+        p.note { "Under " (Text(&report.figures.schema)) }
+        dl.headline { @for (name, rate) in rates.filter(|(_, rate)| rate.total > 0) {
+            div { dt { (name) } dd { (rate) small { (of(rate)) } } }
+        } }
+    }
+}
+
+fn input_notes(report: &Report) -> Markup {
+    let (passed, damaged) = (report.passed_over, &report.damaged);
+    html! {
+        @if passed.not_captured > 0 {
+            p.notice { (amount(passed.not_captured, "record")) " without raw replies could not be replayed, and count as neither valid nor invalid." }
+        }
+        @if damaged.count > 0 {
+            p.notice {
+                (amount(damaged.count, "damaged line")) " could not be read."
+                @for (line, reason) in damaged.lines.iter().take(3) { " Line " (grouped(*line)) ": " (reason) "." }
+            }
+        }
+        @if passed.other_contracts > 0 { p.note { "Passed over: " (amount(passed.other_contracts, "line")) " of other contracts." } }
+    }
+}
+
+fn findings(report: &Report, are_samples: bool) -> Markup {
+    let figures = &report.figures;
+    html! {
+        .findings {
+            div { (failures(figures)) (changes(report, are_samples)) (repairs(figures)) (sources(figures)) }
+            div { (values(figures)) (shifts(report)) }
+        }
+    }
+}
+
+/// A titled table of the first rows, or nothing if there are none.
+fn chart(title: &str, heads: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
+    let rows: Vec<_> = rows.collect();
+    html! { @if !rows.is_empty() {
+        table.chart {
+            caption { (Text(title)) }
+            thead.unseen { tr { @for head in heads { th scope="col" { (head) } } } }
+            tbody { @for row in rows.iter().take(ROWS) { tr { (row) } } }
+        }
+        @if rows.len() > ROWS { p.note { "And " (grouped((rows.len() - ROWS) as u64)) " more." } }
+    } }
+}
+
+fn lines(found: &Occurrences) -> String {
+    let numbers: Vec<_> = found.lines.iter().take(3).map(u64::to_string).collect();
+    format!(
+        "line{} {}{}",
+        if numbers.len() == 1 { "" } else { "s" },
+        numbers.join(", "),
+        if found.lines.len() > 3 { " …" } else { "" }
+    )
+}
+
+/// The cells of a row with a bar and its count.
+fn counted(label: &Markup, class: &str, count: u64, greatest: u64) -> Markup {
+    html! { th scope="row" { (label) } td.plot { (bar(class, Rate { count, total: greatest })) } td.figure { (grouped(count)) } }
+}
+
+fn failures(figures: &Figures) -> Markup {
+    let greatest = figures.failures.first().map_or(0, |failure| failure.documents.count);
+    let rows = figures.failures.iter().map(|failure| {
+        let label =
+            html! { (path(&failure.path)) small { (failure.code.replace('_', " ")) ", " (lines(&failure.documents)) } };
+        counted(&label, "invalid", failure.documents.count, greatest)
+    });
+    chart("Failures by path", &["Path and kind", "Chart", "Documents"], rows)
+}
+
+fn changes(report: &Report, are_samples: bool) -> Markup {
+    let changes = report.changes();
+    let title = match &report.against {
+        Some(against) => format!("Verdicts that change from {}", against.schema),
+        None if are_samples => "Verdicts that differ from the marks".to_owned(),
+        None => "Verdicts that differ from the recorded ones".to_owned(),
+    };
+    let kinds = [("now invalid", "invalid", &changes.now_invalid), ("now valid", "valid", &changes.now_valid)];
+    let rows = kinds.into_iter().filter(|kind| kind.2.count > 0).map(|(words, class, found)| {
+        counted(
+            &html! { (words) small { (lines(found)) } },
+            class,
+            found.count,
+            changes.now_invalid.count.max(changes.now_valid.count),
+        )
+    });
+    chart(&title, &["Change", "Chart", "Documents"], rows)
+}
+
+fn repairs(figures: &Figures) -> Markup {
+    let mut kinds: Vec<_> = figures.repairs.iter().collect();
+    kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let rows =
+        kinds.iter().map(|&(kind, &count)| counted(&html! { (kind.replace('_', " ")) }, "mended", count, *kinds[0].1));
+    chart("Repairs", &["Kind", "Chart", "Documents"], rows)
+}
+
+fn sources(figures: &Figures) -> Markup {
+    let rows = figures.sources.iter().filter(|_| figures.sources.len() > 1).map(|source| {
+        html! {
+            th scope="row" {
+                (Text(source.model.as_deref().unwrap_or("no model named")))
+                small { (Text(&source.version)) @if let Some(revision) = source.prompt { ", prompt " (revision) } }
+            }
+            td.plot { (stack([("valid", source.valid)])) }
+            td.figure { (source.valid) }
+        }
+    });
+    chart("Valid, by recorded model, version and prompt", &["Source", "Chart", "Valid"], rows)
+}
+
+fn values(figures: &Figures) -> Markup {
+    chart("Nulls and enum values in valid documents", &["Path and shares"], figures.fields.iter().map(shares))
+}
+
+fn shares(field: &Field) -> Markup {
+    let mut listed: Vec<_> = field.shares.iter().filter(|share| share.rate.count > 0).collect();
+    // A short enum keeps the schema's order, so that a value has one colour under every version.
+    if field.shares.len() > SERIES.len() {
+        listed.sort_by_key(|share| std::cmp::Reverse(share.rate.count));
+    }
+    let class = |rank: usize, value: &str| {
+        let place = field.shares.iter().position(|share| share.value == value);
+        SERIES[place.filter(|_| field.shares.len() <= SERIES.len()).unwrap_or(rank)]
+    };
+    let (shown, rest) = listed.split_at(listed.len().min(SERIES.len()));
+    let mut parts: Vec<_> = shown
+        .iter()
+        .enumerate()
+        .map(|(rank, share)| (class(rank, &share.value), share.value.clone(), share.rate))
+        .collect();
+    if let Some(first) = rest.first() {
+        let rate = Rate { count: rest.iter().map(|share| share.rate.count).sum(), ..first.rate };
+        parts.push(("others", amount(rest.len() as u64, "other"), rate));
+    }
+    parts.extend(field.nulls.map(|nulls| ("null", "null".to_owned(), nulls)));
+    html! {
+        td.shares {
+            (path(&field.path))
+            (stack(parts.iter().map(|&(class, _, rate)| (class, rate))))
+            ul.legend { @for (class, value, rate) in &parts { li { (key(class)) span { (Text(value)) " " b { (rate) } } } } }
+        }
+    }
+}
+
+fn shifts(report: &Report) -> Markup {
+    let rows = report.shifts.iter().filter(|shift| shift.difference().abs() >= LEAST_SHIFT).map(|shift| {
+        html! {
+            th scope="row" { (path(&shift.path)) small { (Text(&shift.value)) ", " (shift.before) " to " (shift.after) } }
+            td.plot { (bar("others", shift.before)) (bar("s1", shift.after)) }
+            td.figure { (format!("{:+.1}", shift.difference() * 100.0).replace('-', "−")) }
+        }
+    });
+    let against = report.against.as_ref().map_or("", |against| &against.schema);
+    chart(&format!("Shifts from {against}, in percentage points"), &["Path and value", "Chart", "Points"], rows)
+}
