@@ -27,7 +27,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let text = fs::read_to_string(page)?.replace('\r', "");
         let blocks: Vec<_> = text.split("\n```rust\n").skip(1).filter_map(|rest| rest.split("\n```").next()).collect();
         let body = blocks.iter().rfold(String::new(), |later, block| format!("{{\n{block}\n{later}}}"));
-        writeln!(code, "async fn {name}_page() -> Result<(), Box<dyn std::error::Error>> {{\n{given}{body};\nOk(())\n}}")?;
+        writeln!(
+            code,
+            "async fn {name}_page() -> Result<(), Box<dyn std::error::Error>> {{\n{given}{body};\nOk(())\n}}"
+        )?;
     }
     for input in ["../../README.md", "../../docs", "pages"].into_iter().chain(FOLDERS.map(|(_, folder)| folder)) {
         println!("cargo::rerun-if-changed={input}");

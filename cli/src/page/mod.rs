@@ -14,7 +14,7 @@ use driftlock_build::{ListedVersion, Listing, Stage, Version};
 use driftlock_llm::replay::Report;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use self::text::{Text, amount};
+use self::text::{amount, name, sentence};
 
 /// All that the page says about one contract.
 pub(crate) struct Chapter<'a> {
@@ -82,7 +82,7 @@ fn overview(chapters: &[Chapter<'_>]) -> Markup {
                 tbody { @for (index, chapter) in chapters.iter().enumerate() {
                     @let current = chapter.current();
                     tr {
-                        th scope="row" { a href={ "#contract-" (index) } { (Text(&chapter.listing.name)) } }
+                        th scope="row" { a href={ "#contract-" (index) } { (name(&chapter.listing.name)) } }
                         td { (current.version) " " (versions::stage(&current.stage)) }
                         td.figure.wide { (chapter.listing.versions.len()) }
                         td.figure.wide { (current.properties.len()) @if current.has_more_properties { "+" } }
@@ -107,8 +107,8 @@ fn chapter(index: usize, chapter: &Chapter<'_>) -> Markup {
     };
     html! {
         section id={ "contract-" (index) } aria-labelledby={ "name-" (index) } {
-            h2 id={ "name-" (index) } { (Text(&listing.name)) }
-            @if let Some(description) = &current.description { p.lead { (Text(description)) } }
+            h2 id={ "name-" (index) } { (name(&listing.name)) }
+            @if let Some(description) = &current.description { p.lead { (sentence(description)) } }
 
             h3 { "Fields of " (current.version) " " (versions::stage(&current.stage)) }
             .card {

@@ -38,6 +38,7 @@ pub(super) fn run(run: &Run<'_>) -> Markup {
                         (of(as_marked(run))) " get the verdict that they are marked with."
                     }
                 } @else {
+                    p.note { "Under " (newest) }
                     (headline(report))
                 }
                 table.chart.outcomes {
@@ -67,6 +68,11 @@ fn of(rate: Rate) -> String {
     format!("{} of {}", grouped(rate.count), grouped(rate.total))
 }
 
+/// The version alone, since the page has the contract's name above it.
+fn number_of(figures: &Figures) -> &str {
+    figures.schema.rsplit(' ').next().unwrap_or_default()
+}
+
 fn as_marked(run: &Run<'_>) -> Rate {
     let changes = || run.results.iter().map(|(_, report)| &report.figures.since_recorded);
     let total = changes().map(|changes| changes.compared).sum();
@@ -76,7 +82,6 @@ fn as_marked(run: &Run<'_>) -> Rate {
 fn headline(report: &Report) -> Markup {
     let rates = report.figures.rates().into_iter().chain([("tokens in re-asks", report.reasks.tokens)]);
     html! {
-        p.note { "Under " (Text(&report.figures.schema)) }
         dl.headline { @for (name, rate) in rates.filter(|(_, rate)| rate.total > 0) {
             div { dt { (name) } dd { (rate) small { (of(rate)) } } }
         } }
@@ -123,13 +128,8 @@ fn chart(title: &str, heads: &[&str], rows: impl Iterator<Item = Markup>) -> Mar
 }
 
 fn lines(found: &Occurrences) -> String {
-    let numbers: Vec<_> = found.lines.iter().take(3).map(u64::to_string).collect();
-    format!(
-        "line{} {}{}",
-        if numbers.len() == 1 { "" } else { "s" },
-        numbers.join(", "),
-        if found.lines.len() > 3 { " …" } else { "" }
-    )
+    let first = grouped(found.lines.first().copied().unwrap_or_default());
+    format!("{}on line {first}", if found.count > 1 { "first " } else { "" })
 }
 
 /// The cells of a row with a bar and its count.
@@ -150,7 +150,7 @@ fn failures(figures: &Figures) -> Markup {
 fn changes(report: &Report, are_samples: bool) -> Markup {
     let changes = report.changes();
     let title = match &report.against {
-        Some(against) => format!("Verdicts that change from {}", against.schema),
+        Some(against) => format!("Verdicts that change from {}", number_of(against)),
         None if are_samples => "Verdicts that differ from the marks".to_owned(),
         None => "Verdicts that differ from the recorded ones".to_owned(),
     };
@@ -230,6 +230,6 @@ fn shifts(report: &Report) -> Markup {
             td.figure { (format!("{:+.1}", shift.difference() * 100.0).replace('-', "−")) }
         }
     });
-    let against = report.against.as_ref().map_or("", |against| &against.schema);
+    let against = report.against.as_ref().map_or("", number_of);
     chart(&format!("Shifts from {against}, in percentage points"), &["Path and value", "Chart", "Points"], rows)
 }

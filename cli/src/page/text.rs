@@ -18,12 +18,17 @@ pub(super) fn sentence(text: &str) -> Markup {
     html! { @for (index, part) in parts.into_iter().enumerate() { @if index % 2 == 1 { code { (Text(part)) } } @else { (Text(part)) } } }
 }
 
+/// A name, which breaks after an underscore if it has to.
+pub(super) fn name(name: &str) -> Markup {
+    html! { @for part in name.split_inclusive('_') { (Text(part)) @if name.len() > 24 && part.ends_with('_') { wbr; } } }
+}
+
 /// A JSON Pointer, with its last step set off. A long one breaks before a slash.
 pub(super) fn path(pointer: &str) -> Markup {
     let (above, last) = pointer.rsplit_once('/').unwrap_or_default();
     html! {
         @if pointer.is_empty() { span.muted { "the whole answer" } } @else {
-            code.path { span.muted { @for step in above.split('/') { (Text(step)) wbr; "/" } } (Text(last)) }
+            code.path { span.muted { "/" @for step in above.split('/').skip(1) { (name(step)) wbr; "/" } } (name(last)) }
         }
     }
 }

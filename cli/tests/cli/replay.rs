@@ -91,11 +91,12 @@ fn a_trace_is_judged_only_where_it_has_an_answer() {
         with(trace(&json!([{"code": "accepted", "reply": good}])), "contract", json!("other")),
         with(trace(&json!([{"code": "accepted", "reply": r#"{"value": {"kind": "a"}}"#}])), "wrapped", json!(true)),
         trace(&json!([{"code": "rule", "reply": good}])),
+        json!({"driftlock_trace": 1, "attempts": [{"code": "tool_calls"}], "state": "tool_calls"}),
     ];
     let report = replay(&lines, "", 0);
     assert_eq!(counts(&report), json!([4, 2, 0, 2, 0, 0]));
     assert_eq!(failures(&report), json!([["", "cut_off", [1]], ["", "refusal", [1]]]));
-    assert_eq!(report["passed_over"], json!({"not_captured": 2, "other_contracts": 1, "no_answer": 2}));
+    assert_eq!(report["passed_over"], json!({"not_captured": 2, "other_contracts": 2, "no_answer": 2}));
     // The command has no rules, so it cannot say that a reply which broke one is valid now.
     assert_eq!(report["since_recorded"]["now_valid"]["count"], 0);
     let reasks = &report["reasks"];

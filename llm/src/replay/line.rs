@@ -116,7 +116,8 @@ pub(super) enum Recorded {
 }
 
 pub(super) struct Trace<'a> {
-    pub(super) contract: &'a str,
+    /// A call that only offered tools has none.
+    pub(super) contract: Option<&'a str>,
     pub(super) version: &'a str,
     pub(super) prompt: Option<u64>,
     pub(super) model: Option<&'a str>,
@@ -202,8 +203,8 @@ impl<'a> Trace<'a> {
             pick(record, ["contract", "version", "prompt", "gen_ai.request.model", "attempts"]);
         let Some(View::Array(attempts)) = attempts.map(Value::view) else { return Err(Damage::BadKey("attempts")) };
         Ok(Self {
-            contract: text(contract, "contract")?,
-            version: text(version, "version")?,
+            contract: contract.map(|_| text(contract, "contract")).transpose()?,
+            version: contract.map_or(Ok(""), |_| text(version, "version"))?,
             prompt: count(prompt.and_then(|prompt| prompt.get("revision"))),
             model: model.and_then(Value::as_str),
             is_wrapped,

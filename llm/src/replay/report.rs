@@ -84,7 +84,7 @@ impl Reasks {
 pub struct PassedOver {
     /// Trace records without the raw replies, which are kept only when capture is switched on.
     pub not_captured: u64,
-    /// Trace records of other contracts.
+    /// Trace records of other contracts, or of none.
     pub other_contracts: u64,
     /// Attempts that ended in tool calls or in a failed request.
     pub no_answer: u64,

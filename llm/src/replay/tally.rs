@@ -71,7 +71,7 @@ impl<'r> Tally<'r> {
         let document = document.map_err(|fault| Damage::of_syntax(fault.syntax, fault.offset))?;
         let line = Line { number, root: document.root() };
         match Entry::of(line.root)? {
-            Entry::Trace(trace) if self.contract.is_none_or(|own| own == trace.contract) => {
+            Entry::Trace(trace) if trace.contract.is_some_and(|name| self.contract.is_none_or(|own| own == name)) => {
                 self.read_trace(&trace, &line)?
             }
             Entry::Sample(mut case) if !self.replay.takes_only_traces => {
