@@ -116,8 +116,8 @@ impl Replay {
             findings.extend(damage.iter().zip(&before.damaged.lines).map(|(breach, (line, reason))| {
                 format!("in the baseline, {breach}; line {line} is the first: {reason}")
             }));
-            today.figures.schema += &format!(", on {}", name_of(&self.file));
-            before.figures.schema += &format!(", on {}", name_of(earlier));
+            today.figures.schema.extend([", on ", &name_of(&self.file)]);
+            before.figures.schema.extend([", on ", &name_of(earlier)]);
             today.against_baseline(before.figures)
         } else {
             self.replay(own, against, &self.file)?

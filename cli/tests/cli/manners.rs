@@ -106,8 +106,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
 
 #[test]
 fn verdicts_come_in_the_order_of_the_lines_on_any_number_of_threads() {
-    let lines: String =
-        (0..6000).map(|at| format!("{}{}\n", " ".repeat(200), if at % 7 == 0 { "[]" } else { "{}" })).collect();
+    let lines: String = (0..6000).map(|at| " ".repeat(200) + if at % 7 == 0 { "[]\n" } else { "{}\n" }).collect();
     let tree = Tree::new(&[("object.json", r#"{"type": "object"}"#), ("lines.jsonl", &lines)]);
     let said = tree.run("validate object.json lines.jsonl --jsonl --json -j5", 1).stdout;
     assert!(said.lines().map(|line| line.starts_with(r#"{"valid":true"#)).eq((0..6000).map(|at| at % 7 != 0)));

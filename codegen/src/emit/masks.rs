@@ -155,7 +155,9 @@ impl Search<'_, '_> {
 
     fn at(&self, nodes: &[NodeId], step: &Step) -> Vec<NodeId> {
         let mut found = Vec::new();
-        nodes.iter().for_each(|&node| possible_schemas_at(self.model.graph.keywords(node), step, &mut found));
+        for &node in nodes {
+            possible_schemas_at(self.model.graph.keywords(node), step, &mut found);
+        }
         found
     }
 

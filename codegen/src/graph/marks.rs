@@ -17,7 +17,9 @@ impl Graph<'_> {
         for node in self.ids() {
             self.keywords(node).iter().flat_map(subschemas::all).for_each(|inner| holders[inner as usize].push(node));
         }
-        pending.iter().for_each(|&node| marks[node as usize] = Mark::Whole);
+        for &node in &pending {
+            marks[node as usize] = Mark::Whole;
+        }
         while let Some(node) = pending.pop() {
             for &holder in &holders[node as usize] {
                 if marks[holder as usize] == Mark::None {

@@ -72,7 +72,7 @@ impl<'r> Tally<'r> {
         let line = Line { number, root: document.root() };
         match Entry::of(line.root)? {
             Entry::Trace(trace) if trace.contract.is_some_and(|name| self.contract.is_none_or(|own| own == name)) => {
-                self.read_trace(&trace, &line)?
+                self.read_trace(&trace, &line)?;
             }
             Entry::Sample(mut case) if !self.replay.takes_only_traces => {
                 if let (Answer::Parsed(data), true) = (case.answer, is_deep) {
@@ -183,7 +183,9 @@ impl Side<'_> {
             }
             Verdict::Invalid { is_parsed, faults } => {
                 figures.parsed += u64::from(is_parsed);
-                faults.into_iter().for_each(|fault| self.failures.entry(fault).or_default().add(line.number));
+                for fault in faults {
+                    self.failures.entry(fault).or_default().add(line.number);
+                }
             }
         }
         if let Some(trace) = trace {

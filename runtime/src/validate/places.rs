@@ -114,7 +114,9 @@ impl<'s> Places<'s> {
 /// The subschemas that the keywords of one node may give to a member or item.
 pub fn possible_schemas_at(keywords: &[Keyword<'_>], step: &Step, found: &mut Vec<NodeId>) {
     let before = found.len();
-    keywords.iter().for_each(|keyword| schemas_at(keyword, step, found));
+    for keyword in keywords {
+        schemas_at(keyword, step, found);
+    }
     let is_evaluated = found.len() > before;
     found.extend(keywords.iter().filter_map(|keyword| match (*keyword, step) {
         (Keyword::Contains { node, .. }, Step::Index(_)) => Some(node),
