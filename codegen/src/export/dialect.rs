@@ -59,6 +59,8 @@ pub(super) struct Dialect {
     /// The greatest length or number of items that it can count to.
     pub(super) max_count: u32,
     pub(super) objects: Objects,
+    /// The names of properties that it mistakes for keywords.
+    pub(super) reserved_keys: &'static [&'static str],
     pub(super) anything: Anything,
     pub(super) nullable: Nullable,
     pub(super) enums: Enums,
@@ -168,6 +170,7 @@ static OPENAI: Dialect = Dialect {
     bounds: Bounds::All,
     max_count: u32::MAX,
     objects: Objects::Complete,
+    reserved_keys: &[],
     anything: Anything::Refused,
     nullable: Nullable::TypeList,
     enums: Enums::Typed,
@@ -224,6 +227,7 @@ static LLAMA_CPP: Dialect = Dialect {
     bounds: Bounds::SmallIntegers,
     max_count: 1_000,
     objects: Objects::Any,
+    reserved_keys: &["$ref"],
     anything: Anything::EveryType,
     nullable: Nullable::AnyOf,
     enums: Enums::Typed,
@@ -252,6 +256,7 @@ static VLLM: Dialect = Dialect {
         "relative-json-pointer",
     ],
     bounds: Bounds::Small,
+    reserved_keys: &[],
     anything: Anything::EmptySchema,
     references: References::Shared,
     ..LLAMA_CPP

@@ -31,6 +31,11 @@ impl<'a> Layer<'a> {
         layer
     }
 
+    /// Whether it applies no schema to any member.
+    pub(crate) fn is_silent(&self) -> bool {
+        self.declared.is_empty() && self.patterns.is_empty() && self.additional.or(self.unevaluated).is_none()
+    }
+
     /// The schemas that it applies to the value under `key`.
     pub(crate) fn schemas_of(&self, key: &str) -> Vec<NodeId> {
         let matching = self.patterns.iter().filter(|(pattern, _)| pattern.is_match(key)).map(|&(_, node)| node);

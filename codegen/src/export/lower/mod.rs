@@ -149,7 +149,7 @@ impl<'a> Lowering<'_, 'a> {
     fn branches(&mut self, subject: &Subject, id: UnionId, place: &'a Element<'a>) -> Result<Form<'a>, Refusal> {
         let (union, is_exclusive) = self.graph.union(id);
         let mut base = Subject { conjunction: subject.conjunction.without_union(id), ..subject.clone() };
-        let is_disjoint = self.is_disjoint(id);
+        let is_disjoint = self.is_disjoint(&base.conjunction, id);
         if !is_exclusive && !is_disjoint && self.unevaluated_properties(&subject.conjunction).next().is_some() {
             base.overlapping.push(id);
         }
@@ -157,8 +157,10 @@ impl<'a> Lowering<'_, 'a> {
         for branch in union.branches {
             slots.push(self.slot_under(&base, &[branch.node], place)?);
         }
+        slots.retain(|&slot| !self.is_impossible(slot));
+        let has_rivals = is_exclusive && !is_disjoint && slots.len() > 1;
         let mut form = self.union_of(slots);
-        if is_exclusive && !is_disjoint && form.cases.len() > 1 {
+        if has_rivals {
             let value = Literal::String("only one of the alternatives may fit");
             form.constraints.push(Constraint { keyword: "oneOf", value, owner: id.node });
         }
@@ -166,20 +168,21 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// Whether it is plain to see that no value fits two branches.
-    fn is_disjoint(&self, id: UnionId) -> bool {
+    fn is_disjoint(&self, base: &Conjunction, id: UnionId) -> bool {
         let (union, _) = self.graph.union(id);
         let (mut whole, mut partly, mut seen) = (Types::NONE, Types::NONE, HashSet::new());
         union.branches.iter().all(|branch| {
-            let conjunction = self.graph.conjunction(&[branch.node]);
-            let is_tagged = branch.types == Types::OBJECT
+            let conjunction = self.graph.conjoin(base, &[branch.node]);
+            let types = conjunction.types;
+            let is_tagged = types == Types::OBJECT
                 && union.tag.is_some_and(|tag| self.graph.required(&conjunction).any(|key| key == tag));
             let labels = if is_tagged { Some(branch.labels) } else { self.graph.listed_values(&conjunction) };
-            let is_apart = !whole.overlaps(branch.types);
+            let is_apart = !whole.overlaps(types);
             let Some(labels) = labels.filter(|labels| labels.iter().all(values::has_one_spelling)) else {
-                whole = whole.or(branch.types);
-                return is_apart && !partly.overlaps(branch.types);
+                whole = whole.or(types);
+                return is_apart && !partly.overlaps(types);
             };
-            partly = partly.or(branch.types);
+            partly = partly.or(types);
             is_apart && labels.iter().all(|label| seen.insert((is_tagged, label.to_string())))
         })
     }

@@ -45,19 +45,37 @@ impl<'a> Lowering<'_, 'a> {
         }
         let rest = self.other_members(&layers, place)?;
 
-        for &part in &conjunction.parts {
-            case.constraints.extend(self.as_written(part, "patternProperties"));
-            if !layers.possible.is_empty() {
-                case.constraints.extend(self.as_written(part, "unevaluatedProperties"));
-            }
-        }
-        let owner = conjunction.parts.iter().find(|&&part| graph.schema(part).get("additionalProperties").is_some());
-        case.constraints.extend(owner.and_then(|&owner| self.as_written(owner, "additionalProperties")));
+        case.constraints.extend(self.on_other_members(conjunction, &layers));
         if let Some(&owner) = conjunction.parts.first().filter(|_| rest.is_some() && !forbidden.is_empty()) {
             let value = Literal::Object(graph.arena.alloc_slice_copy(&forbidden));
             case.constraints.push(Constraint { keyword: "properties", value, owner });
         }
         Ok(Some(Case { content: Content::Members { properties, rest }, ..case }))
+    }
+
+    /// What is said about undeclared keys. Of these the form has `additionalProperties`, and the rest only roughly.
+    fn on_other_members(&self, conjunction: &Conjunction, layers: &Layers<'a>) -> Vec<Constraint<'a>> {
+        let mut found = Vec::new();
+        for &part in &conjunction.parts {
+            found.extend(self.as_written(part, "patternProperties"));
+            found.extend(self.as_written(part, "additionalProperties"));
+            if let Some(written) = self.as_written(part, "unevaluatedProperties") {
+                let seen: HashSet<_> = self.graph.applied_with(part).into_iter().collect();
+                let is_additional = layers.possible.iter().all(Layer::is_silent)
+                    && layers
+                        .certain
+                        .iter()
+                        .zip(&conjunction.parts)
+                        .all(|(layer, other)| layer.is_silent() || seen.contains(other));
+                found.push(if is_additional {
+                    Constraint { keyword: "additionalProperties", ..written }
+                } else {
+                    written
+                });
+            }
+        }
+        found.retain(|found| !matches!(found.value, Literal::Bool(true)));
+        found
     }
 
     pub(super) fn unevaluated_properties<'s>(

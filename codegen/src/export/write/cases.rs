@@ -210,6 +210,13 @@ impl<'a> Writer<'_, 'a> {
             let other = if is_map { "or make it a list of objects, each with a key and a value" } else { USE_FIX };
             return Err(error.help(other).into());
         }
+        if let Some(Property { key, value, .. }) =
+            properties.iter().find(|one| self.dialect.reserved_keys.contains(&one.key))
+        {
+            let error =
+                value.place.error("provider_key", format!("{name} mistakes the property `{key}` for a keyword"));
+            return Err(error.help("give it another name").into());
+        }
         match properties.iter().find(|property| !property.is_required) {
             Some(Property { key, value, .. }) if self.dialect.objects == Objects::Complete => {
                 let error = value

@@ -42,13 +42,15 @@ impl<'a> Definitions<'a> {
             written: Vec::new(),
         };
         let root = this.key(forms.root);
+        // A cycle is gone if it led through a case that nothing fits.
+        let has_cycle = forms.cycle(false).is_some();
         let (mut pending, mut seen) = (vec![forms.root], HashSet::from([root]));
         while let Some(outer) = pending.pop() {
             for (slot, _) in forms[outer].slots() {
                 let (key, form) = (this.key(slot), &forms[slot]);
                 let is_new = seen.insert(key);
                 let is_worth_it = references != References::ForRecursion && form.weight >= MIN_SHARED_WEIGHT;
-                if form.is_recursive || (is_worth_it && !is_new) {
+                if !is_new && (is_worth_it || (has_cycle && form.is_recursive)) {
                     this.shared.insert(key);
                 }
                 pending.extend(is_new.then_some(slot));

@@ -1,0 +1,131 @@
+//! What a provider cannot express is refused at its place, and the last size that it takes is not.
+
+use driftlock::Provider::{self, Anthropic, Gemini, LlamaCpp, Mcp, Ollama, OpenAi, Vllm};
+use driftlock_build::Purpose;
+use serde_json::{Value, json};
+
+use crate::{closed, export, export_as};
+
+fn many(count: usize, schema: &Value) -> Value {
+    (0..count).map(|index| (format!("p{index}"), schema.clone())).collect()
+}
+
+fn code(schema: &Value, provider: Provider) -> &'static str {
+    export(schema, provider).err().map_or("", |refusal| refusal.code)
+}
+
+#[track_caller]
+fn assert_limit(provider: Provider, limit: usize, schema: impl Fn(usize) -> Value) {
+    assert_eq!([limit, limit + 1].map(|size| code(&schema(size), provider)), ["", "provider_limit"]);
+}
+
+#[test]
+fn openai_s_sizes() {
+    let labels =
+        |count: usize, width: usize| json!({"enum": (0..count).map(|n| format!("{n:0width$}")).collect::<Vec<_>>()});
+    assert_limit(OpenAi, 5_000, |count| closed(&many(count, &json!({"type": "null"}))));
+    assert_limit(OpenAi, 10, |depth| (0..depth).fold(json!({"type": "null"}), |inner, _| closed(&json!({"p": inner}))));
+    assert_limit(OpenAi, 1_000, |count| closed(&json!({"p": labels(count, 4)})));
+    assert_limit(OpenAi, 250, |count| closed(&json!({"p": labels(count, 100)})));
+    assert_limit(OpenAi, 119_999, |width| closed(&json!({"p": {"const": "a".repeat(width)}})));
+}
+
+#[test]
+fn depth_counts_through_a_definition_at_its_deepest_use() {
+    let tower = |depth: usize, top: Value| (0..depth).fold(top, |inner, _| closed(&json!({"floor": inner})));
+    assert_limit(OpenAi, 4, |depth| {
+        let reference = json!({"$ref": "#/$defs/Tower"});
+        let mut schema = closed(&json!({"a": reference, "b": tower(depth, reference.clone())}));
+        schema["$defs"] = json!({"Tower": tower(5, json!({"type": "null"}))});
+        schema
+    });
+}
+
+#[test]
+fn anthropic_s_counts() {
+    let nullable = json!({"type": ["string", "null"]});
+    assert_limit(Anthropic, 16, |count| closed(&many(count, &nullable)));
+    assert_limit(
+        Anthropic,
+        24,
+        |count| json!({"type": "object", "properties": many(count, &json!({"type": "null"})), "additionalProperties": false}),
+    );
+    assert_limit(Anthropic, 4, |uses| {
+        let mut schema = closed(&many(uses, &json!({"$ref": "#/$defs/Four"})));
+        schema["$defs"] = json!({"Four": closed(&many(4, &nullable))});
+        schema
+    });
+    assert_eq!(export(&closed(&many(30, &json!({"enum": ["a", null]}))), Anthropic).unwrap().counts.unions, 0);
+}
+
+#[test]
+fn anthropic_gets_no_values_that_differ_only_in_case() {
+    let tagged = |tag| closed(&json!({"kind": {"const": tag}}));
+    for schema in [
+        json!({"enum": ["mb", "Mb", null]}),
+        json!({"anyOf": [{"const": "mb"}, {"const": "MB"}]}),
+        json!({"oneOf": [tagged("mb"), tagged("MB")]}),
+    ] {
+        assert_eq!([Anthropic, OpenAi].map(|provider| code(&schema, provider)), ["provider_letter_case", ""]);
+    }
+    assert_eq!(code(&closed(&json!({"a": {"const": "mb"}, "b": {"const": "MB"}})), Anthropic), "");
+}
+
+#[test]
+fn recursion() {
+    let required = closed(&json!({"next": {"anyOf": [{"$ref": "#"}, {"type": "null"}]}}));
+    let optional = json!({"type": "object", "properties": {"next": {"$ref": "#"}}, "additionalProperties": false});
+    let refused = "provider_recursion";
+    assert_eq!(
+        [OpenAi, Anthropic, Gemini, LlamaCpp, Vllm, Mcp].map(|to| code(&required, to)),
+        ["", refused, refused, "", "", ""]
+    );
+    assert_eq!([Anthropic, Gemini].map(|to| code(&optional, to)), [refused, ""]);
+    assert_eq!(export_as(&optional.to_string(), Ollama, Purpose::Tool).unwrap_err().code, refused);
+}
+
+#[test]
+fn a_refusal_points_at_the_part_to_change() {
+    for (part, expected) in [
+        (r#"{"type": "object", "additionalProperties": {"type": "string"}}"#, "provider_open_object"),
+        (
+            r#"{"type": "object", "properties": {"a": {"type": "null"}}, "additionalProperties": false}"#,
+            "provider_optional",
+        ),
+        (r#"{"description": "Anything."}"#, "provider_untyped"),
+        (r#"{"type": "array"}"#, "provider_untyped"),
+    ] {
+        let schema = format!("{{\"type\": \"array\",\n\"items\":\n{part}\n}}");
+        let refusal = export_as(&schema, OpenAi, Purpose::Output).unwrap_err();
+        assert_eq!((refusal.code, refusal.snippet.unwrap().position.line), (expected, 3));
+        assert!(export_as(&schema, Gemini, Purpose::Output).is_ok());
+    }
+    assert_eq!(code(&json!({"type": "string", "enum": [1]}), Gemini), "unsatisfiable");
+    assert_eq!(code(&closed(&json!({"$ref": {"type": "string"}})), LlamaCpp), "provider_key");
+}
+
+/// Definitions that each use the one before, as `step` says.
+fn chain(length: usize, step: impl Fn(&str) -> Value) -> Value {
+    let link = |index: usize| (format!("D{}", index + 1), step(&format!("#/$defs/D{index}")));
+    let mut definitions: Value = (0..length).map(link).collect();
+    definitions["D0"] = json!({"type": "string"});
+    json!({"$ref": format!("#/$defs/D{length}"), "$defs": definitions})
+}
+
+#[test]
+fn doubling_references_stay_small_or_are_refused() {
+    let schema = chain(40, |before| {
+        closed(&json!({"l": {"$ref": before, "description": "Left."}, "r": {"$ref": before, "description": "Right."}}))
+    });
+    for provider in [Anthropic, Gemini, Vllm, Mcp] {
+        assert!(export(&schema, provider).unwrap().schema.len() < 30_000, "{provider}");
+    }
+    assert_eq!(code(&schema, LlamaCpp), "provider_limit");
+}
+
+#[test]
+fn a_long_chain_is_refused_before_the_stack_runs_out() {
+    let schema = chain(3_000, |before| closed(&json!({"inner": {"$ref": before}})));
+    assert_eq!(code(&schema, Gemini), "provider_limit");
+    assert_eq!(code(&chain(120, |before| closed(&json!({"inner": {"$ref": before}}))), Mcp), "");
+}

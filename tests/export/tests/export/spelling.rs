@@ -1,0 +1,167 @@
+//! How each kind of schema is written for each provider.
+
+use driftlock::Provider::{self, Anthropic, Gemini, LlamaCpp, Mcp, Ollama, OpenAi, OpenAiResponses, Vllm};
+use driftlock_build::Purpose;
+use serde_json::{Value, json};
+
+use crate::{closed, export, export_as, parse, sent};
+
+#[track_caller]
+fn assert_sent(written: &str, expected: &[(Provider, &str)]) {
+    for &(provider, expected) in expected {
+        assert_eq!(sent(&parse(written), provider), parse(expected), "{provider}");
+    }
+}
+
+#[test]
+fn numbers() {
+    assert_sent(
+        r#"{"type": "integer", "exclusiveMinimum": 0, "maximum": 9.5, "allOf": [{"maximum": 20}]}"#,
+        &[
+            (Gemini, r#"{"type": "integer", "minimum": 1, "maximum": 9}"#),
+            (Anthropic, r#"{"type": "integer", "description": "(minimum: 1, maximum: 9)"}"#),
+        ],
+    );
+    assert_sent(
+        r#"{"type": "number", "exclusiveMaximum": 1}"#,
+        &[
+            (OpenAi, r#"{"type": "number", "exclusiveMaximum": 1}"#),
+            (Gemini, r#"{"type": "number", "maximum": 1, "description": "(exclusiveMaximum: 1)"}"#),
+            (LlamaCpp, r#"{"type": "number", "description": "(exclusiveMaximum: 1)"}"#),
+        ],
+    );
+}
+
+#[test]
+fn strings() {
+    assert_sent(
+        r#"{"type": "string", "format": "uri", "maxLength": 80}"#,
+        &[
+            (OpenAi, r#"{"type": "string", "description": "(maxLength: 80, format: uri)"}"#),
+            (Vllm, r#"{"type": "string", "format": "uri", "description": "(maxLength: 80)"}"#),
+            (LlamaCpp, r#"{"type": "string", "maxLength": 80, "description": "(format: uri)"}"#),
+        ],
+    );
+    assert_sent(
+        r#"{"type": "string", "maxLength": 4000}"#,
+        &[(LlamaCpp, r#"{"type": "string", "description": "(maxLength: 4000)"}"#)],
+    );
+}
+
+#[test]
+fn listed_values() {
+    assert_sent(
+        r#"{"enum": ["a", "too long", null], "maxLength": 3}"#,
+        &[
+            (Gemini, r#"{"anyOf": [{"type": "string", "enum": ["a"]}, {"type": "null"}]}"#),
+            (Anthropic, r#"{"enum": ["a", null]}"#),
+        ],
+    );
+    assert_sent(
+        r#"{"const": true}"#,
+        &[
+            (OpenAi, r#"{"type": "boolean", "enum": [true]}"#),
+            (Gemini, r#"{"type": "boolean", "description": "(enum: [true])"}"#),
+        ],
+    );
+}
+
+#[test]
+fn lists() {
+    let pair =
+        r#"{"type": "array", "prefixItems": [{"type": "string"}, {"type": "null"}], "items": false, "minItems": 2}"#;
+    let gemini = sent(&parse(pair), Gemini);
+    assert_eq!((&gemini["prefixItems"], &gemini["maxItems"]), (&parse(pair)["prefixItems"], &json!(2)));
+    let anthropic = sent(&parse(pair), Anthropic);
+    assert_eq!((&anthropic["items"]["anyOf"], &anthropic["minItems"]), (&parse(pair)["prefixItems"], &json!(1)));
+}
+
+#[test]
+fn a_union_beside_properties_becomes_whole_objects() {
+    let schema = json!({
+        "type": "object",
+        "properties": {"id": {"type": "integer"}},
+        "required": ["id", "kind"],
+        "oneOf": [{"properties": {"kind": {"const": "a"}}}, {"properties": {"kind": {"const": "b"}}}],
+        "unevaluatedProperties": false
+    });
+    let object = |kind| closed(&json!({"id": {"type": "integer"}, "kind": {"type": "string", "enum": [kind]}}));
+    assert_eq!(sent(&schema, OpenAi), json!({"anyOf": [object("a"), object("b")]}));
+}
+
+#[test]
+fn our_annotations_stay_home_and_null_is_explained() {
+    let schema =
+        json!({"type": ["string", "null"], "description": "Where", "x-null-means": "unknown", "x-sensitive": true});
+    for provider in [OpenAi, Mcp] {
+        assert_eq!(
+            sent(&schema, provider),
+            json!({"type": ["string", "null"], "description": "Where. null means: unknown"})
+        );
+    }
+    let keyed = export(&closed(&json!({"x-id": {"const": {"x-a": 1}}})), Mcp).unwrap();
+    assert_eq!(parse(&keyed.schema)["properties"], json!({"x-id": {"const": {"x-a": 1}}}));
+}
+
+#[test]
+fn a_definition_is_sent_once_and_each_use_keeps_its_description() {
+    let countries: Vec<_> = (0..600).map(|index| format!("country {index}")).collect();
+    let use_it = |description| json!({"$ref": "#/$defs/Country", "description": description});
+    let mut schema = closed(&json!({"from": use_it("Start."), "to": use_it("End.")}));
+    schema["$defs"] = json!({"Country": {"enum": countries}});
+    let exported = export(&schema, OpenAi).unwrap();
+    assert_eq!(exported.counts.enum_values, 600);
+    assert_eq!(
+        parse(&exported.schema)["properties"]["to"],
+        json!({"description": "End.", "anyOf": [{"$ref": "#/$defs/Country"}]})
+    );
+    for provider in [Anthropic, LlamaCpp] {
+        let sent = parse(&export(&schema, provider).unwrap().schema);
+        assert_eq!((&sent["properties"]["to"]["description"], sent.get("$defs")), (&json!("End."), None));
+    }
+}
+
+#[test]
+fn what_moves_is_listed_with_its_place() {
+    let schema = "{\"type\": \"array\",\n\"items\": {\"type\": \"string\",\n\"minLength\": 2}, \"uniqueItems\": true}";
+    let moved = export_as(schema, OpenAi, Purpose::Output).unwrap().moved;
+    let moved: Vec<_> = moved.iter().map(|one| (one.keyword, &*one.value, &*one.pointer, one.position.line)).collect();
+    assert_eq!(moved, [("minLength", "2", "/items", 3), ("uniqueItems", "true", "", 3)]);
+}
+
+#[test]
+fn each_tool_has_its_provider_s_fields() {
+    let arguments = closed(&json!({"id": {"type": "integer"}}));
+    let mut schema = arguments.clone();
+    schema["description"] = json!("Finds it.");
+    let mut bare = arguments.clone();
+    bare.as_object_mut().unwrap().remove("additionalProperties");
+    bare["description"] = json!("(additionalProperties: false)");
+    let entry = |key: &str, schema: &Value, more: Value| {
+        let mut entry = json!({"name": "my_answer", "description": "Finds it.", key: schema});
+        entry.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        entry
+    };
+    let function = |entry: Value| json!({"type": "function", "function": entry});
+    for (provider, expected) in [
+        (OpenAi, function(entry("parameters", &arguments, json!({"strict": true})))),
+        (OpenAiResponses, entry("parameters", &arguments, json!({"type": "function", "strict": true}))),
+        (Anthropic, entry("input_schema", &arguments, json!({"strict": true}))),
+        (Gemini, json!({"functionDeclarations": [entry("parametersJsonSchema", &arguments, json!({}))]})),
+        (LlamaCpp, function(entry("parameters", &arguments, json!({})))),
+        (Vllm, function(entry("parameters", &arguments, json!({"strict": true})))),
+        (Ollama, function(entry("parameters", &bare, json!({})))),
+        (Mcp, entry("inputSchema", &arguments, json!({}))),
+    ] {
+        let request = export_as(&schema.to_string(), provider, Purpose::Tool).unwrap().request;
+        assert_eq!(parse(&request), json!({"tools": [expected]}), "{provider}");
+    }
+}
+
+#[test]
+fn arguments_whose_keys_gemini_may_refuse_are_wrapped() {
+    let schema = closed(&json!({"user-id": {"type": "integer"}})).to_string();
+    let is_wrapped = |provider, purpose| export_as(&schema, provider, purpose).unwrap().is_wrapped;
+    assert!(is_wrapped(Gemini, Purpose::Tool));
+    assert!(!is_wrapped(Gemini, Purpose::Output) && !is_wrapped(OpenAi, Purpose::Tool));
+}
