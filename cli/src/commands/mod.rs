@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod export;
 mod findings;
 mod fix;
 mod generate;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Init(init::Init),
     Check(check::Check),
     Diff(diff::Diff),
+    Export(export::Export),
     Fix(fix::Fix),
     Generate(generate::Generate),
     Lock(lock::Lock),
@@ -52,6 +54,7 @@ impl Command {
             Self::Init(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Fix(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Lock(command) => command.run(),

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod commands;
+mod export;
 mod fix;
 mod init;
 mod manners;
