@@ -2,6 +2,7 @@
 
 mod cases;
 mod compile;
+mod export;
 mod outcome;
 mod prepare;
 
@@ -40,6 +41,9 @@ struct Arguments {
     /// Keep the schemas and the generated code in this folder
     #[arg(long)]
     keep: Option<PathBuf>,
+    /// Instead, export each schema for every provider
+    #[arg(long, value_enum)]
+    export: Option<export::Text>,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -54,6 +58,12 @@ fn main() -> anyhow::Result<ExitCode> {
 
     let scratch = tempfile::tempdir()?;
     let folder = |index: usize| arguments.keep.as_deref().unwrap_or(scratch.path()).join(index.to_string());
+    if let Some(text) = arguments.export {
+        let tallies =
+            cases.par_iter().enumerate().progress().map(|(index, case)| export::run(case, &folder(index), text));
+        let is_clean = export::print_table(tallies.collect::<anyhow::Result<_>>()?);
+        return Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    }
     let prepared = cases.par_iter().enumerate().progress().map(|(index, case)| prepare::prepare(case, &folder(index)));
     let mut outcomes = prepared.collect::<anyhow::Result<Vec<_>>>()?;
 
