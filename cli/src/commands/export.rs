@@ -1,11 +1,9 @@
 //! `cargo driftlock export`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use driftlock::__private::Printable;
 use driftlock::Provider;
 use driftlock_build::{Arena, Counts, Exported, Moved, Purpose, Severity};
 use serde_json::json;
@@ -54,9 +52,9 @@ impl Export {
         };
         let tokens = count_tokens(&exported.request)?;
         if self.json {
-            writeln!(io::stdout(), "{}", as_json(&exported, tokens))?;
+            output::json(as_json(&exported, tokens))?;
         } else {
-            writeln!(io::stdout(), "{}", exported.request)?;
+            output::json(&exported.request)?;
             summarise(&exported, tokens);
         }
         Ok(Outcome::Fine)
@@ -102,7 +100,7 @@ fn as_json(exported: &Exported, tokens: usize) -> String {
 
 fn summarise(exported: &Exported, tokens: usize) {
     for Moved { file, position, keyword, value, .. } in &exported.moved {
-        let place = format!("{}:{}:{}", Printable(&file.to_string_lossy()), position.line, position.column);
+        let place = format!("{}:{}:{}", file.display(), position.line, position.column);
         output::status("Moved", format_args!("{keyword}: {value:.60} into the description ({place})"));
     }
     if exported.is_wrapped {

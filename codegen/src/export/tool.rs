@@ -12,6 +12,8 @@ use super::write::{Sent, write};
 use super::{Exported, Refusal};
 use crate::graph::Graph;
 
+type Count = fn(&ToolDefinition) -> usize;
+
 /// What a tool is made of.
 #[derive(Clone, Copy)]
 pub(crate) struct ToolSource<'t> {
@@ -103,7 +105,6 @@ pub(crate) fn check_tools(tools: &[ToolDefinition], provider: Provider) -> Vec<E
         }
     }
     let limits = api.dialect.map(|dialect| dialect.limits);
-    type Count = fn(&ToolDefinition) -> usize;
     let sums: [(_, _, Count); 3] = [
         (api.max_tools, "strict tools", |_| 1),
         (limits.map(|limits| limits.optional), "optional properties", |tool| tool.arguments.counts.optional),
