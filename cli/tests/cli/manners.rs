@@ -67,6 +67,7 @@ fn a_pipe_gets_no_colour_and_nothing_that_a_terminal_acts_on() {
         ("fix --dry-run".to_owned(), 1),
         (format!("validate {schema} bad.json"), 1),
         (format!("diff any.json {schema}"), 1),
+        (format!("export {schema} --provider mcp"), 0),
     ];
     for (line, status) in lines {
         for flag in ["", "--json"] {

@@ -111,6 +111,15 @@ fn a_trace_is_judged_only_where_it_has_an_answer() {
 }
 
 #[test]
+fn a_count_of_tokens_is_read_or_refused_but_never_dropped() {
+    let retried = |tokens| {
+        trace(&json!([{"code": "empty"}, {"code": "empty", "reply": "", "gen_ai.usage.input_tokens": tokens}]))
+    };
+    let report = replay(&[json!(310.0), json!(null), json!("310"), json!(-1), json!(0.5)].map(retried), "", 1);
+    assert_eq!([&report["reasks"]["input_tokens"], &report["damaged"]["count"]], [310, 3]);
+}
+
+#[test]
 fn two_versions_are_compared_document_by_document() {
     let lines =
         [r#"{"kind":"a","size":7}"#, r#"{"kind":"c","size":null}"#, r#"{"kind":"a","size":1}"#, "{}"].map(reply);

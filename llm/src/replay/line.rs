@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use driftlock::__private::{Items, Syntax, Value, View};
+use driftlock::__private::{Decimal, Items, Syntax, Value, View};
 use serde::{Serialize, Serializer};
 
 /// The format of trace records that is read.
 const TRACE_FORMAT: u64 = 1;
+const INPUT_TOKENS: &str = "gen_ai.usage.input_tokens";
+const OUTPUT_TOKENS: &str = "gen_ai.usage.output_tokens";
 
 /// The line that a document comes from. A [`Judge`](super::Judge) can take its rules' context from it.
 #[derive(Clone, Copy)]
@@ -155,8 +157,16 @@ fn pick<'a, const N: usize>(object: Value<'a>, keys: [&str; N]) -> [Option<Value
     found
 }
 
-fn count(value: Option<Value<'_>>) -> Option<u64> {
-    value?.source().parse().ok()
+/// A whole number, also as `310.0`, which is how a data frame writes it back. Null is as good as absent.
+fn count(value: Option<Value<'_>>, key: &'static str) -> Result<Option<u64>, Damage> {
+    let spelt = |literal| Some(Decimal::new(literal)).filter(|number| number.is_integer())?.floor().try_into().ok();
+    match value.map(Value::view) {
+        None | Some(View::Null) => Ok(None),
+        Some(View::Number(literal)) => {
+            literal.parse().ok().or_else(|| spelt(literal)).map(Some).ok_or(Damage::BadKey(key))
+        }
+        Some(_) => Err(Damage::BadKey(key)),
+    }
 }
 
 fn text<'a>(value: Option<Value<'a>>, key: &'static str) -> Result<&'a str, Damage> {
@@ -171,11 +181,11 @@ impl<'a> Entry<'a> {
     pub(super) fn of(line: Value<'a>) -> Result<Self, Damage> {
         let [format, reply, data, expected, valid, wrapped] =
             pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped"]);
-        match count(format) {
+        match count(format, "driftlock_trace")? {
             Some(TRACE_FORMAT) => return Trace::of(line, flag(wrapped, "wrapped")? == Some(true)).map(Self::Trace),
             Some(format @ 1..) => return Err(Damage::NewerFormat(format)),
-            _ if format.is_some() => return Err(Damage::BadKey("driftlock_trace")),
-            _ => {}
+            Some(0) => return Err(Damage::BadKey("driftlock_trace")),
+            None => {}
         }
         let recorded = flag(valid, "valid")?.map(|is_valid| if is_valid { Recorded::Valid } else { Recorded::Invalid });
         let (answer, expected) = match (reply, data) {
@@ -205,7 +215,7 @@ impl<'a> Trace<'a> {
         Ok(Self {
             contract: contract.map(|_| text(contract, "contract")).transpose()?,
             version: contract.map_or(Ok(""), |_| text(version, "version"))?,
-            prompt: count(prompt.and_then(|prompt| prompt.get("revision"))),
+            prompt: count(prompt.and_then(|prompt| prompt.get("revision")), "revision")?,
             model: model.and_then(Value::as_str),
             is_wrapped,
             attempts,
@@ -217,8 +227,7 @@ impl<'a> Trace<'a> {
     }
 
     fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
-        let [code, reply, input, output] =
-            pick(attempt, ["code", "reply", "gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"]);
+        let [code, reply, input, output] = pick(attempt, ["code", "reply", INPUT_TOKENS, OUTPUT_TOKENS]);
         let reply = reply.filter(|reply| !matches!(reply.view(), View::Null));
         let reply = reply.map(|reply| text(Some(reply), "reply")).transpose()?;
         let case = |answer, recorded| Outcome::Answered(Case { answer, expected: None, recorded: Some(recorded) });
@@ -235,7 +244,8 @@ impl<'a> Trace<'a> {
                 case(Answer::Withheld(withheld.ok_or(Damage::BadKey("code"))?), Recorded::Invalid)
             }
         };
-        let [input_tokens, output_tokens] = [input, output].map(|tokens| count(tokens).unwrap_or(0));
+        let [input_tokens, output_tokens] =
+            [count(input, INPUT_TOKENS)?, count(output, OUTPUT_TOKENS)?].map(Option::unwrap_or_default);
         Ok(Attempt { outcome, has_text: reply.is_some(), input_tokens, output_tokens })
     }
 }
