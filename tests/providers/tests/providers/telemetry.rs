@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use driftlock::Provider::{LlamaCpp, OpenAi};
 use driftlock::{Contract, Origin, Prompt, Route, Rules, Traced};
+use driftlock_llm::replay::{Judge, Replay};
 use driftlock_llm::{Outcome, Recovery, Request, Response, Telemetry, Trace};
 use metrics::{Counter, Gauge, Histogram, Key, KeyName, Metadata, SharedString, Unit};
 use provider_tests::bodies::whole;
@@ -192,6 +193,21 @@ fn raw_text_goes_only_to_its_own_private_file() {
 
     let error = Telemetry::to_file(folder.path().join("missing/trace.jsonl")).unwrap_err();
     assert!(error.to_string().contains("missing"), "{error}");
+}
+
+#[test]
+fn a_record_with_raw_text_replays_to_the_verdicts_that_it_had() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("calls.jsonl");
+    Telemetry::to_file_with_raw_text(&path).unwrap().record(&call());
+    Telemetry::to_file(&path).unwrap().record(&call());
+    let report = Replay::new(Judge::contract::<Visit>()).run(std::fs::File::open(path).unwrap()).unwrap();
+
+    assert_eq!([report.figures.total, report.figures.parsed, report.figures.valid], [4, 3, 2]);
+    assert_eq!([report.changes().compared, report.changes().count(), report.damaged.count], [3, 0, 0]);
+    assert_eq!([report.passed_over.not_captured, report.passed_over.no_answer], [1, 1]);
+    assert_eq!([report.reasks.input_tokens, report.reasks.output_tokens], [2 * 90, 2 * 36]);
+    assert!(!format!("{report} {report:?} {}", json!(report)).contains(PHONE));
 }
 
 /// Fails in the middle of its first line, panics at its second, and then works.
