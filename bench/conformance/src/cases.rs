@@ -10,23 +10,29 @@ use serde_json::value::RawValue;
 
 /// A schema with labelled documents.
 #[derive(Deserialize)]
-pub(crate) struct Case {
+pub struct Case {
+    /// Its name in the set.
     #[serde(alias = "description")]
-    pub(crate) id: String,
-    pub(crate) schema: Box<RawValue>,
-    pub(crate) tests: Vec<Test>,
+    pub id: String,
+    /// The schema, as it is written.
+    pub schema: Box<RawValue>,
+    /// Its documents.
+    pub tests: Vec<Test>,
     /// The row of the table that it counts towards.
     #[serde(skip)]
-    pub(crate) group: String,
+    pub group: String,
     /// Its driftlock.toml, after `source`.
     #[serde(skip)]
-    pub(crate) settings: String,
+    pub settings: String,
 }
 
+/// A labelled document.
 #[derive(Deserialize)]
-pub(crate) struct Test {
-    pub(crate) valid: bool,
-    pub(crate) data: Box<RawValue>,
+pub struct Test {
+    /// The label.
+    pub valid: bool,
+    /// The document, as it is written.
+    pub data: Box<RawValue>,
 }
 
 const DRAFTS: [(&str, &str); 5] = [
@@ -38,7 +44,11 @@ const DRAFTS: [(&str, &str); 5] = [
 ];
 
 /// Reads a checkout of the JSON Schema Test Suite, or a JSON Lines file of cases that may be gzipped.
-pub(crate) fn load(path: &Path) -> anyhow::Result<Vec<Case>> {
+///
+/// # Errors
+///
+/// When it cannot be read, or is neither.
+pub fn load(path: &Path) -> anyhow::Result<Vec<Case>> {
     if path.is_dir() { suite(&path.canonicalize()?) } else { lines(path) }
         .with_context(|| format!("cannot load {}", path.display()))
 }

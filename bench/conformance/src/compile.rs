@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, ensure};
 use driftlock::Json;
 
-use crate::cases::Case;
 use crate::outcome::{Outcome, Stage};
+use conformance::Case;
 
 /// Prints one line for each document: `+` and the value written back, `-` and the rejection, or `!` and why it could not be written.
 const DRIVER: &str = r#"

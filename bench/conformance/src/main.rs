@@ -1,6 +1,5 @@
 //! Runs a set of schemas and labelled documents through the validator and through generated types.
 
-mod cases;
 mod compile;
 mod export;
 mod outcome;
@@ -48,7 +47,7 @@ struct Arguments {
 
 fn main() -> anyhow::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let mut cases = cases::load(&arguments.set)?;
+    let mut cases = conformance::load(&arguments.set)?;
     cases.retain(|case| {
         arguments.only.is_empty()
             || arguments.only.iter().any(|part| case.id.contains(part) || case.group.contains(part))

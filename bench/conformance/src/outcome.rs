@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use driftlock_build::Coverage;
 
-use crate::cases::{Case, Test};
+use conformance::{Case, Test};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use driftlock_build::{Arena, Diagnostic, Project, Schema, SchemaOptions, Severity};
 
-use crate::cases::Case;
 use crate::outcome::{Outcome, Stage};
+use conformance::Case;
 
 /// Writes the case as a schemas folder in `folder`, with its code as `contracts.rs`.
 pub(crate) fn prepare(case: &Case, folder: &Path) -> anyhow::Result<Outcome> {

@@ -137,6 +137,17 @@ impl Maker {
         ])
     }
 
+    fn next_fraction(&mut self) -> Tree {
+        leaf(f64::from(u32::try_from(self.next_serial() % 100_000_000).unwrap_or(0)) / 100.0)
+    }
+
+    pub(crate) fn tracks(&mut self, count: usize) -> Tree {
+        let place = |maker: &mut Self| {
+            Tree::Object(vec![("east", maker.next_fraction()), ("north", maker.decimal(90, 10_000))])
+        };
+        Tree::Object(vec![("times", self.list(count, Self::next_fraction)), ("places", self.list(count, place))])
+    }
+
     pub(crate) fn events(&mut self, count: usize) -> Tree {
         self.list(count, |maker| {
             let (rng, word) = (&mut maker.rng.fork(), maker.pick(&ENGLISH));

@@ -1,7 +1,5 @@
 //! The peers' types, as a serde user writes them. They check no bounds.
 
-#![expect(dead_code, reason = "the values are built to be timed, and never read")]
-
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize, Serialize)]
@@ -50,7 +48,7 @@ enum Status {
     Done,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(crate) struct Tags {
     #[serde(rename = "tags")]
     labels: Vec<String>,
@@ -58,13 +56,25 @@ pub(crate) struct Tags {
     points: Vec<Point>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Point {
     x: i64,
     y: i64,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Tracks {
+    times: Vec<f64>,
+    places: Vec<Place>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Place {
+    east: f64,
+    north: f64,
+}
+
+#[derive(Deserialize, Serialize)]
 pub(crate) struct Event {
     id: String,
     at: String,
@@ -73,7 +83,7 @@ pub(crate) struct Event {
     link: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Shape {
     Circle { name: String, radius: f64 },
@@ -81,7 +91,7 @@ pub(crate) enum Shape {
     Polygon { name: String, corners: Vec<i64> },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(crate) enum Command {
     Lock { door: i64, reason: String },

@@ -2,39 +2,34 @@
 
 use cpu_time::ThreadTime;
 
-use crate::documents::{Maker, Style, Tree};
-
-/// Each workload has about this much text, in distinct documents, so that no branch predictor can learn it.
-const CORPUS_BYTES: usize = 6 << 20;
 const ROUNDS: usize = 7;
+/// A round goes over a small set again until it has taken about this many seconds.
+const SHORTEST_ROUND: f64 = 0.004;
+/// A contender that needs more seconds than this for one pass gets no further round.
+const LONGEST_ROUND: f64 = 2.0;
 
-/// Makes a document with this many records.
-pub(crate) type Make = fn(&mut Maker, usize) -> Tree;
-
-pub(crate) fn corpus(make: Make, count: usize, style: Style) -> Vec<String> {
-    let (mut maker, mut corpus, mut bytes) = (Maker::new(style), Vec::new(), 0);
-    while bytes < CORPUS_BYTES {
-        let tree = make(&mut maker, count);
-        corpus.push(maker.write(tree));
-        bytes += corpus.last().map_or(0, String::len);
-    }
-    corpus
-}
-
-/// Whether the program's arguments, if it has any, select a workload.
-pub(crate) fn is_wanted(label: &str) -> bool {
-    std::env::args().len() == 1 || std::env::args().skip(1).any(|wanted| label.contains(&wanted))
-}
-
-/// The CPU seconds that each contender takes over all inputs. They take turns, and each keeps its best round.
-pub(crate) fn race<T, const N: usize>(inputs: &[T], contenders: [&dyn Fn(&T) -> bool; N]) -> [f64; N] {
-    let mut best = [f64::INFINITY; N];
+/// The CPU seconds that each contender takes for all of `texts`, which it is given by index.
+///
+/// They take turns, and each keeps its best round.
+pub(crate) fn race<const N: usize>(texts: &[String], contenders: [&dyn Fn(usize) -> bool; N]) -> [f64; N] {
+    let mut best = [None::<f64>; N];
     for _ in 0..ROUNDS {
         for (index, (contender, best)) in contenders.iter().zip(&mut best).enumerate() {
+            if best.is_some_and(|best| best > LONGEST_ROUND) {
+                continue;
+            }
+            let enough = |&passes: &usize| best.is_none_or(|best| real(passes) * best >= SHORTEST_ROUND);
+            let passes = (0..20).map(|power| 1 << power).find(enough).unwrap_or(1);
             let start = ThreadTime::now();
-            assert!(inputs.iter().all(contender), "contender {index} gave the wrong verdict");
-            *best = best.min(start.elapsed().as_secs_f64());
+            assert!((0..passes).all(|_| (0..texts.len()).all(contender)), "contender {index} gave the wrong verdict");
+            let seconds = start.elapsed().as_secs_f64() / real(passes);
+            *best = Some(best.map_or(seconds, |best| best.min(seconds)));
         }
     }
-    best
+    best.map(Option::unwrap_or_default)
+}
+
+#[expect(clippy::cast_precision_loss, reason = "sizes and counts are far below 2^53")]
+pub(crate) fn real(count: usize) -> f64 {
+    count as f64
 }

@@ -1,0 +1,5 @@
+//! Sets of schemas with labelled documents.
+
+mod cases;
+
+pub use cases::{Case, Test, load};

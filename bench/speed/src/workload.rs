@@ -1,0 +1,84 @@
+//! The races on one set of documents.
+
+use std::hint::black_box;
+
+use driftlock::Contract;
+use serde::de::DeserializeOwned;
+
+use crate::Peers;
+use crate::faults::spoil;
+use crate::timing::race;
+
+/// The heading of each ratio: our way, and the peer.
+pub(crate) const COLUMNS: [&str; 9] = [
+    "`from_json`: validating",
+    "`from_json`: plain",
+    "`from_json`: `sonic-rs`",
+    "Refusal: `iter_errors`",
+    "`to_json`: validating",
+    "`to_json`: plain",
+    "`from_str`: validating",
+    "`validate`: valid",
+    "`validate`: invalid",
+];
+
+/// Documents of one schema.
+pub struct Workload {
+    /// What its row is called.
+    pub name: String,
+    /// At least one.
+    pub valid: Vec<String>,
+    /// If there are none, they are made from the valid ones.
+    pub invalid: Vec<String>,
+}
+
+impl Workload {
+    /// The seconds that `from_json` takes, and how many times as long as ours each peer of [`COLUMNS`] takes.
+    pub(crate) fn measure<Ours: Contract + DeserializeOwned>(self, peers: &Peers) -> (f64, [Option<f64>; 9]) {
+        let valid = &self.valid;
+        let [from_json, from_str, by_value, by_text, plain, sonic, validate, is_valid] = race(
+            valid,
+            [
+                &|index| black_box(Ours::from_json(&valid[index])).is_ok(),
+                &|index| black_box(serde_json::from_str::<Ours>(&valid[index])).is_ok(),
+                &|index| (peers.by_value)(&valid[index]),
+                &|index| (peers.by_text)(&valid[index]),
+                &|index| (peers.plain)(&valid[index]),
+                &|index| peers.sonic.as_ref().is_none_or(|sonic| sonic(&valid[index])),
+                &|index| Ours::NODE.validate(&valid[index]).is_ok(),
+                &|index| peers.is_valid(&valid[index]),
+            ],
+        );
+        let validating = by_value.min(by_text);
+
+        let values: Vec<_> = valid.iter().map(|text| Ours::from_json(text).expect("it is valid")).collect();
+        let [write_validated, write_plain] = (peers.writers)(valid);
+        let [to_json, write_validated, write_plain] =
+            race(valid, [&|index| black_box(values[index].to_json()).is_ok(), &write_validated, &write_plain]);
+
+        let invalid =
+            if self.invalid.is_empty() { spoil(valid, |text| !peers.is_valid(text)) } else { self.invalid };
+        let refusals = (!invalid.is_empty()).then(|| {
+            race(
+                &invalid,
+                [
+                    &|index| black_box(Ours::from_json(&invalid[index])).is_err(),
+                    &|index| black_box(Ours::NODE.validate(&invalid[index])).is_err(),
+                    &|index| peers.finds_errors(&invalid[index]),
+                ],
+            )
+        });
+        let ratios = [
+            Some(validating / from_json),
+            Some(plain / from_json),
+            peers.sonic.is_some().then(|| sonic / from_json),
+            refusals.map(|[from_json, _, iter_errors]| iter_errors / from_json),
+            Some(write_validated / to_json),
+            Some(write_plain / to_json),
+            Some(validating / from_str),
+            Some(is_valid / validate),
+            refusals.map(|[_, validate, iter_errors]| iter_errors / validate),
+        ];
+        (from_json, ratios)
+    }
+}
