@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use driftlock::__private::{Keyword, Mark, Node, NodeId, Table};
+use driftlock::__private::{Keyword, Mark, Node, NodeId, Shortcuts, Table};
 use driftlock::{Limits, Provider, Rejection, Reply};
 
 use crate::Diagnostic;
@@ -32,6 +32,7 @@ pub struct Schema<'a> {
     limits: Limits,
     graph: Graph<'a>,
     marks: Vec<Mark>,
+    shortcuts: Shortcuts,
     root: NodeId,
 }
 
@@ -66,6 +67,7 @@ impl<'a> Schema<'a> {
             limits: rules.limits,
             marks: graph.marks(),
             graph,
+            shortcuts: Shortcuts::new(),
             root,
         });
         Checked::new(schema, registry.diagnostics, registry.inputs)
@@ -119,7 +121,7 @@ impl<'a> Schema<'a> {
     }
 
     fn table(&self) -> Table<'_> {
-        Table { marks: &self.marks, ..self.graph.table(&self.title, self.limits) }
+        Table { marks: &self.marks, shortcuts: Some(&self.shortcuts), ..self.graph.table(&self.title, self.limits) }
     }
 }
 

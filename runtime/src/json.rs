@@ -91,7 +91,7 @@ json_from! { bool => Bool, i64 => Number, Number => Number, &str => String, Stri
 
 impl Wire for Json {
     const NODE: Node<'static> =
-        Table { title: "JSON document", limits: Limits::STANDARD, nodes: &[&[]], marks: &[] }.node(0);
+        Table { title: "JSON document", limits: Limits::STANDARD, nodes: &[&[]], marks: &[], shortcuts: None }.node(0);
 
     fn decode(input: &mut Reader<'_>) -> Decoded<Self> {
         match input.next_types() {

@@ -67,7 +67,7 @@ impl Node<'_> {
 
     /// Masks what an issue quotes, if a marked value may be in it.
     pub(crate) fn screen(self, issue: Issue) -> Issue {
-        if self.mark_at(issue.steps()) == Mark::None { issue } else { issue.masked() }
+        if self.table.has_marks() && self.mark_at(&issue.steps()) != Mark::None { issue.masked() } else { issue }
     }
 
     /// Refuses a document of this schema.

@@ -10,7 +10,8 @@ pub enum Never {}
 
 impl Wire for Never {
     const NODE: Node<'static> =
-        Table { title: "value", limits: Limits::STANDARD, nodes: &[&[Keyword::Never]], marks: &[] }.node(0);
+        Table { title: "value", limits: Limits::STANDARD, nodes: &[&[Keyword::Never]], marks: &[], shortcuts: None }
+            .node(0);
 
     fn decode(_: &mut Reader<'_>) -> Decoded<Self> {
         Err(Failed)

@@ -21,7 +21,9 @@ impl Table {
     }
 
     /// Times a workload and prints its row.
-    pub fn row<Ours: Contract + DeserializeOwned>(&mut self, workload: Workload, peers: &Peers) {
+    pub fn row<Ours: Contract + DeserializeOwned>(&mut self, mut workload: Workload, peers: &Peers) {
+        // A set that was labelled with formats unchecked has a few that both sides refuse.
+        workload.valid.retain(|text| peers.is_valid(text));
         let bytes: usize = workload.valid.iter().map(String::len).sum();
         let start = format!("{} | {}", workload.name, bytes / workload.valid.len());
         let (seconds, ratios) = workload.measure::<Ours>(peers);

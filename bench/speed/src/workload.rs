@@ -56,8 +56,7 @@ impl Workload {
         let [to_json, write_validated, write_plain] =
             race(valid, [&|index| black_box(values[index].to_json()).is_ok(), &write_validated, &write_plain]);
 
-        let invalid =
-            if self.invalid.is_empty() { spoil(valid, |text| !peers.is_valid(text)) } else { self.invalid };
+        let invalid = if self.invalid.is_empty() { spoil(valid, |text| !peers.is_valid(text)) } else { self.invalid };
         let refusals = (!invalid.is_empty()).then(|| {
             race(
                 &invalid,

@@ -124,7 +124,8 @@ impl<'a> Table<'a> {
         let marks = if self.has_marks() { &self.marks[..] } else { &[] };
         let marks = marks.iter().map(|mark| format_ident!("{mark:?}"));
         quote! {
-            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #runtime::Limits::STANDARD #limits, nodes: &[#(#rows),*], marks: &[#(rt::Mark::#marks),*] };
+            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #runtime::Limits::STANDARD #limits, nodes: &[#(#rows),*], marks: &[#(rt::Mark::#marks),*], shortcuts: Some(&SHORTCUTS) };
+            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
             #(#patterns)*
             #feature
         }

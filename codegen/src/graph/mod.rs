@@ -21,11 +21,11 @@ use std::collections::HashSet;
 pub(crate) use builder::GraphBuilder;
 use bumpalo::Bump;
 pub(crate) use conjunction::{Conjunction, UnionId};
+pub(crate) use driftlock::__private::applies_to;
 use driftlock::__private::{Document, Keyword, Literal, NodeId, Table, Types};
 use driftlock::Limits;
 pub(crate) use layer::Layer;
 pub(crate) use subschemas::{all as subschemas_of, in_place};
-pub(crate) use summary::applies_to;
 
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::load::{Element, Rules};
@@ -87,7 +87,7 @@ impl<'a> Graph<'a> {
 
     /// The nodes as the validator reads them.
     pub(crate) fn table<'t>(&'t self, title: &'t str, limits: Limits) -> Table<'t> {
-        Table { title, limits, nodes: &self.nodes, marks: &[] }
+        Table { title, limits, nodes: &self.nodes, marks: &[], shortcuts: None }
     }
 
     /// Whether `node` accepts a value.

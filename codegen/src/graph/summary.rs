@@ -37,31 +37,6 @@ fn possible_types(graph: &Graph<'_>, keyword: &Keyword<'_>) -> Types {
     }
 }
 
-/// The types of value that a keyword can refuse by itself. None for those that a [`Conjunction`] has worked in.
-pub(crate) fn applies_to(keyword: &Keyword<'_>) -> Types {
-    use Keyword as K;
-    match keyword {
-        K::Never | K::Type(_) | K::Ref(_) | K::AllOf(_) | K::AnyOf(_) | K::OneOf(_) => Types::NONE,
-        K::Enum(_) | K::Not(_) | K::If { .. } => Types::ANY,
-        K::Minimum(_) | K::Maximum(_) | K::MultipleOf(_) => Types::NUMBER,
-        K::MinLength(_) | K::MaxLength(_) | K::Pattern(_) | K::Format(_) => Types::STRING,
-        K::Items { .. }
-        | K::MinItems(_)
-        | K::MaxItems(_)
-        | K::UniqueItems
-        | K::Contains { .. }
-        | K::UnevaluatedItems(_) => Types::ARRAY,
-        K::Members { .. }
-        | K::Required(_)
-        | K::MinProperties(_)
-        | K::MaxProperties(_)
-        | K::PropertyNames(_)
-        | K::DependentRequired(..)
-        | K::DependentSchema(..)
-        | K::UnevaluatedProperties(_) => Types::OBJECT,
-    }
-}
-
 fn summarise_union<'a>(graph: &Graph<'a>, union: Union<'a>) -> Union<'a> {
     let branches: Vec<_> = union.branches.iter().map(|branch| graph.conjunction(&[branch.node])).collect();
     let objects: Vec<_> = branches.iter().filter(|branch| branch.types.overlaps(Types::OBJECT)).collect();

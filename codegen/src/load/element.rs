@@ -224,5 +224,7 @@ impl<'a> Element<'a> {
 
 /// What a JSON Pointer gains by going into the member `name`.
 pub(crate) fn pointer_step(name: &str) -> String {
-    format!("/{}", name.replace('~', "~0").replace('/', "~1"))
+    let mut step = String::new();
+    driftlock::__private::Step::Key(name).push_to(&mut step);
+    step
 }

@@ -1,8 +1,11 @@
 //! From any self-describing format to JSON text.
 
+use std::any::type_name;
 use std::fmt;
 
-use serde_core::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::de::{SliceRead, StrRead};
+use serde_json::value::RawValue;
 
 use super::{NUMBER_KEY, numbers_are_maps};
 use crate::Limits;
@@ -16,9 +19,22 @@ use crate::text::{NumberToken, Syntax, push_quoted};
 /// When the deserializer fails, or the data breaks the schema.
 pub fn deserialize<'de, T: Wire, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let limits = &T::NODE.table.limits;
+    if reads_json_in_memory::<D>() {
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        return decode_unlocated(raw.get(), limits).map_err(D::Error::custom);
+    }
     let mut text = String::with_capacity(512);
     Transcoder { text: &mut text, limits, depth: 0 }.deserialize(deserializer)?;
     decode_unlocated(&text, limits).map_err(D::Error::custom)
+}
+
+/// Whether `D` is `serde_json`'s own deserializer of a string or a slice, which can lend a value's text as it is.
+///
+/// `TypeId` cannot tell, since `D` borrows. Any other deserializer has its values written out as JSON.
+#[inline]
+fn reads_json_in_memory<D>() -> bool {
+    type_name::<D>() == type_name::<&mut serde_json::Deserializer<StrRead<'_>>>()
+        || type_name::<D>() == type_name::<&mut serde_json::Deserializer<SliceRead<'_>>>()
 }
 
 struct Transcoder<'a> {

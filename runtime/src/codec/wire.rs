@@ -113,7 +113,10 @@ pub(crate) fn encode_with<T>(value: &T, codec: &impl Codec<T>, limits: &Limits) 
     let mut output = Writer::new(limits);
     output.value(value, codec);
     if output.refusal.is_some() {
-        settle_doubt(Table { title: "JSON value", limits: *limits, nodes: &[&[]], marks: &[] }.node(0), &output)?;
+        settle_doubt(
+            Table { title: "JSON value", limits: *limits, nodes: &[&[]], marks: &[], shortcuts: None }.node(0),
+            &output,
+        )?;
     }
     Ok(output.text)
 }

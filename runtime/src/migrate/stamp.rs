@@ -54,7 +54,7 @@ pub(super) fn read<T: Contract>(text: &str) -> Result<Stamp<'_>, VersionError> {
         .with_max_bytes(T::LIMITS.max_bytes().saturating_add(ALLOWANCE));
     // What an issue with the stamp quotes may run on into the data.
     let marks: &[_] = if T::NODE.table.has_marks() { &[crate::table::Mark::Whole] } else { &[] };
-    let table = Table { title: "stamped document", limits, nodes: SCHEMA, marks };
+    let table = Table { title: "stamped document", limits, nodes: SCHEMA, marks, shortcuts: None };
     let document = table.parse(text).map_err(|rejection| rejection.located_in(text))?;
     let root = document.root();
     // A later format may have any keys at all.

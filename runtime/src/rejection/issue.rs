@@ -1,30 +1,36 @@
 //! One thing that is wrong with a document.
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use super::{Code, Printable, Route};
-use crate::text::{Position, Step};
+use crate::text::{Position, Step, pointer_key};
 
 /// One thing that is wrong with a document, and where.
 ///
 /// Only [`value`](Self::value), and undeclared keys in [`path`](Self::path), come from the document.
 /// `Display` and `Debug` leave both out.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Issue {
     code: Code,
-    path: String,
-    steps: Vec<Step>,
-    /// The path with undeclared keys hidden, if it has any.
-    masked_path: Option<String>,
-    expected: Cow<'static, str>,
-    found: Cow<'static, str>,
-    suggestion: Option<String>,
-    value: Option<String>,
+    /// All the texts end to end, so that an issue takes one allocation.
+    texts: String,
+    expected: Part,
+    found: Part,
+    path: Part,
+    /// The path with undeclared keys hidden.
+    masked_path: Part,
+    /// The steps of the path that are keys, though they read as indices.
+    numeric_keys: Vec<usize>,
+    suggestion: Option<Part>,
+    value: Option<Part>,
     pub(super) offset: usize,
     pub(super) position: Option<Position>,
     rule: Option<(&'static str, Route)>,
 }
+
+/// Where one of an issue's texts starts and ends.
+#[derive(Clone, Copy, Default)]
+struct Part(usize, usize);
 
 /// How many bytes of a value an issue keeps.
 const EXCERPT_LENGTH: usize = 80;
@@ -33,14 +39,27 @@ const SCHEMA_PATH_DEPTH: usize = 16;
 
 impl Issue {
     /// An issue at the root. Neither text may hold anything from the document.
-    pub(crate) fn new(code: Code, expected: impl Into<Cow<'static, str>>, found: impl Into<Cow<'static, str>>) -> Self {
+    pub(crate) fn new(code: Code, expected: impl AsRef<str>, found: impl AsRef<str>) -> Self {
+        Self::pieced(code, &[expected.as_ref()], found.as_ref())
+    }
+
+    /// The same, with what is expected in pieces.
+    pub(crate) fn pieced(code: Code, expected: &[&str], found: &str) -> Self {
+        Self::written(code, |text| text.extend(expected.iter().copied()), |text| text.push_str(found))
+    }
+
+    /// The same, with a function to append each text.
+    #[inline]
+    pub(crate) fn written(code: Code, expected: impl FnOnce(&mut String), found: impl FnOnce(&mut String)) -> Self {
+        let mut texts = String::with_capacity(248);
         Self {
             code,
-            path: String::new(),
-            steps: Vec::new(),
-            masked_path: None,
-            expected: expected.into(),
-            found: found.into(),
+            expected: Part::append(&mut texts, expected),
+            found: Part::append(&mut texts, found),
+            texts,
+            path: Part::default(),
+            masked_path: Part::default(),
+            numeric_keys: Vec::new(),
             suggestion: None,
             value: None,
             offset: 0,
@@ -51,29 +70,58 @@ impl Issue {
 
     /// Places the issue. Keys for which `is_public` is false are hidden from logs.
     pub(crate) fn at(self, offset: usize, path: &[Step], is_public: impl Fn(&str) -> bool) -> Self {
-        let has_secret = path.iter().any(|step| matches!(step, Step::Key(key) if !is_public(key)));
-        Self {
-            offset,
-            path: pointer(path, |_| true),
-            steps: path.to_vec(),
-            masked_path: has_secret.then(|| pointer(path, is_public)),
-            ..self
+        self.along(offset, || path.iter().map(Step::borrowed), is_public)
+    }
+
+    /// The same, for a path that is not at hand as a list.
+    #[inline]
+    pub(crate) fn along<'p, P: Iterator<Item = Step<&'p str>>>(
+        mut self,
+        offset: usize,
+        path: impl Fn() -> P,
+        is_public: impl Fn(&str) -> bool,
+    ) -> Self {
+        let is_secret = |step: &Step<&str>| matches!(step, Step::Key(key) if !is_public(key));
+        let mut has_secret = false;
+        self.offset = offset;
+        self.numeric_keys.clear();
+        self.path = Part::append(&mut self.texts, |text| {
+            for (depth, step) in path().enumerate() {
+                has_secret |= is_secret(&step);
+                if matches!(step, Step::Key(key) if key.parse::<usize>().is_ok()) {
+                    self.numeric_keys.push(depth);
+                }
+                step.push_to(text);
+            }
+        });
+        self.masked_path = self.path;
+        if has_secret {
+            let masked = path().map(|step| if is_secret(&step) { Step::Key("*") } else { step });
+            self.masked_path = Part::append(&mut self.texts, |text| masked.for_each(|step| step.push_to(text)));
         }
+        self
     }
 
-    pub(crate) fn suggesting(self, suggestion: Option<&str>) -> Self {
-        Self { suggestion: suggestion.map(str::to_owned), ..self }
+    #[inline]
+    pub(crate) fn suggesting(mut self, suggestion: Option<&str>) -> Self {
+        self.suggestion = suggestion.map(|suggestion| Part::append(&mut self.texts, |text| text.push_str(suggestion)));
+        self
     }
 
-    pub(crate) fn quoting(self, source: &str) -> Self {
+    #[inline]
+    pub(crate) fn quoting(mut self, source: &str) -> Self {
         let (excerpt, rest) = source.split_at(source.floor_char_boundary(EXCERPT_LENGTH));
-        Self { value: Some([excerpt, if rest.is_empty() { "" } else { "…" }].concat()), ..self }
+        self.value = Some(Part::append(&mut self.texts, |text| {
+            text.push_str(excerpt);
+            text.extend((!rest.is_empty()).then_some('…'));
+        }));
+        self
     }
 
     /// Hides the value, and the enum value that it nearly spells.
-    pub(crate) fn masked(self) -> Self {
-        let suggestion = self.suggestion.filter(|_| self.code != Code::Enum);
-        Self { value: self.value.map(|_| crate::MASK.to_owned()), suggestion, ..self }
+    pub(crate) fn masked(mut self) -> Self {
+        self.suggestion.take_if(|_| self.code == Code::Enum);
+        if self.value.is_some() { self.quoting(crate::MASK) } else { self }
     }
 
     pub(crate) fn unquoted(self) -> Self {
@@ -88,8 +136,16 @@ impl Issue {
         Self { rule: Some((name, route)), ..self }
     }
 
-    pub(crate) fn steps(&self) -> &[Step] {
-        &self.steps
+    pub(crate) fn steps(&self) -> Vec<Step> {
+        let step = |(depth, token): (usize, &str)| match token.parse() {
+            Ok(index) if self.numeric_keys.binary_search(&depth).is_err() => Step::Index(index),
+            _ => Step::Key(pointer_key(token).into_owned()),
+        };
+        self.path().split('/').skip(1).enumerate().map(step).collect()
+    }
+
+    fn text(&self, Part(start, end): Part) -> &str {
+        self.texts.get(start..end).unwrap_or_default()
     }
 
     pub(crate) fn offset(&self) -> usize {
@@ -99,7 +155,7 @@ impl Issue {
     /// Where the issue is, as a JSON Pointer. For a missing or unknown key, it ends with that key.
     #[must_use]
     pub fn path(&self) -> &str {
-        &self.path
+        self.text(self.path)
     }
 
     /// What kind of issue it is.
@@ -111,8 +167,8 @@ impl Issue {
     /// The issue in a sentence, such as "expected at most 5, found a greater number".
     #[must_use]
     pub fn message(&self) -> String {
-        let mut message = ["expected ", &self.expected, ", found ", &self.found].concat();
-        if let Some(suggestion) = &self.suggestion {
+        let mut message = ["expected ", self.expected(), ", found ", self.found()].concat();
+        if let Some(suggestion) = self.suggestion() {
             message.extend(["; did you mean `", suggestion, "`?"]);
         }
         message
@@ -121,26 +177,26 @@ impl Issue {
     /// What the schema asks for, such as "at most 5".
     #[must_use]
     pub fn expected(&self) -> &str {
-        &self.expected
+        self.text(self.expected)
     }
 
     /// What kind of thing was there instead, such as "a string". [`value`](Self::value) has the thing itself.
     #[must_use]
     pub fn found(&self) -> &str {
-        &self.found
+        self.text(self.found)
     }
 
     /// The declared key or enum value that was probably meant.
     #[must_use]
     pub fn suggestion(&self) -> Option<&str> {
-        self.suggestion.as_deref()
+        self.suggestion.map(|part| self.text(part))
     }
 
     /// The start of the offending text, as the document has it. It is [`MASK`](crate::MASK) if a
     /// value marked `x-sensitive` may be in it.
     #[must_use]
     pub fn value(&self) -> Option<&str> {
-        self.value.as_deref()
+        self.value.map(|part| self.text(part))
     }
 
     /// Where the issue is in the text, when text was read.
@@ -164,7 +220,7 @@ impl Issue {
     /// The path with `*` for each key that the schema does not name.
     #[must_use]
     pub fn masked_path(&self) -> &str {
-        self.masked_path.as_deref().unwrap_or(&self.path)
+        self.text(self.masked_path)
     }
 
     /// The path with `*` for each list index and each key that the schema does not name, such as
@@ -173,13 +229,13 @@ impl Issue {
     /// It is spelt only with the schema's own words, so it can label a metric.
     #[must_use]
     pub fn schema_path(&self) -> String {
-        let mut path = String::new();
-        let steps = self.steps.iter().zip(self.masked_path().split('/').skip(1));
-        for (depth, (step, token)) in (1..=SCHEMA_PATH_DEPTH).zip(steps) {
-            let is_made_up = self.code == Code::UnknownKey && depth == self.steps.len();
+        let (mut path, steps) = (String::new(), self.steps());
+        let tokens = self.masked_path().split('/').skip(1);
+        for (depth, (step, token)) in (1..=SCHEMA_PATH_DEPTH).zip(steps.iter().zip(tokens)) {
+            let is_made_up = self.code == Code::UnknownKey && depth == steps.len();
             path.extend(["/", if is_made_up || step.as_key().is_none() { "*" } else { token }]);
         }
-        if self.steps.len() > SCHEMA_PATH_DEPTH {
+        if steps.len() > SCHEMA_PATH_DEPTH {
             path.push_str("/**");
         }
         path
@@ -200,20 +256,27 @@ impl Issue {
     }
 }
 
-/// A path as a JSON Pointer, with `*` for each key that is not to be shown.
-pub fn pointer(path: &[Step], is_shown: impl Fn(&str) -> bool) -> String {
-    let mut pointer = String::new();
-    for step in path {
-        pointer.push('/');
-        match step {
-            Step::Index(index) => pointer.push_str(itoa::Buffer::new().format(*index)),
-            Step::Key(key) if !is_shown(key) => pointer.push('*'),
-            Step::Key(key) if key.contains(['~', '/']) => pointer.push_str(&key.replace('~', "~0").replace('/', "~1")),
-            Step::Key(key) => pointer.push_str(key),
-        }
+impl Part {
+    #[inline]
+    fn append(texts: &mut String, write: impl FnOnce(&mut String)) -> Self {
+        let start = texts.len();
+        write(texts);
+        Self(start, texts.len())
     }
-    pointer
 }
+
+impl PartialEq for Issue {
+    fn eq(&self, other: &Self) -> bool {
+        let place = |issue: &Self| (issue.offset, issue.code, issue.position, issue.rule);
+        let texts: [fn(&Self) -> &str; 4] = [Self::path, Self::masked_path, Self::expected, Self::found];
+        place(self) == place(other)
+            && texts.iter().all(|text| text(self) == text(other))
+            && (self.suggestion(), self.value()) == (other.suggestion(), other.value())
+            && self.numeric_keys == other.numeric_keys
+    }
+}
+
+impl Eq for Issue {}
 
 impl fmt::Display for Issue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

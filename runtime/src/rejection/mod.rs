@@ -11,7 +11,6 @@ use std::fmt;
 
 pub use code::Code;
 pub use issue::Issue;
-pub use issue::pointer;
 pub use printable::Printable;
 pub use route::Route;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::table::Table;
-use crate::text::{Step, Value, View};
+use crate::text::{Step, Value, View, pointer_key};
 use crate::{Code, Issue, Route};
 
 /// Collects what one rule finds wrong with an answer.
@@ -27,7 +27,7 @@ impl Findings<'_> {
         found: impl Into<Cow<'static, str>>,
     ) {
         let (steps, value, exists) = resolve(self.answer, path);
-        let issue = Issue::new(Code::Rule, expected, found).under_rule(self.rule, route);
+        let issue = Issue::new(Code::Rule, expected.into(), found.into()).under_rule(self.rule, route);
         let issue = issue.at(value.span().start, &steps, |key| self.table.mentions(key));
         self.issues.push(if exists { issue.quoting(value.source()) } else { issue });
     }
@@ -40,7 +40,7 @@ fn resolve<'a>(mut value: Value<'a>, pointer: &str) -> (Vec<Step>, Value<'a>, bo
         let (step, inner) = match (value.view(), token.parse()) {
             (View::Array(mut items), Ok(index)) if exists => (Step::Index(index), items.nth(index)),
             _ => {
-                let key = token.replace("~1", "/").replace("~0", "~");
+                let key = pointer_key(token).into_owned();
                 let inner = value.get(&key).filter(|_| exists);
                 (Step::Key(key), inner)
             }

@@ -9,7 +9,7 @@ pub use self::findings::Findings;
 use self::quotes::Claim;
 pub use self::quotes::{Quote, Quoting};
 use crate::codec::decode_unlocated;
-use crate::rejection::pointer;
+use crate::text::pointer;
 use crate::{Code, Contract, Export, Issue, Position, Rejection, Repair, Reply, Route, reply};
 
 type Rule<T, C> = Box<dyn Fn(&T, &C, &mut Findings<'_>) + Send + Sync>;
@@ -189,7 +189,7 @@ fn find(claim: &Claim<'_>, text: Option<&str>) -> Result<Quote, Issue> {
         .filter(|_| !passage.trim().is_empty())
         .ok_or_else(|| misquote(Route::Retry, "other text"))?;
     Ok(Quote {
-        path: pointer(&claim.path, |_| true),
+        path: pointer(&claim.path),
         source,
         span: start..start + passage.len(),
         position: Position::of(text, start),

@@ -102,6 +102,33 @@ pub enum Keyword<'a> {
     },
 }
 
+/// The types of value that a keyword can refuse by itself. None for `type`, references and unions, which
+/// only pass on what their parts say.
+#[must_use]
+pub fn applies_to(keyword: &Keyword<'_>) -> Types {
+    use Keyword as K;
+    match keyword {
+        K::Never | K::Type(_) | K::Ref(_) | K::AllOf(_) | K::AnyOf(_) | K::OneOf(_) => Types::NONE,
+        K::Enum(_) | K::Not(_) | K::If { .. } => Types::ANY,
+        K::Minimum(_) | K::Maximum(_) | K::MultipleOf(_) => Types::NUMBER,
+        K::MinLength(_) | K::MaxLength(_) | K::Pattern(_) | K::Format(_) => Types::STRING,
+        K::Items { .. }
+        | K::MinItems(_)
+        | K::MaxItems(_)
+        | K::UniqueItems
+        | K::Contains { .. }
+        | K::UnevaluatedItems(_) => Types::ARRAY,
+        K::Members { .. }
+        | K::Required(_)
+        | K::MinProperties(_)
+        | K::MaxProperties(_)
+        | K::PropertyNames(_)
+        | K::DependentRequired(..)
+        | K::DependentSchema(..)
+        | K::UnevaluatedProperties(_) => Types::OBJECT,
+    }
+}
+
 /// The branches of an `anyOf` or `oneOf`, with what tells them apart at a glance.
 #[derive(Clone, Copy, Debug)]
 pub struct Union<'a> {

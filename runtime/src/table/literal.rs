@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Types;
-use crate::text::{Decimal, View, push_quoted};
+use crate::text::{Decimal, View, is_same_name, is_same_number, push_quoted};
 
 /// A JSON value written in a schema. It displays as compact JSON.
 #[derive(Clone, Copy, Debug)]
@@ -24,13 +24,21 @@ pub enum Literal<'a> {
 
 impl<'a> Literal<'a> {
     /// Whether a document's value is this one: numbers by value, objects in any order.
+    #[inline]
     #[must_use]
     pub fn matches(&self, value: &View<'_>) -> bool {
         match (*self, value) {
             (Self::Null, View::Null) => true,
             (Self::Bool(own), View::Bool(other)) => own == *other,
-            (Self::Number(own), View::Number(other)) => own == *other || Decimal::new(own) == Decimal::new(other),
-            (Self::String(own), View::String(other)) => own == *other,
+            (Self::Number(own), View::Number(other)) => is_same_number(own, other),
+            (Self::String(own), View::String(other)) => is_same_name(own.as_bytes(), other.as_bytes()),
+            (Self::Array(_) | Self::Object(_), _) => self.has_same_parts(value),
+            _ => false,
+        }
+    }
+
+    fn has_same_parts(&self, value: &View<'_>) -> bool {
+        match (*self, value) {
             (Self::Array(own), View::Array(items)) => {
                 own.len() == items.len() && own.iter().zip(items.clone()).all(|(own, item)| own.matches(&item.view()))
             }

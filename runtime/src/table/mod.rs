@@ -5,12 +5,15 @@
 mod keyword;
 mod literal;
 mod rules;
+mod shortcuts;
 mod types;
 
-pub use keyword::{Branch, Keyword, Union};
+pub use keyword::{Branch, Keyword, Union, applies_to};
 pub use literal::Literal;
 pub use rules::Bound;
 pub(crate) use rules::{has_at_least, has_at_most, is_multiple};
+pub(crate) use shortcuts::Shortcut;
+pub use shortcuts::Shortcuts;
 pub use types::Types;
 
 use crate::Limits;
@@ -29,6 +32,8 @@ pub struct Table<'a> {
     pub nodes: &'a [&'a [Keyword<'a>]],
     /// What `x-sensitive` says of each subschema. Empty if the schema has no such mark.
     pub marks: &'a [Mark],
+    /// Worth having if it judges many values. They belong to these `nodes`, and to no others.
+    pub shortcuts: Option<&'a Shortcuts>,
 }
 
 /// How much of a subschema's value is marked `x-sensitive`.
@@ -52,15 +57,6 @@ impl<'a> Table<'a> {
     #[inline]
     pub(crate) fn keywords(&self, id: NodeId) -> &'a [Keyword<'a>] {
         self.nodes.get(id as usize).copied().unwrap_or(&[Keyword::Never])
-    }
-
-    /// Whether the schema itself names `key`, so that showing it gives away nothing of a document.
-    pub(crate) fn mentions(&self, key: &str) -> bool {
-        self.nodes.iter().copied().flatten().any(|keyword| match keyword {
-            Keyword::Members { properties, .. } => properties.iter().any(|&(name, _)| name == key),
-            Keyword::Required(names) | Keyword::DependentRequired(_, names) => names.contains(&key),
-            _ => false,
-        })
     }
 }
 

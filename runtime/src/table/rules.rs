@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::text::{Decimal, Divisor};
+use crate::text::{Decimal, Divisor, NumberToken};
 
 /// One end of a range of numbers.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,17 @@ impl<'a> Bound<'a> {
 }
 
 pub(crate) fn is_multiple(literal: &str, divisor: &str) -> bool {
-    Divisor::new(divisor).is_some_and(|divisor| Decimal::new(literal).is_multiple_of(divisor))
+    is_short_multiple(literal, divisor)
+        .unwrap_or_else(|| Divisor::new(divisor).is_some_and(|divisor| Decimal::new(literal).is_multiple_of(divisor)))
+}
+
+/// Settles it with one division, if both numbers fit a `u64` once they have the same scale.
+fn is_short_multiple(literal: &str, divisor: &str) -> Option<bool> {
+    let (value, value_scale) = NumberToken::of(literal)?.scaled()?;
+    let (divisor, divisor_scale) = NumberToken::of(divisor)?.scaled()?;
+    let rescaled = |digits: u64, zeros: usize| (0..zeros).try_fold(digits, |digits, _| digits.checked_mul(10));
+    let value = rescaled(value, divisor_scale.saturating_sub(value_scale))?;
+    Some(value.checked_rem(rescaled(divisor, value_scale.saturating_sub(divisor_scale))?)? == 0)
 }
 
 // Lengths are in code points. One takes one to four bytes, which settles most cases without counting.
@@ -77,4 +87,24 @@ pub(crate) fn has_at_least(text: &str, length: u32) -> bool {
 #[inline]
 pub(crate) fn has_at_most(text: &str, length: u32) -> bool {
     text.len() <= length as usize || text.chars().count() <= length as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_multiple;
+
+    #[test]
+    fn short_and_long_spellings_are_multiples_alike() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut number = |most| format!("{:.*}", random.usize(..4), f64::from(random.u32(1..most)) / 8.0 + 1.0);
+        for _ in 0..5_000 {
+            let (value, divisor) = (number(400), number(20));
+            assert_eq!(
+                is_multiple(&value, &divisor),
+                is_multiple(&format!("{value}e0"), &divisor),
+                "{value} {divisor}"
+            );
+        }
+        assert!(is_multiple("-999999999999999999", "0.001"));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Decimal, View};
+use crate::text::{Decimal, Kind, Value, View};
 
 /// A set of JSON types. Numbers are split in three, since draft 4 does not count `4.0` as an integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,6 +89,20 @@ impl Types {
         }
     }
 
+    /// The types that a value may have, going by its token alone.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn at_a_glance(value: Value<'_>) -> Self {
+        match value.kind() {
+            Kind::Null => Self::NULL,
+            Kind::Bool(_) => Self::BOOLEAN,
+            Kind::SmallInteger => Self::PLAIN_INTEGER,
+            Kind::Number => Self::NUMBER,
+            Kind::PlainString { .. } | Kind::EscapedString { .. } => Self::STRING,
+            Kind::Array { .. } => Self::ARRAY,
+            Kind::Object { .. } => Self::OBJECT,
+        }
+    }
+
     pub(crate) fn of_number(literal: &str) -> Self {
         if literal.bytes().all(|byte| matches!(byte, b'-' | b'0'..=b'9')) {
             Self::PLAIN_INTEGER
@@ -113,13 +127,11 @@ impl Types {
             .filter(move |&(_, types)| self.overlaps(types) && types != numbers)
             .map(|(name, _)| name)
     }
-}
 
-/// Reads as in "expected a string or null".
-impl fmt::Display for Types {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::NONE {
-            return f.write_str("no value");
+    /// Appends what it displays as.
+    pub(crate) fn push_to(self, text: &mut String) {
+        if self == Self::NONE {
+            text.push_str("no value");
         }
         for (index, name) in self.names().enumerate() {
             let article = match name {
@@ -127,8 +139,16 @@ impl fmt::Display for Types {
                 "object" | "array" | "integer" => "an ",
                 _ => "a ",
             };
-            write!(f, "{}{article}{name}", if index == 0 { "" } else { " or " })?;
+            text.extend([if index == 0 { "" } else { " or " }, article, name]);
         }
-        Ok(())
+    }
+}
+
+/// Reads as in "expected a string or null".
+impl fmt::Display for Types {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.push_to(&mut text);
+        f.write_str(&text)
     }
 }

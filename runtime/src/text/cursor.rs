@@ -42,24 +42,10 @@ impl<'a> Cursor<'a> {
                 self.at += 1;
                 bytes[self.at]
             }
-            _ => self.skip_white_space(),
-        }
-    }
-
-    fn skip_white_space(&mut self) -> u8 {
-        const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
-        let bytes = self.bytes();
-        let mut at = self.at;
-        loop {
-            let byte = bytes.get(at).copied().unwrap_or(0);
-            if !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
-                self.at = at;
-                return byte;
-            }
-            at += 1;
-            // Indentation comes in runs.
-            if let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-                at += (u64::from_le_bytes(*word) ^ SPACES).trailing_zeros() as usize / 8;
+            _ => {
+                let byte;
+                (self.at, byte) = after_white_space(bytes, self.at);
+                byte
             }
         }
     }
@@ -101,6 +87,22 @@ impl<'a> Cursor<'a> {
                     self.at += 1;
                 }
             }
+        }
+    }
+}
+
+/// The place of the first byte from `at` on that is not white space, and that byte, or 0 at the end.
+fn after_white_space(bytes: &[u8], mut at: usize) -> (usize, u8) {
+    const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+    loop {
+        let byte = bytes.get(at).copied().unwrap_or(0);
+        if !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
+            return (at, byte);
+        }
+        at += 1;
+        // Indentation comes in runs.
+        if let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+            at += (u64::from_le_bytes(*word) ^ SPACES).trailing_zeros() as usize / 8;
         }
     }
 }

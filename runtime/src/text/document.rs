@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Decimal;
+use super::{hash_name, is_same_name, is_same_number};
 
 /// JSON text with its structure, keeping key order, exact numbers and every position.
 #[derive(Debug)]
@@ -22,14 +22,28 @@ pub(super) struct Token {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Null,
     Bool(bool),
+    /// Digits alone, and few enough for an `i64`.
+    SmallInteger,
     Number,
-    PlainString,
-    EscapedString { start: u32, end: u32 },
-    Array { length: u32, next: u32 },
-    Object { length: u32, next: u32 },
+    /// Only a key has its hash.
+    PlainString {
+        hash: u32,
+    },
+    EscapedString {
+        start: u32,
+        end: u32,
+    },
+    Array {
+        length: u32,
+        next: u32,
+    },
+    Object {
+        length: u32,
+        next: u32,
+    },
 }
 
 /// One value of a [`Document`].
@@ -54,23 +68,6 @@ pub enum View<'a> {
     Array(Items<'a>),
     /// The members of an object.
     Object(Members<'a>),
-}
-
-/// One step of a path into a document.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// Into an object.
-    Key(String),
-    /// Into an array.
-    Index(usize),
-}
-
-impl Step {
-    /// The key, if this leads into an object.
-    #[must_use]
-    pub fn as_key(&self) -> Option<&str> {
-        if let Self::Key(key) = self { Some(key) } else { None }
-    }
 }
 
 impl Document<'_> {
@@ -99,9 +96,14 @@ impl<'a> Value<'a> {
         &self.document.tokens[self.index as usize]
     }
 
+    #[inline]
+    pub(crate) fn kind(self) -> Kind {
+        self.token().kind
+    }
+
     /// The index of the first token after this value and all that it holds.
     #[inline]
-    fn next(self) -> u32 {
+    pub(super) fn next(self) -> u32 {
         match self.token().kind {
             Kind::Array { next, .. } | Kind::Object { next, .. } => next,
             _ => self.index + 1,
@@ -130,15 +132,15 @@ impl<'a> Value<'a> {
     }
 
     /// What the value is.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn view(self) -> View<'a> {
         let items = |remaining| Items { next: Self { index: self.index + 1, ..self }, remaining };
         match self.token().kind {
             Kind::Null => View::Null,
             Kind::Bool(value) => View::Bool(value),
-            Kind::Number => View::Number(self.source()),
-            Kind::PlainString | Kind::EscapedString { .. } => View::String(self.as_str().unwrap_or_default()),
+            Kind::SmallInteger | Kind::Number => View::Number(self.source()),
+            Kind::PlainString { .. } | Kind::EscapedString { .. } => View::String(self.as_str().unwrap_or_default()),
             Kind::Array { length, .. } => View::Array(items(length)),
             Kind::Object { length, .. } => View::Object(Members(items(length * 2))),
         }
@@ -150,47 +152,41 @@ impl<'a> Value<'a> {
     pub fn as_str(self) -> Option<&'a str> {
         let token = self.token();
         match token.kind {
-            Kind::PlainString => self.document.text.get(token.start as usize + 1..token.end as usize - 1),
+            Kind::PlainString { .. } => self.document.text.get(token.start as usize + 1..token.end as usize - 1),
             Kind::EscapedString { start, end } => self.document.unescaped.get(start as usize..end as usize),
             _ => None,
         }
     }
 
+    /// The content and the hash of this value, which must be a key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn name(self) -> (&'a [u8], u32) {
+        let token = self.token();
+        if let Kind::PlainString { hash } = token.kind {
+            let content = self.document.text.as_bytes().get(token.start as usize + 1..token.end as usize - 1);
+            return (content.unwrap_or_default(), hash);
+        }
+        self.escaped_name()
+    }
+
+    #[cold]
+    fn escaped_name(self) -> (&'a [u8], u32) {
+        let content = self.as_str().unwrap_or_default().as_bytes();
+        (content, hash_name(content))
+    }
+
     /// The value under `key`, if this is an object that has it.
     #[must_use]
     pub fn get(self, key: &str) -> Option<Self> {
-        let View::Object(mut members) = self.view() else { return None };
-        members.find_map(|(name, value)| (name == key).then_some(value))
+        let View::Object(members) = self.view() else { return None };
+        members.values().find(|value| is_same_name(value.key().name().0, key.as_bytes()))
     }
 
     /// The key of this value, which must be that of an object's member.
+    #[inline]
     #[must_use]
     pub fn key(self) -> Self {
         Self { index: self.index.saturating_sub(1), ..self }
-    }
-
-    /// The way from the root to this value. A key has the path of its value.
-    #[must_use]
-    pub fn path(self) -> Vec<Step> {
-        let mut path = Vec::new();
-        let mut here = self.document.root();
-        let holds_self = |child: Self| self.index < child.next();
-        while here.index < self.index {
-            let found = match here.view() {
-                View::Array(items) => items
-                    .enumerate()
-                    .find(|&(_, item)| holds_self(item))
-                    .map(|(index, item)| (Step::Index(index), item)),
-                View::Object(mut members) => {
-                    members.find(|&(_, value)| holds_self(value)).map(|(key, value)| (Step::Key(key.to_owned()), value))
-                }
-                _ => None,
-            };
-            let Some((step, child)) = found else { break };
-            path.push(step);
-            here = child;
-        }
-        path
     }
 }
 
@@ -200,7 +196,7 @@ impl PartialEq for Value<'_> {
         match (self.view(), other.view()) {
             (View::Null, View::Null) => true,
             (View::Bool(left), View::Bool(right)) => left == right,
-            (View::Number(left), View::Number(right)) => left == right || Decimal::new(left) == Decimal::new(right),
+            (View::Number(left), View::Number(right)) => is_same_number(left, right),
             (View::String(left), View::String(right)) => left == right,
             (View::Array(left), View::Array(right)) => left.len() == right.len() && left.eq(right),
             (View::Object(left), View::Object(right)) => left.len() == right.len() && left.sorted() == right.sorted(),
@@ -246,6 +242,17 @@ impl ExactSizeIterator for Items<'_> {}
 pub struct Members<'a>(Items<'a>);
 
 impl<'a> Members<'a> {
+    /// The values alone. Each knows its [`key`](Value::key).
+    #[inline]
+    pub(crate) fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        let Items { next: mut key, remaining } = self.0;
+        (0..remaining / 2).map(move |_| {
+            let value = Value { index: key.index + 1, ..key };
+            key.index = value.next();
+            value
+        })
+    }
+
     /// The members by key. Those with equal keys stay in order.
     pub(super) fn sorted(self) -> Vec<(&'a str, Value<'a>)> {
         let mut members: Vec<_> = self.collect();

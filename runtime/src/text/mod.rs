@@ -3,8 +3,10 @@
 mod cursor;
 mod decimal;
 mod document;
+mod name;
 mod number;
 mod parse;
+mod path;
 mod position;
 mod scan;
 mod string;
@@ -12,11 +14,14 @@ mod syntax;
 
 pub(crate) use cursor::Cursor;
 pub use decimal::{Decimal, Divisor};
-pub(crate) use document::narrow;
-pub use document::{Document, Items, Members, Step, Value, View};
+pub use document::{Document, Items, Members, Value, View};
+pub(crate) use document::{Kind, narrow};
+pub(crate) use name::{hash_name, is_same_name};
 pub use number::nearest_f64;
-pub(crate) use number::{NumberToken, survives_f64};
+pub(crate) use number::{NumberToken, is_same_number, survives_f64};
 pub use parse::Malformed;
+pub(crate) use path::pointer_key;
+pub use path::{Step, pointer};
 pub use position::Position;
 pub(crate) use position::Positions;
 pub(crate) use scan::{needs_escape, plain_run_end};

@@ -109,6 +109,12 @@ impl<'a> NumberToken<'a> {
         (self.is_short && self.fraction_length == 0).then(|| if self.negative { -magnitude } else { magnitude })
     }
 
+    /// The digits as one integer and how many of them follow the point, if there are at most 18 and no exponent.
+    #[inline]
+    pub(crate) fn scaled(&self) -> Option<(u64, usize)> {
+        self.is_short.then_some((self.digits, self.fraction_length))
+    }
+
     /// The nearest `f64`, which is infinite when the number is past its range.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nearest_f64(&self) -> f64 {
@@ -121,7 +127,7 @@ impl<'a> NumberToken<'a> {
                 let magnitude = self.digits.cast_signed() as f64 / power;
                 if self.negative { -magnitude } else { magnitude }
             }
-            _ => nearest_f64(self.literal()),
+            _ => nearest_long_f64(self.literal()),
         }
     }
 }
@@ -129,7 +135,18 @@ impl<'a> NumberToken<'a> {
 /// The `f64` nearest to a literal that has passed JSON's grammar.
 #[must_use]
 pub fn nearest_f64(literal: &str) -> f64 {
+    NumberToken::of(literal).map_or(f64::NAN, |number| number.nearest_f64())
+}
+
+fn nearest_long_f64(literal: &str) -> f64 {
     fast_float2::parse(literal).unwrap_or(f64::NAN)
+}
+
+/// Whether two literals have the same value.
+pub(crate) fn is_same_number(left: &str, right: &str) -> bool {
+    #[expect(clippy::float_cmp, reason = "equal values round alike, and most unequal ones do not")]
+    let round_alike = || nearest_f64(left) == nearest_f64(right);
+    left == right || (round_alike() && Decimal::new(left) == Decimal::new(right))
 }
 
 /// Whether a literal has the same value after it is read as an `f64` and written again.

@@ -1,7 +1,7 @@
 //! Turns text into a [`Document`], without recursion.
 
 use super::document::{Kind, Token, narrow};
-use super::{Cursor, Document, Step, Syntax, Value, View};
+use super::{Cursor, Document, Step, Syntax, Value, View, hash_name};
 use crate::Limits;
 
 /// Where and why a text is not a document.
@@ -26,7 +26,7 @@ impl<'a> Document<'a> {
             return Err(Malformed { syntax: Syntax::TooLarge, offset: 0, path: Vec::new() });
         }
         let mut cursor = Cursor::new(text);
-        let document = Self::parse_value(&mut cursor, limits.max_depth(), text.len() / 8)?;
+        let document = Self::parse_value(&mut cursor, limits.max_depth(), text.len() / 6)?;
         cursor.peek();
         if cursor.is_at_end() {
             Ok(document)
@@ -38,7 +38,7 @@ impl<'a> Document<'a> {
     /// Parses the next value and moves past it.
     pub(crate) fn parse_value(cursor: &mut Cursor<'a>, max_depth: usize, tokens: usize) -> Result<Self, Malformed> {
         let document = Self { text: cursor.text, tokens: Vec::with_capacity(tokens + 8), unescaped: String::new() };
-        let mut parser = Parser { cursor: *cursor, document, open: Vec::new(), max_depth };
+        let mut parser = Parser { cursor: *cursor, document, open: Open::NOTHING, depth_left: max_depth };
         match parser.run() {
             Ok(()) => {
                 *cursor = parser.cursor;
@@ -52,32 +52,38 @@ impl<'a> Document<'a> {
 struct Parser<'a> {
     cursor: Cursor<'a>,
     document: Document<'a>,
-    open: Vec<Open>,
-    max_depth: usize,
+    /// The innermost one.
+    open: Open,
+    depth_left: usize,
 }
 
 /// An array or object that has not been closed yet.
+///
+/// Until it is, its token holds the `Open` around it, with that one's `token` as `next`. So no stack is allocated.
+#[derive(Clone, Copy)]
 struct Open {
     token: u32,
-    closer: u8,
     /// How many items or members are complete.
     length: u32,
-    /// The key of the member being read.
-    key: Option<u32>,
-    /// One bit for each key so far, so that most objects need no search for duplicates.
-    key_bits: u128,
-    may_repeat_a_key: bool,
+    closer: u8,
+}
+
+impl Open {
+    /// What is around the outermost value.
+    const NOTHING: Self = Self { token: u32::MAX, length: 0, closer: 0 };
 }
 
 impl Parser<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(&mut self) -> Result<(), Syntax> {
         loop {
             let mut is_complete = self.start_value()?;
             while is_complete {
-                let Some(open) = self.open.last_mut() else { return Ok(()) };
-                open.length += 1;
-                open.key = None;
-                let closer = open.closer;
+                let closer = self.open.closer;
+                if closer == Open::NOTHING.closer {
+                    return Ok(());
+                }
+                self.open.length += 1;
                 if self.cursor.eat(b',') {
                     if self.cursor.peek() == closer {
                         return Err(Syntax::TrailingComma);
@@ -91,71 +97,65 @@ impl Parser<'_> {
                     return Err(Syntax::ExpectedCommaOrBracket);
                 }
             }
-            if self.open.last().is_some_and(|open| open.closer == b'}') {
+            if self.open.closer == b'}' {
                 self.key()?;
             }
         }
     }
 
     /// Reads a scalar, or opens a container. Says whether the value is complete.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn start_value(&mut self) -> Result<bool, Syntax> {
         let first = self.cursor.peek();
         let start = self.cursor.at;
         let kind = match first {
-            b'"' => self.string()?,
+            b'"' => self.string(|_| 0)?,
             b'{' => return self.open(b'}'),
             b'[' => return self.open(b']'),
             b't' => self.cursor.word("true").map(|()| Kind::Bool(true))?,
             b'f' => self.cursor.word("false").map(|()| Kind::Bool(false))?,
             b'n' => self.cursor.word("null").map(|()| Kind::Null)?,
-            b'-' | b'0'..=b'9' => self.cursor.number().map(|_| Kind::Number)?,
+            b'-' | b'0'..=b'9' => self.cursor.number()?.small_integer().map_or(Kind::Number, |_| Kind::SmallInteger),
             _ => return Err(Syntax::ExpectedValue),
         };
         self.push(start, kind);
         Ok(true)
     }
 
-    #[inline]
-    fn push(&mut self, start: usize, kind: Kind) -> u32 {
-        let index = narrow(self.document.tokens.len());
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, start: usize, kind: Kind) {
         self.document.tokens.push(Token { start: narrow(start), end: narrow(self.cursor.at), kind });
-        index
     }
 
-    #[inline]
-    fn string(&mut self) -> Result<Kind, Syntax> {
-        if self.cursor.plain_string().is_some() {
-            return Ok(Kind::PlainString);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self, hash: impl FnOnce(&[u8]) -> u32) -> Result<Kind, Syntax> {
+        if let Some(content) = self.cursor.plain_bytes() {
+            return Ok(Kind::PlainString { hash: hash(content) });
         }
         let start = narrow(self.document.unescaped.len());
         self.cursor.unescape_into(&mut self.document.unescaped)?;
         Ok(Kind::EscapedString { start, end: narrow(self.document.unescaped.len()) })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn key(&mut self) -> Result<(), Syntax> {
         if self.cursor.peek() != b'"' {
             return Err(Syntax::ExpectedKey);
         }
         let start = self.cursor.at;
-        let kind = self.string()?;
-        let index = self.push(start, kind);
-        let bit = key_bit(Value { document: &self.document, index }.as_str().unwrap_or_default().as_bytes());
-        if let Some(open) = self.open.last_mut() {
-            open.key = Some(index);
-            open.may_repeat_a_key |= open.key_bits & bit != 0;
-            open.key_bits |= bit;
-        }
+        let kind = self.string(hash_name)?;
+        self.push(start, kind);
         if self.cursor.eat(b':') { Ok(()) } else { Err(Syntax::ExpectedColon) }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, closer: u8) -> Result<bool, Syntax> {
-        if self.open.len() >= self.max_depth {
-            return Err(Syntax::TooDeep);
-        }
-        let token = self.push(self.cursor.at, Kind::Null);
-        self.open.push(Open { token, closer, length: 0, key: None, key_bits: 0, may_repeat_a_key: false });
+        self.depth_left = self.depth_left.checked_sub(1).ok_or(Syntax::TooDeep)?;
+        let token = narrow(self.document.tokens.len());
+        let Open { token: next, length, closer: outer_closer } = self.open;
+        let outer = if outer_closer == b'}' { Kind::Object { length, next } } else { Kind::Array { length, next } };
+        self.push(self.cursor.at, outer);
+        self.open = Open { token, length: 0, closer };
         self.cursor.at += 1;
         let is_empty = self.cursor.eat(closer);
         if is_empty {
@@ -164,30 +164,31 @@ impl Parser<'_> {
         Ok(is_empty)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(&mut self) -> Result<(), Syntax> {
-        let Some(mut open) = self.open.pop() else { return Ok(()) };
-        let (length, next) = (open.length, narrow(self.document.tokens.len()));
-        let token = &mut self.document.tokens[open.token as usize];
+        let (Open { token: index, length, closer }, next) = (self.open, narrow(self.document.tokens.len()));
+        self.open = self.document.around(self.open);
+        self.depth_left += 1;
+        let token = &mut self.document.tokens[index as usize];
         token.end = narrow(self.cursor.at);
-        token.kind = if open.closer == b'}' { Kind::Object { length, next } } else { Kind::Array { length, next } };
+        token.kind = if closer == b'}' { Kind::Object { length, next } } else { Kind::Array { length, next } };
 
-        if open.may_repeat_a_key
-            && let Some(key) = repeated_key(Value { document: &self.document, index: open.token })
+        if closer == b'}'
+            && length > 1
+            && let Some(key) = repeated_key(Value { document: &self.document, index })
         {
             self.cursor.at = key.span().start;
-            open.key = Some(key.index);
-            self.open.push(open);
             return Err(Syntax::DuplicateKey);
         }
         Ok(())
     }
 
     #[cold]
-    fn malformed(&self, syntax: Syntax) -> Malformed {
+    fn malformed(self, syntax: Syntax) -> Malformed {
         let rest = self.cursor.rest();
         let unsigned = rest.strip_prefix(b"-").unwrap_or(rest);
         let syntax = match syntax {
-            Syntax::ExpectedValue if rest.is_empty() && self.open.is_empty() => Syntax::Empty,
+            Syntax::ExpectedValue if rest.is_empty() && self.document.tokens.is_empty() => Syntax::Empty,
             _ if rest.is_empty() => Syntax::CutOff,
             Syntax::ExpectedValue | Syntax::BadNumber
                 if unsigned.starts_with(b"NaN") || unsigned.starts_with(b"Infinity") =>
@@ -196,26 +197,62 @@ impl Parser<'_> {
             }
             other => other,
         };
-        let step = |open: &Open| match open.closer {
-            b']' => Some(Step::Index(open.length as usize)),
-            _ => Some(Step::Key(Value { document: &self.document, index: open.key? }.as_str()?.to_owned())),
-        };
+
+        let mut opens = vec![self.open];
+        while let Some(&open) = opens.last().filter(|open| open.closer != Open::NOTHING.closer) {
+            opens.push(self.document.around(open));
+        }
+        let mut path: Vec<_> = opens.iter().rev().skip(1).map_while(|&open| self.document.step_into(open)).collect();
+        if syntax == Syntax::DuplicateKey {
+            path.extend(self.document.value_at(self.cursor.at).as_str().map(|key| Step::Key(key.to_owned())));
+        }
         Malformed {
             syntax,
             offset: if syntax == Syntax::CutOff { self.cursor.text.len() } else { self.cursor.at },
-            path: self.open.iter().map_while(step).collect(),
+            path,
         }
     }
 }
 
-#[inline]
-fn key_bit(key: &[u8]) -> u128 {
-    let byte = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte));
-    1 << ((key.len() * 37 + byte(key.first()) * 11 + byte(key.last())) % 128)
+impl Document<'_> {
+    #[inline]
+    fn around(&self, open: Open) -> Open {
+        match self.tokens[open.token as usize].kind {
+            Kind::Object { length, next } => Open { token: next, length, closer: b'}' },
+            Kind::Array { length, next } if next != Open::NOTHING.token => Open { token: next, length, closer: b']' },
+            _ => Open::NOTHING,
+        }
+    }
+
+    /// The step to the item or member that is being read. A member has none until its key is complete.
+    fn step_into(&self, open: Open) -> Option<Step> {
+        if open.closer == b']' {
+            return Some(Step::Index(open.length as usize));
+        }
+        let index = (0..open.length).fold(open.token + 1, |key, _| Value { document: self, index: key + 1 }.next());
+        self.tokens.get(index as usize)?;
+        Some(Step::Key(Value { document: self, index }.as_str()?.to_owned()))
+    }
 }
 
 fn repeated_key(object: Value<'_>) -> Option<Value<'_>> {
+    /// Up to here, the keys before each one are few enough to be searched.
+    const FEW: usize = 64;
     let View::Object(members) = object.view() else { return None };
-    let members = members.sorted();
+    let hashes = members.clone().values().map(|value| value.key().name().1);
+    let may_repeat = if members.len() <= FEW {
+        let (mut bits, earlier) = ([0_u64; 8], hashes.clone());
+        hashes.enumerate().any(|(count, hash)| {
+            let (word, bit) = (&mut bits[hash as usize / 64 % 8], 1 << (hash % 64));
+            let was_set = *word & bit != 0;
+            *word |= bit;
+            was_set && earlier.clone().take(count).any(|other| other == hash)
+        })
+    } else {
+        let mut hashes: Vec<_> = hashes.collect();
+        hashes.sort_unstable();
+        hashes.windows(2).any(|pair| pair[0] == pair[1])
+    };
+    let members = may_repeat.then(|| members.sorted())?;
     members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1.key())
 }

@@ -22,12 +22,20 @@ impl<'a> Cursor<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn plain_string(&mut self) -> Option<&'a str> {
         let start = self.at + 1;
+        let length = self.plain_bytes()?.len();
+        self.text.get(start..start + length)
+    }
+
+    /// The same, as bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain_bytes(&mut self) -> Option<&'a [u8]> {
+        let start = self.at + 1;
         let end = plain_run_end(self.bytes(), start);
         if self.bytes().get(end) != Some(&b'"') {
             return None;
         }
         self.at = end + 1;
-        self.text.get(start..end)
+        self.bytes().get(start..end)
     }
 
     /// Takes the string whose opening quote has been peeked, with a single allocation.

@@ -1,7 +1,5 @@
 //! The words for each way to break a schema. None of them may come from the document.
 
-use std::fmt::Display;
-
 use super::walk::holds;
 use crate::suggest::nearest;
 use crate::table::{Bound, Keyword, Literal, NodeId, Table, Types};
@@ -40,6 +38,9 @@ pub(super) enum Fault<'a> {
 /// How many keys or values a message lists.
 const LISTED: usize = 12;
 
+const AT_LEAST: &str = "at least";
+const AT_MOST: &str = "at most";
+
 impl Fault<'_> {
     pub(super) fn word(self, table: &Table<'_>, value: Value<'_>) -> Issue {
         let issue = match self {
@@ -60,8 +61,8 @@ impl Fault<'_> {
                 Issue::new(Code::UniqueItems, "items that all differ", format!("a repeat of item {first}"))
             }
             Self::Contains { min, max, count } => {
-                let expected = if count < min as usize { at_least(min, "item") } else { at_most(max, "item") };
-                Issue::new(Code::Contains, format!("{expected} matching `contains`"), count.to_string())
+                let (relation, limit) = if count < min as usize { (AT_LEAST, min) } else { (AT_MOST, max) };
+                miscounted(Code::Contains, (relation, limit, "item"), " matching `contains`", count)
             }
             Self::NoMatch { branches } => Issue::new(
                 Code::NoMatch,
@@ -77,14 +78,13 @@ impl Fault<'_> {
 }
 
 fn missing_key(table: &Table<'_>, object: Value<'_>, key: &str, because_of: Option<&str>) -> Issue {
-    let expected = match because_of {
-        Some(other) => format!("the key `{key}` beside `{other}`"),
-        None => format!("the key `{key}`"),
+    let expected: &[_] = match because_of {
+        Some(other) => &["the key `", key, "` beside `", other, "`"],
+        None => &["the key `", key, "`"],
     };
-    let mut path = object.path();
-    path.push(Step::Key(key.to_owned()));
-    Issue::new(Code::MissingKey, expected, "an object without it")
-        .at(object.span().start, &path, |step| step == key || table.mentions(step))
+    let path = || object.steps().chain([Step::Key(key)]);
+    Issue::pieced(Code::MissingKey, expected, "an object without it")
+        .along(object.span().start, path, |step| step == key || table.mentions(step))
 }
 
 fn unknown_key(table: &Table<'_>, value: Value<'_>, declared: &[(&str, NodeId)]) -> Issue {
@@ -94,37 +94,38 @@ fn unknown_key(table: &Table<'_>, value: Value<'_>, declared: &[(&str, NodeId)])
     let is_public = |step: &str| (step == key && suggestion.is_some()) || table.mentions(step);
     Issue::new(Code::UnknownKey, "only the declared keys", "an unknown key")
         .suggesting(suggestion)
-        .at(value.key().span().start, &value.path(), is_public)
+        .along(value.key().span().start, || value.steps(), is_public)
         .quoting(value.source())
 }
 
 fn broken_keyword(keyword: &Keyword<'_>, value: &View<'_>) -> Issue {
-    let size = || match value {
-        View::String(text) => text.chars().count().to_string(),
-        View::Array(items) => items.len().to_string(),
-        View::Object(members) => members.len().to_string(),
-        _ => String::new(),
+    let sized = |code, relation, limit| {
+        let (unit, size) = match value {
+            View::String(text) => ("character", text.chars().count()),
+            View::Array(items) => ("item", items.len()),
+            View::Object(members) => ("key", members.len()),
+            _ => Default::default(),
+        };
+        miscounted(code, (relation, limit, unit), "", size)
     };
     match *keyword {
         Keyword::Type(types) => wrong_type(types, value),
         Keyword::Enum(literals) => not_listed(literals, value),
-        Keyword::Minimum(bound) => out_of_range(Code::Minimum, bound, ["at least", "more than", "a smaller number"]),
-        Keyword::Maximum(bound) => out_of_range(Code::Maximum, bound, ["at most", "less than", "a greater number"]),
-        Keyword::MultipleOf(divisor) => {
-            Issue::new(Code::MultipleOf, format!("a multiple of {divisor}"), "another number")
-        }
-        Keyword::MinLength(count) => Issue::new(Code::MinLength, at_least(count, "character"), size()),
-        Keyword::MaxLength(count) => Issue::new(Code::MaxLength, at_most(count, "character"), size()),
-        Keyword::MinItems(count) => Issue::new(Code::MinItems, at_least(count, "item"), size()),
-        Keyword::MaxItems(count) => Issue::new(Code::MaxItems, at_most(count, "item"), size()),
-        Keyword::MinProperties(count) => Issue::new(Code::MinProperties, at_least(count, "key"), size()),
-        Keyword::MaxProperties(count) => Issue::new(Code::MaxProperties, at_most(count, "key"), size()),
+        Keyword::Minimum(bound) => out_of_range(Code::Minimum, bound, [AT_LEAST, "more than", "a smaller number"]),
+        Keyword::Maximum(bound) => out_of_range(Code::Maximum, bound, [AT_MOST, "less than", "a greater number"]),
+        Keyword::MultipleOf(divisor) => Issue::pieced(Code::MultipleOf, &["a multiple of ", divisor], "another number"),
+        Keyword::MinLength(count) => sized(Code::MinLength, AT_LEAST, count),
+        Keyword::MaxLength(count) => sized(Code::MaxLength, AT_MOST, count),
+        Keyword::MinItems(count) => sized(Code::MinItems, AT_LEAST, count),
+        Keyword::MaxItems(count) => sized(Code::MaxItems, AT_MOST, count),
+        Keyword::MinProperties(count) => sized(Code::MinProperties, AT_LEAST, count),
+        Keyword::MaxProperties(count) => sized(Code::MaxProperties, AT_MOST, count),
         Keyword::Pattern(pattern) => {
-            Issue::new(Code::Pattern, format!("text matching `{}`", pattern.source()), "other text")
+            Issue::pieced(Code::Pattern, &["text matching `", pattern.source(), "`"], "other text")
         }
-        Keyword::Format(format) => Issue::new(
+        Keyword::Format(format) => Issue::pieced(
             Code::Format,
-            format!("text in the format `{}`, such as `{}`", format.name(), format.example()),
+            &["text in the format `", format.name(), "`, such as `", format.example(), "`"],
             "other text",
         ),
         Keyword::Not(_) => Issue::new(Code::Forbidden, "a value that `not` does not rule out", "one that it does"),
@@ -133,50 +134,45 @@ fn broken_keyword(keyword: &Keyword<'_>, value: &View<'_>) -> Issue {
 }
 
 fn wrong_type(expected: Types, value: &View<'_>) -> Issue {
-    let found = Types::of(value);
-    if Types::NUMBER.contains(found) && expected.overlaps(Types::NUMBER) {
-        Issue::new(Code::Type, expected.to_string(), "a number with a fraction or an exponent")
-    } else {
-        Issue::new(Code::Type, expected.to_string(), found.to_string())
-    }
+    let found = |text: &mut String| match Types::of(value) {
+        found if Types::NUMBER.contains(found) && expected.overlaps(Types::NUMBER) => {
+            text.push_str("a number with a fraction or an exponent");
+        }
+        found => found.push_to(text),
+    };
+    Issue::written(Code::Type, |text| expected.push_to(text), found)
 }
 
 fn not_listed(literals: &[Literal<'_>], value: &View<'_>) -> Issue {
-    let mut expected = String::from(match literals {
-        [] => "no value",
-        [_] => "",
-        _ => "one of ",
-    });
-    for (index, literal) in literals.iter().take(LISTED).enumerate() {
-        expected.push_str(if index == 0 { "" } else { ", " });
-        literal.push_to(&mut expected);
-    }
-    if literals.len() > LISTED {
-        expected = format!("{expected} and {} more", literals.len() - LISTED);
-    }
-    match value {
-        View::String(text) => Issue::new(Code::Enum, expected, "another string")
-            .suggesting(nearest(text, literals.iter().filter_map(Literal::as_str))),
-        _ => Issue::new(Code::Enum, expected, "another value"),
-    }
+    let expected = |text: &mut String| {
+        text.push_str(match literals {
+            [] => "no value",
+            [_] => "",
+            _ => "one of ",
+        });
+        for (index, literal) in literals.iter().take(LISTED).enumerate() {
+            text.push_str(if index == 0 { "" } else { ", " });
+            literal.push_to(text);
+        }
+        if literals.len() > LISTED {
+            text.extend([" and ", itoa::Buffer::new().format(literals.len() - LISTED), " more"]);
+        }
+    };
+    let (found, suggestion) = match value {
+        View::String(text) => ("another string", nearest(text, literals.iter().filter_map(Literal::as_str))),
+        _ => ("another value", None),
+    };
+    Issue::written(Code::Enum, expected, |text| text.push_str(found)).suggesting(suggestion)
 }
 
 fn out_of_range(code: Code, bound: Bound<'_>, [inclusive, exclusive, beyond]: [&'static str; 3]) -> Issue {
-    if bound.is_exclusive {
-        Issue::new(code, format!("{exclusive} {}", bound.literal), "a number that is not")
-    } else {
-        Issue::new(code, format!("{inclusive} {}", bound.literal), beyond)
-    }
+    let (relation, found) = if bound.is_exclusive { (exclusive, "a number that is not") } else { (inclusive, beyond) };
+    Issue::pieced(code, &[relation, " ", bound.literal], found)
 }
 
-fn at_least(count: u32, unit: &str) -> String {
-    counted("at least", count, unit)
-}
-
-fn at_most(count: u32, unit: &str) -> String {
-    counted("at most", count, unit)
-}
-
-fn counted(relation: impl Display, count: u32, unit: &str) -> String {
-    format!("{relation} {count} {unit}{}", if count == 1 { "" } else { "s" })
+/// Reads as in "expected at least 2 items, found 1".
+fn miscounted(code: Code, (relation, limit, unit): (&str, u32, &str), qualifier: &str, count: usize) -> Issue {
+    let (mut expected, mut found) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let plural = if limit == 1 { "" } else { "s" };
+    Issue::pieced(code, &[relation, " ", expected.format(limit), " ", unit, plural, qualifier], found.format(count))
 }

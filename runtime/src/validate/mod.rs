@@ -81,7 +81,7 @@ impl Table<'_> {
 
     /// Places an issue at a value, and quotes the value.
     pub(crate) fn place(&self, issue: Issue, value: Value<'_>) -> Issue {
-        issue.at(value.span().start, &value.path(), |key| self.mentions(key)).quoting(value.source())
+        issue.along(value.span().start, || value.steps(), |key| self.mentions(key)).quoting(value.source())
     }
 
     fn malformed(&self, text: &str, fault: &Malformed) -> Rejection {

@@ -6,6 +6,7 @@ use crate::table::{Branch, Keyword, Literal, NodeId, Types, Union};
 use crate::text::Value;
 
 /// The branches that a value's type and tag leave in the running.
+#[inline]
 pub(super) fn candidates<'u>(union: &Union<'u>, value: Value<'u>) -> impl Iterator<Item = NodeId> + use<'u> {
     let view = value.view();
     let label = union.tag.and_then(|tag| value.get(tag)).map(Value::view);
@@ -17,27 +18,18 @@ pub(super) fn candidates<'u>(union: &Union<'u>, value: Value<'u>) -> impl Iterat
 }
 
 impl<'s> Validator<'s> {
-    pub(super) fn any_of(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {
-        self.sole_candidate(union, value).unwrap_or_else(|| {
-            candidates(union, value).any(|node| self.accepts(node, value)) || self.no_match(union, value)
-        })
-    }
-
-    pub(super) fn one_of(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {
-        self.sole_candidate(union, value).unwrap_or_else(|| {
-            match candidates(union, value).filter(|&node| self.accepts(node, value)).take(2).count() {
-                0 => self.no_match(union, value),
-                1 => true,
-                _ => self.fail(Fault::SeveralMatches, value),
-            }
-        })
-    }
-
-    /// When one branch is left, its verdict and its issues are the union's.
-    fn sole_candidate(&mut self, union: &Union<'_>, value: Value<'_>) -> Option<bool> {
+    /// Whether exactly one branch fits, of those that are tried until `enough` do.
+    pub(super) fn union(&mut self, union: &Union<'_>, value: Value<'_>, enough: usize) -> bool {
         let mut candidates = candidates(union, value);
-        let (first, second) = (candidates.next()?, candidates.next());
-        second.is_none().then(|| self.node(first, value))
+        let Some(first) = candidates.next() else { return self.no_match(union, value) };
+        // When one branch is left, its verdict and its issues are the union's.
+        let Some(second) = candidates.next() else { return self.node(first, value) };
+        let fitting = [first, second].into_iter().chain(candidates).filter(|&node| self.accepts(node, value));
+        match fitting.take(enough).count() {
+            0 => self.no_match(union, value),
+            1 => true,
+            _ => self.fail(Fault::SeveralMatches, value),
+        }
     }
 
     fn no_match(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {

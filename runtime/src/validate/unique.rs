@@ -1,13 +1,13 @@
 //! `uniqueItems`, in time proportional to the document.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
 
 use super::Validator;
 use super::fault::Fault;
-use crate::text::{Decimal, Items, Value, View};
+use crate::text::{Decimal, Items, Value, View, nearest_f64};
 
 /// Hashes that are equal for equal values.
 #[derive(Default)]
@@ -17,12 +17,27 @@ pub(super) struct Fingerprints {
 }
 
 impl Fingerprints {
+    fn all_differ(&mut self, mut items: Items<'_>) -> bool {
+        let mut few = [0; 16];
+        if items.len() <= few.len() {
+            return items.enumerate().all(|(index, item)| {
+                few[index] = self.of(item);
+                !few[..index].contains(&few[index])
+            });
+        }
+        let mut seen = HashSet::with_capacity_and_hasher(items.len(), foldhash::fast::RandomState::default());
+        items.all(|item| seen.insert(self.of(item)))
+    }
+
     fn of(&mut self, value: Value<'_>) -> u64 {
         let keyed = self.arrays.hasher().clone();
         match value.view() {
             View::Null => 0,
             View::Bool(value) => 1 + u64::from(value),
-            View::Number(literal) => keyed.hash_one(Decimal::new(literal)),
+            View::Number(literal) => match telling_float(literal) {
+                Some(float) => keyed.hash_one(float.to_bits()),
+                None => keyed.hash_one(Decimal::new(literal)),
+            },
             View::String(text) => keyed.hash_one(text),
             // A sum, since the order of members does not matter.
             View::Object(members) => {
@@ -37,9 +52,16 @@ impl Fingerprints {
     }
 }
 
+/// The nearest `f64`, if the value has so few digits that no other such value rounds to it.
+fn telling_float(literal: &str) -> Option<f64> {
+    const DIGITS: u8 = 15;
+    let is_short = literal.len() <= DIGITS.into() || Decimal::new(literal).length() <= DIGITS.into();
+    is_short.then(|| nearest_f64(literal)).filter(|float| float.is_normal())
+}
+
 impl Validator<'_> {
     pub(super) fn unique(&mut self, items: &Items<'_>) -> bool {
-        if items.len() < 2 {
+        if items.len() < 2 || self.fingerprints.all_differ(items.clone()) {
             return true;
         }
         let mut hashed: Vec<_> =

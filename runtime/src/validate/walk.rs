@@ -3,17 +3,20 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
+
 use super::fault::Fault;
 use super::unique::Fingerprints;
 use crate::Issue;
 use crate::limits::StackGuard;
 use crate::pattern::Pattern;
-use crate::table::{Keyword, NodeId, Table, has_at_least, has_at_most, is_multiple};
-use crate::text::{Items, Members, Value, View, nearest_f64};
+use crate::table::{Keyword, NodeId, Shortcut, Table, Types, has_at_least, has_at_most, is_multiple};
+use crate::text::{Items, Members, Value, View, hash_name, is_same_name, nearest_f64};
 
 /// Judges the values of one document.
 pub(crate) struct Validator<'s> {
     pub(super) table: &'s Table<'s>,
+    shortcuts: &'s [Shortcut],
     pub(super) fingerprints: Fingerprints,
     /// Off while only a verdict is needed, so that the walk stops at the first fault.
     pub(super) is_reporting: bool,
@@ -21,21 +24,36 @@ pub(crate) struct Validator<'s> {
     stack: StackGuard,
     ran_out_of_stack: bool,
     /// Verdicts of references and of what `unevaluated*` asks again: the only ways to reach one node and value twice.
-    verdicts: HashMap<(NodeId, u32), bool>,
+    verdicts: HashMap<(NodeId, u32), bool, RandomState>,
     revisits: usize,
     furthest_value: u32,
 }
 
+/// `properties`, `patternProperties` and `additionalProperties`.
+type MemberSchemas<'a> = (&'a [(&'a str, NodeId)], &'a [(&'a Pattern<'a>, NodeId)], Option<NodeId>);
+
+/// One node, while it is applied to one value.
+struct Visit<'a> {
+    node: NodeId,
+    shortcut: &'a Shortcut,
+    value: Value<'a>,
+    view: View<'a>,
+    /// How many of the node's required keys have been met among its declared ones.
+    required_keys: usize,
+}
+
 impl<'s> Validator<'s> {
+    #[inline]
     pub(crate) fn new(table: &'s Table<'s>) -> Self {
         Self {
             table,
+            shortcuts: table.shortcuts(),
             fingerprints: Fingerprints::default(),
             is_reporting: false,
             issues: Vec::new(),
             stack: StackGuard::new(&table.limits),
             ran_out_of_stack: false,
-            verdicts: HashMap::new(),
+            verdicts: HashMap::default(),
             revisits: 0,
             furthest_value: 0,
         }
@@ -107,19 +125,26 @@ impl<'s> Validator<'s> {
         verdict
     }
 
+    #[inline]
     pub(super) fn is_out_of_stack(&mut self) -> bool {
         self.ran_out_of_stack |= self.stack.is_spent();
         self.ran_out_of_stack
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn node(&mut self, node: NodeId, value: Value<'_>) -> bool {
+        let shortcut = self.shortcuts.get(node as usize).unwrap_or(Shortcut::NONE);
+        shortcut.settled.contains(Types::at_a_glance(value)) || self.keywords(node, shortcut, value)
+    }
+
+    fn keywords(&mut self, node: NodeId, shortcut: &Shortcut, value: Value<'_>) -> bool {
         if self.is_out_of_stack() {
             return false;
         }
-        let view = value.view();
+        let mut visit = Visit { node, shortcut, value, view: value.view(), required_keys: 0 };
         let mut verdict = true;
         for keyword in self.table.keywords(node) {
-            if !self.keyword(node, keyword, value, &view) {
+            if !self.keyword(keyword, &mut visit) {
                 verdict = false;
                 // Once the type or the value is known to be wrong, the other keywords only add noise.
                 if !self.is_reporting || matches!(keyword, Keyword::Type(_) | Keyword::Enum(_)) {
@@ -130,13 +155,21 @@ impl<'s> Validator<'s> {
         verdict
     }
 
-    #[inline]
-    fn keyword(&mut self, node: NodeId, keyword: &Keyword<'_>, value: Value<'_>, view: &View<'_>) -> bool {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn keyword(&mut self, keyword: &Keyword<'_>, visit: &mut Visit<'_>) -> bool {
+        let Visit { node, shortcut, value, ref view, ref mut required_keys } = *visit;
         match (keyword, view) {
-            (&Keyword::Members { properties, patterns, additional }, View::Object(members)) => {
-                self.members(properties, patterns, additional, members.clone())
+            (Keyword::Type(types), _) if types.contains(Types::at_a_glance(value)) => true,
+            (Keyword::Enum(literals), View::String(label)) => {
+                let place = shortcut.labels.find(literals, hash_name(label.as_bytes()), |own| own.matches(view));
+                place.is_some() || self.fail(Fault::Keyword(keyword), value)
             }
-            (Keyword::Required(keys), View::Object(members)) => self.required(keys, None, value, members),
+            (&Keyword::Members { properties, patterns, additional }, View::Object(members)) => {
+                self.members((properties, patterns, additional), shortcut, members.clone(), required_keys)
+            }
+            (Keyword::Required(keys), View::Object(members)) => {
+                *required_keys == keys.len() || self.required(keys, None, value, members)
+            }
             (&Keyword::DependentRequired(key, keys), View::Object(members)) => {
                 value.get(key).is_none() || self.required(keys, Some(key), value, members)
             }
@@ -153,8 +186,8 @@ impl<'s> Validator<'s> {
             }
             (&Keyword::Ref(target), _) => self.revisit(target, value),
             (Keyword::AllOf(nodes), _) => self.all(*nodes, |this, &node| this.node(node, value)),
-            (Keyword::AnyOf(union), _) => self.any_of(union, value),
-            (Keyword::OneOf(union), _) => self.one_of(union, value),
+            (Keyword::AnyOf(union), _) => self.union(union, value, 1),
+            (Keyword::OneOf(union), _) => self.union(union, value, 2),
             (&Keyword::Not(schema), _) => !self.accepts(schema, value) || self.fail(Fault::Keyword(keyword), value),
             (&Keyword::If { condition, then, otherwise }, _) => {
                 let consequence = if self.accepts(condition, value) { then } else { otherwise };
@@ -189,20 +222,21 @@ impl<'s> Validator<'s> {
 
     fn members(
         &mut self,
-        properties: &[(&str, NodeId)],
-        patterns: &[(&Pattern<'_>, NodeId)],
-        additional: Option<NodeId>,
+        (properties, patterns, additional): MemberSchemas<'_>,
+        shortcut: &Shortcut,
         members: Members<'_>,
+        required_keys: &mut usize,
     ) -> bool {
-        let mut expected = 0;
-        self.all(members, |this, (key, value)| {
-            // Keys mostly come in schema order, so the search starts after the last hit.
-            let declared = (expected..properties.len()).chain(0..expected).find(|&index| properties[index].0 == key);
-            expected = declared.map_or(expected, |index| index + 1);
+        self.all(members.values(), |this, value| {
+            let (key, hash) = value.key().name();
+            let declared = shortcut.keys.find(properties, hash, |(own, _)| is_same_name(own.as_bytes(), key));
             let mut is_covered = declared.is_some();
-            let mut verdict = declared.is_none_or(|index| this.node(properties[index].1, value));
+            let mut verdict = declared.is_none_or(|index| {
+                *required_keys += usize::from(shortcut.is_required.get(index) == Some(&true));
+                this.node(properties[index].1, value)
+            });
             for &(pattern, node) in patterns {
-                if pattern.is_match(key) {
+                if value.key().as_str().is_some_and(|key| pattern.is_match(key)) {
                     is_covered = true;
                     verdict &= this.node(node, value);
                 }
@@ -215,6 +249,7 @@ impl<'s> Validator<'s> {
     }
 
     /// Checks a member whose key is not among `declared`.
+    #[inline]
     pub(super) fn undeclared(&mut self, node: NodeId, declared: &[(&str, NodeId)], value: Value<'_>) -> bool {
         match self.table.keywords(node) {
             [Keyword::Never] => self.fail(Fault::UnknownKey { declared }, value),
@@ -224,7 +259,9 @@ impl<'s> Validator<'s> {
 
     fn required(&mut self, keys: &[&str], because_of: Option<&str>, object: Value<'_>, members: &Members<'_>) -> bool {
         // One pass settles the usual case, in which the keys come in the order they are required.
-        let in_order = members.clone().fold(0, |found, (key, _)| found + usize::from(keys.get(found) == Some(&key)));
+        let in_order = members.clone().values().fold(0, |found, value| {
+            found + usize::from(keys.get(found).is_some_and(|key| is_same_name(key.as_bytes(), value.key().name().0)))
+        });
         self.all(&keys[in_order..], |this, &key| {
             object.get(key).is_some() || this.fail(Fault::MissingKey { key, because_of }, object)
         })
@@ -237,7 +274,7 @@ impl<'s> Validator<'s> {
     }
 
     fn items(&mut self, prefix: &[NodeId], rest: Option<NodeId>, items: Items<'_>) -> bool {
-        let nodes = prefix.iter().copied().chain(rest.into_iter().cycle());
+        let nodes = (0..).map_while(|index| prefix.get(index).copied().or(rest));
         self.all(nodes.zip(items), |this, (node, item)| this.node(node, item))
     }
 
@@ -248,7 +285,7 @@ impl<'s> Validator<'s> {
 }
 
 /// Judges a keyword that has no subschema. One for another type of value holds.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn holds(keyword: &Keyword<'_>, value: &View<'_>) -> bool {
     match (keyword, value) {
         (Keyword::Never, _) => false,

@@ -5,13 +5,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::report::{Audience, Violations};
 use super::{Event, Item};
-use crate::rejection::pointer;
 use crate::reply::flaw::Flaw;
 use crate::reply::input::Input;
 use crate::reply::mend::{Ending, Mender, Token};
 use crate::reply::view::{parts_at, place_at, spoil};
 use crate::table::{Mark, Node, Types};
-use crate::text::{Cursor, Document, Position, Step, Syntax, Value};
+use crate::text::{Cursor, Document, Position, Step, Syntax, Value, pointer};
 use crate::validate::{Alternative, Prospects, TextProspects};
 use crate::{Issue, Json};
 
@@ -197,7 +196,7 @@ impl Follower {
             match (issues, self.path.split_last()) {
                 (Ok(()), Some((&Step::Index(index), list))) => {
                     audience.events.push(Event::Item(Item {
-                        list: pointer(list, |_| true),
+                        list: pointer(list),
                         is_masked: self.root.mark_at(list) == Mark::Whole,
                         index,
                         json: json.to_owned(),

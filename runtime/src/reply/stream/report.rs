@@ -40,7 +40,7 @@ impl Violations {
 
     /// Reports an issue whose own path starts at `base`, at a raw offset.
     pub(super) fn report(&mut self, audience: &mut Audience<'_>, base: &[Step], issue: Issue, offset: usize) {
-        let path = [base, issue.steps()].concat();
+        let path = [base, &issue.steps()].concat();
         let issue = self.root.screen(issue.at(offset, &path, |key| self.root.table.mentions(key)));
         let is_news = !self.is_full() && self.paths.insert(issue.path().to_owned());
         let issue = is_news.then(|| issue.located(Positions::resume(audience.text, self.start).advance_to(offset)));
@@ -51,7 +51,7 @@ impl Violations {
     /// Counts a path as reported, since an issue with the start of its last key was.
     pub(super) fn cover(&mut self, path: &[Step]) {
         if !self.is_full() {
-            self.paths.insert(crate::rejection::pointer(path, |_| true));
+            self.paths.insert(crate::text::pointer(path));
         }
     }
 }

@@ -1,0 +1,170 @@
+//! What the validator would otherwise work out again for every value. It changes no verdict.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use super::{Keyword, Literal, NodeId, Table, Types, applies_to};
+use crate::text::{hash_name, narrow};
+
+/// How many references and unions in a row are seen through to find the settled types.
+const SETTLING_ROUNDS: usize = 3;
+
+/// Room for the shortcuts of one table. They are made when the validator first runs.
+#[derive(Debug, Default)]
+pub struct Shortcuts(OnceLock<Made>);
+
+#[derive(Debug)]
+struct Made {
+    nodes: Vec<Shortcut>,
+    named_keys: HashSet<Box<str>, foldhash::fast::RandomState>,
+}
+
+/// The shortcuts of one node.
+#[derive(Debug)]
+pub(crate) struct Shortcut {
+    /// Every value of these types is valid.
+    pub(crate) settled: Types,
+    /// Into `properties`.
+    pub(crate) keys: Lookup,
+    /// For each of `properties`, whether `required` lists it.
+    pub(crate) is_required: Vec<bool>,
+    /// Into `enum`, by the strings among its values.
+    pub(crate) labels: Lookup,
+}
+
+impl Shortcut {
+    pub(crate) const NONE: &Self =
+        &Self { settled: Types::NONE, keys: Lookup::NONE, is_required: Vec::new(), labels: Lookup::NONE };
+
+    fn of(keywords: &[Keyword<'_>]) -> Self {
+        let properties = sole(keywords, |keyword| match *keyword {
+            Keyword::Members { properties, .. } => Some(properties),
+            _ => None,
+        });
+        let required = sole(keywords, |keyword| if let Keyword::Required(keys) = *keyword { Some(keys) } else { None });
+        let listed = sole(keywords, |keyword| if let Keyword::Enum(values) = *keyword { Some(values) } else { None });
+        let required_keys = Lookup::of(required.iter().copied().map(Some));
+        let is_required =
+            |key: &str| required_keys.find(required, hash_name(key.as_bytes()), |&own| own == key).is_some();
+        Self {
+            settled: Types::NONE,
+            keys: Lookup::of(properties.iter().map(|&(key, _)| Some(key))),
+            is_required: properties.iter().map(|(key, _)| is_required(key)).collect(),
+            labels: Lookup::of(listed.iter().map(Literal::as_str)),
+        }
+    }
+}
+
+/// The list of the one keyword that has it. A node with several, as `const` beside `enum` gives, takes no shortcut.
+fn sole<'a, T>(keywords: &[Keyword<'a>], list: impl Fn(&Keyword<'a>) -> Option<&'a [T]>) -> &'a [T] {
+    let mut lists = keywords.iter().filter_map(list);
+    lists.next().filter(|_| lists.next().is_none()).unwrap_or_default()
+}
+
+impl Shortcuts {
+    /// None are made yet.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl Table<'_> {
+    #[inline]
+    fn made(&self) -> Option<&Made> {
+        Some(self.shortcuts?.0.get_or_init(|| self.make_shortcuts()))
+    }
+
+    /// One for each node, or none at all.
+    #[inline]
+    pub(crate) fn shortcuts(&self) -> &[Shortcut] {
+        self.made().map_or(&[], |made| &made.nodes)
+    }
+
+    /// Whether the schema itself names `key`, so that showing it gives away nothing of a document.
+    pub(crate) fn mentions(&self, key: &str) -> bool {
+        match self.made() {
+            Some(made) => made.named_keys.contains(key),
+            None => self.named_keys().any(|name| name == key),
+        }
+    }
+
+    fn named_keys(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().copied().flatten().flat_map(|keyword| {
+            let (declared, required) = match *keyword {
+                Keyword::Members { properties, .. } => (properties, &[][..]),
+                Keyword::Required(keys) | Keyword::DependentRequired(_, keys) => (&[][..], keys),
+                _ => Default::default(),
+            };
+            declared.iter().map(|&(key, _)| key).chain(required.iter().copied())
+        })
+    }
+
+    #[cold]
+    fn make_shortcuts(&self) -> Made {
+        let mut nodes: Vec<_> = self.nodes.iter().map(|keywords| Shortcut::of(keywords)).collect();
+        for _ in 0..SETTLING_ROUNDS {
+            for (index, keywords) in self.nodes.iter().enumerate().rev() {
+                let passed = keywords.iter().map(|keyword| always_passed(keyword, &nodes));
+                nodes[index].settled = passed.fold(Types::ANY, Types::and);
+            }
+        }
+        Made { nodes, named_keys: self.named_keys().map(Box::from).collect() }
+    }
+}
+
+/// Types of which a keyword accepts every value.
+fn always_passed(keyword: &Keyword<'_>, known: &[Shortcut]) -> Types {
+    let settled = |node: NodeId| known.get(node as usize).map_or(Types::NONE, |node| node.settled);
+    match *keyword {
+        Keyword::Never | Keyword::OneOf(_) => Types::NONE,
+        Keyword::Type(types) => types,
+        Keyword::Ref(node) => settled(node),
+        Keyword::AllOf(nodes) => nodes.iter().map(|&node| settled(node)).fold(Types::ANY, Types::and),
+        Keyword::AnyOf(union) => union.branches.iter().map(|branch| settled(branch.node)).fold(Types::NONE, Types::or),
+        _ => Types::ANY.without(applies_to(keyword)),
+    }
+}
+
+/// Finds the place of a name in a list, by an open-addressed table.
+#[derive(Debug)]
+pub(crate) struct Lookup {
+    /// Each is a hash and a place. There are none, or a power of two.
+    slots: Vec<Option<(u32, u32)>>,
+}
+
+impl Lookup {
+    /// Searches the whole list.
+    const NONE: Self = Self { slots: Vec::new() };
+
+    fn of<'a>(names: impl ExactSizeIterator<Item = Option<&'a str>>) -> Self {
+        if names.len() == 0 {
+            return Self::NONE;
+        }
+        let mut slots = vec![None; (names.len() * 3).next_power_of_two()];
+        let mask = slots.len() - 1;
+        for (place, name) in names.enumerate() {
+            let Some(hash) = name.map(|name| hash_name(name.as_bytes())) else { continue };
+            let mut slot = hash as usize & mask;
+            while slots[slot].is_some() {
+                slot = (slot + 1) & mask;
+            }
+            slots[slot] = Some((hash, narrow(place)));
+        }
+        Self { slots }
+    }
+
+    /// The place in `list` of the entry that `is_it`, whose name has `hash`.
+    #[inline]
+    pub(crate) fn find<T>(&self, list: &[T], hash: u32, is_it: impl Fn(&T) -> bool) -> Option<usize> {
+        let Some(mask) = self.slots.len().checked_sub(1) else { return list.iter().position(is_it) };
+        let mut slot = hash as usize;
+        loop {
+            let (own_hash, place) = self.slots[slot & mask]?;
+            if own_hash == hash && list.get(place as usize).is_some_and(&is_it) {
+                return Some(place as usize);
+            }
+            slot = (slot & mask) + 1;
+        }
+    }
+}
