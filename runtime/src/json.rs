@@ -108,7 +108,7 @@ impl Wire for Json {
         match self {
             Self::Null => Null.encode(&(), output),
             Self::Bool(value) => Boolean.encode(value, output),
-            Self::Number(number) => output.raw(number.as_str()),
+            Self::Number(number) => output.number(number.as_str()),
             Self::String(content) => output.string(content),
             Self::Array(items) => list(Named).encode(items, output),
             Self::Object(members) => map(Named).encode(members, output),

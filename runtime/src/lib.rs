@@ -69,7 +69,7 @@ pub mod __private {
     pub use crate::json_schema::*;
     pub use crate::mask::Masked;
     pub use crate::pattern::{Dfa, Nfa, Pattern};
-    pub use crate::rejection::{Printable, pointer};
+    pub use crate::rejection::Printable;
     pub use crate::reply::from_wrapped_json;
     pub use crate::rules::Quoting;
     pub use crate::suggest::nearest;

@@ -64,7 +64,7 @@ impl Letters {
     /// The edits between two names, if there are few enough for a slip: about one in three characters.
     pub(crate) const fn slip(&self, other: &Self) -> Option<usize> {
         let longer = if self.length > other.length { self.length } else { other.length };
-        let allowed = least(longer / 3, 3);
+        let allowed = edits_allowed(longer);
         if self.length.abs_diff(other.length) > allowed {
             return None;
         }
@@ -79,8 +79,8 @@ impl Letters {
     }
 }
 
-const fn least(left: usize, right: usize) -> usize {
-    if left < right { left } else { right }
+pub(crate) const fn edits_allowed(length: usize) -> usize {
+    if length < 9 { length / 3 } else { 3 }
 }
 
 /// Whether `edits` insertions, deletions, replacements or swaps of neighbours are enough.

@@ -1,24 +1,62 @@
 //! "Did you mean".
 
-use crate::similar::{LONGEST, Letters};
+use crate::similar::{LONGEST, Letters, edits_allowed};
 
 /// The candidate that `found` is most likely a slip for, if any is close.
 ///
 /// Case and word separators count for nothing, and about one edit in three characters is allowed.
 pub fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Only the start of a long name is compared, so what follows it could be anything.
-    if found.chars().nth(LONGEST).is_some() {
+    if found.len() > LONGEST && found.chars().nth(LONGEST).is_some() {
         return None;
     }
     let letters = Letters::of(found);
-    let others = candidates.into_iter().filter(|&candidate| candidate != found);
+    let alphabet = Alphabet::of(found);
+    let others = candidates
+        .into_iter()
+        .filter(|&candidate| !alphabet.is_far_from(&Alphabet::of(candidate)) && candidate != found);
     let close = others.filter_map(|candidate| Some((letters.slip(&Letters::of(candidate))?, candidate)));
     close.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)
 }
 
+/// Which letters a name has. That rules most candidates out for far less than counting edits costs.
+struct Alphabet {
+    /// A bit for each letter, in either case. Other characters share them.
+    bits: u32,
+    /// None for a name whose bytes are not its letters.
+    length: Option<usize>,
+}
+
+impl Alphabet {
+    fn of(name: &str) -> Self {
+        // Separators count for nothing, so every name is taken to have them.
+        const SEPARATORS: u32 = 1 << (b'_' % 32) | 1 << (b'-' % 32) | 1 << (b' ' % 32);
+        let (bits, all) = name.bytes().fold((SEPARATORS, 0), |(bits, all), byte| (bits | 1 << (byte % 32), all | byte));
+        Self { bits, length: (u8::is_ascii(&all) && name.len() <= LONGEST).then_some(name.len()) }
+    }
+
+    /// Each letter that one name has and the other lacks takes an edit.
+    fn is_far_from(&self, other: &Self) -> bool {
+        let edits = (self.bits & !other.bits).count_ones().max((other.bits & !self.bits).count_ones());
+        self.length.zip(other.length).is_some_and(|(own, other)| edits as usize > edits_allowed(own.max(other)))
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::nearest;
+    use super::{Letters, nearest};
+
+    #[test]
+    fn no_slip_is_ruled_out_by_its_letters() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let alphabet = ['a', 'A', 'b', 'c', 'd', 'm', '1', '_', '-', '路'];
+        let mut name = || (0..random.usize(..11)).filter_map(|_| random.choice(alphabet)).collect::<String>();
+        for _ in 0..50_000 {
+            let (found, candidate) = (name(), name());
+            let is_slip = found != candidate && Letters::of(&found).slip(&Letters::of(&candidate)).is_some();
+            assert_eq!(nearest(&found, [candidate.as_str()]).is_some(), is_slip, "{found} {candidate}");
+        }
+    }
 
     #[test]
     fn slips_are_matched_and_strangers_are_not() {

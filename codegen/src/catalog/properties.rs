@@ -131,7 +131,7 @@ impl Lister<'_, '_> {
     fn add_entries(&mut self, case: &Conjunction, path: &str, condition: Option<&String>) {
         let graph = self.graph;
         let row = |step: Option<Step>, may_be_absent| Property {
-            path: path.to_owned() + &step.map_or("/*".to_owned(), |step| pointer(&[step], |_| true)),
+            path: path.to_owned() + &step.map_or("/*".to_owned(), |step| pointer(&[step])),
             condition: condition.cloned(),
             may_be_absent,
             ..Property::default()

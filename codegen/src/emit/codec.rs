@@ -75,7 +75,8 @@ impl Emitter<'_, '_> {
                     Some(_) if self.derives.is_equal_as_in_json(item) => {
                         Codec { rust_type: quote!(rt::Unique<#rust_type>), value: quote!(rt::Unique(#value)), ..list }
                     }
-                    Some(node) => self.checked(node, &list),
+                    Some(node) if self.derives.is_written_as_itself(item) => self.judged("Distinct", node, &list),
+                    Some(node) => self.judged("Checked", node, &list),
                 }
             }
             Type::Tuple(items) => {
@@ -92,7 +93,7 @@ impl Emitter<'_, '_> {
                 let steps = [step("keys", key.is_long.then_some(key.value)), count(*size, "keys")];
                 Codec { is_long: true, ..built(map.rust_type, &map.value, &steps) }
             }
-            Type::Checked(node, inner) => self.checked(*node, &self.build_codec(inner)),
+            Type::Checked(node, inner) => self.judged("Checked", *node, &self.build_codec(inner)),
         }
     }
 
@@ -107,9 +108,15 @@ impl Emitter<'_, '_> {
         Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: wrap(value), is_long }
     }
 
-    fn checked(&self, node: driftlock::__private::NodeId, Codec { rust_type, value, .. }: &Codec) -> Codec {
-        let node = self.table.node(node);
-        Codec { rust_type: quote!(rt::Checked<#rust_type>), value: quote!(rt::Checked(#node, #value)), is_long: true }
+    /// A codec that may ask the validator about `node`.
+    fn judged(
+        &self,
+        wrapper: &str,
+        node: driftlock::__private::NodeId,
+        Codec { rust_type, value, .. }: &Codec,
+    ) -> Codec {
+        let (wrapper, node) = (format_ident!("{wrapper}"), self.table.node(node));
+        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: quote!(rt::#wrapper(#node, #value)), is_long: true }
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Index;
 
 use driftlock::__private::NodeId;
 use driftlock::Limits;
-pub(crate) use named::{Bucket, Constant, Field, Kind, NamedType, Selection, Struct, Variant};
+pub(crate) use named::{Bucket, Check, Constant, Field, Kind, NamedType, Selection, Struct, Variant};
 pub(crate) use types::{Count, FloatRules, Foreign, IntegerRules, TextRules, Type, Width};
 
 use crate::graph::Graph;

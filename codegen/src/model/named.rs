@@ -11,9 +11,23 @@ pub(crate) struct NamedType<'a> {
     pub(crate) node: NodeId,
     /// The schema that it is documented and located by.
     pub(crate) origin: NodeId,
-    /// Whether `node` says more than `kind` carries, so that the validator has to judge each value too.
-    pub(crate) is_checked: bool,
+    pub(crate) check: Check,
     pub(crate) kind: Kind<'a>,
+}
+
+/// When the validator has to judge a value too, because its schema says more than its type carries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Check {
+    Never,
+    /// A `oneOf` whose branches overlap only in objects that have an undeclared key.
+    WithUndeclaredKeys,
+    Always,
+}
+
+impl Check {
+    pub(crate) fn unless(is_exact: bool) -> Self {
+        if is_exact { Self::Never } else { Self::Always }
+    }
 }
 
 pub(crate) enum Kind<'a> {

@@ -6,13 +6,12 @@ use driftlock::__private::{Keyword, NodeId, Types};
 
 use super::{CLASSES, Shaper};
 use crate::graph::{Conjunction, Graph, UnionId, applies_to};
+use crate::model::Check;
 
 /// The most cases that several unions on one value may multiply to.
 const MAX_PRODUCT: usize = 64;
 /// The most fields that may be repeated across the variants of one union.
 const MAX_REPEATED_FIELDS: usize = 2_000;
-/// The most branches that are compared in pairs.
-const MAX_COMPARED: usize = 128;
 
 pub(super) struct Alternative {
     pub(super) conjunction: Conjunction,
@@ -27,15 +26,20 @@ pub(super) struct Split<'a> {
     /// Whether every value of those types is valid.
     pub(super) are_strays_free: bool,
     pub(super) tag: Option<&'a str>,
-    /// Whether a value that fits one alternative is valid, which an overlapping `oneOf` does not promise.
-    pub(super) is_exact: bool,
+    /// When a value that fits one alternative may not be valid, as in an overlapping `oneOf`.
+    pub(super) check: Check,
 }
 
 impl<'a> Shaper<'a, '_> {
     /// Splits by a union that shapes the value, or else by JSON type. `None` if there is only one case.
     pub(super) fn split(&self, conjunction: &Conjunction) -> Option<Split<'a>> {
-        let mut split =
-            Split { alternatives: Vec::new(), strays: Types::NONE, are_strays_free: true, tag: None, is_exact: true };
+        let mut split = Split {
+            alternatives: Vec::new(),
+            strays: Types::NONE,
+            are_strays_free: true,
+            tag: None,
+            check: Check::Never,
+        };
         let Some(id) = shaping_union(&self.graph, conjunction) else {
             if CLASSES.iter().any(|class| class.contains(conjunction.types)) {
                 return None;
@@ -49,8 +53,9 @@ impl<'a> Shaper<'a, '_> {
         let cases = union.branches.iter().map(|branch| (self.graph.conjoin(&base, &[branch.node]), branch.node));
         let cases: Vec<_> = cases.filter(|(case, _)| case.types != Types::NONE).collect();
         split.tag = union.tag;
-        split.is_exact =
-            !is_exclusive || self.are_disjoint(&cases.iter().map(|(case, _)| case).collect::<Vec<_>>(), union.tag);
+        if is_exclusive {
+            split.check = self.overlap(&cases.iter().map(|(case, _)| case).collect::<Vec<_>>(), union.tag);
+        }
         for (case, branch) in cases {
             // Null is left here only by a schema without `type`, which keeps it with its strays.
             if case.types.contains(Types::NULL) || self.is_untyped(&case) {
@@ -91,35 +96,6 @@ impl<'a> Shaper<'a, '_> {
                 branch.types != Types::ANY
                     || self.describes(&self.graph.conjunction(&[branch.node]).only(case.types), nesting - 1)
             })
-    }
-
-    /// Whether no value fits two of the cases, as far as that is plain to see.
-    fn are_disjoint(&self, cases: &[&Conjunction], tag: Option<&'a str>) -> bool {
-        let objects: Vec<_> = cases.iter().copied().filter(|case| case.types.overlaps(Types::OBJECT)).collect();
-        let other_types = cases.iter().map(|case| case.types.without(Types::OBJECT));
-        let are_others_apart = other_types
-            .into_iter()
-            .try_fold(Types::NONE, |seen, types| (!seen.overlaps(types)).then(|| seen.or(types)))
-            .is_some();
-        let are_pairs_apart = || {
-            let apart = |(index, &left): (usize, &&Conjunction)| {
-                objects[..index].iter().all(|right| self.excludes(left, right) || self.excludes(right, left))
-            };
-            objects.len() <= MAX_COMPARED && objects.iter().enumerate().all(apart)
-        };
-        are_others_apart && (tag.is_some_and(|tag| self.tag_labels(&objects, tag).is_some()) || are_pairs_apart())
-    }
-
-    /// Whether `left` requires a key that `right` has no place for.
-    fn excludes(&self, left: &Conjunction, right: &Conjunction) -> bool {
-        self.graph.keywords_of(right).any(|keyword| match *keyword {
-            Keyword::Members { properties, patterns: [], additional: Some(rest) }
-                if self.graph.notes(rest).types == Types::NONE =>
-            {
-                self.graph.required(left).any(|key| properties.iter().all(|&(declared, _)| declared != key))
-            }
-            _ => false,
-        })
     }
 
     /// The labels of each case, if all require `tag` to be a string and no two share one.

@@ -4,7 +4,7 @@ use driftlock::__private::{Keyword, NodeId, Types};
 
 use super::{Hint, Job, Rank, Shaper};
 use crate::graph::Conjunction;
-use crate::model::{Bucket, Count, Field, Kind, Struct, Type, TypeId};
+use crate::model::{Bucket, Check, Count, Field, Kind, Struct, Type, TypeId};
 
 /// The longest tuple that the standard traits are implemented for.
 const MAX_TUPLE: usize = 12;
@@ -75,7 +75,7 @@ impl<'a> Shaper<'a, '_> {
         Plan { rest: (max > prefix.len()).then_some(rest), prefix, length, is_unique, is_exact }
     }
 
-    pub(super) fn finish_positional(&mut self, id: TypeId, plan: &Plan) -> (Kind<'a>, bool) {
+    pub(super) fn finish_positional(&mut self, id: TypeId, plan: &Plan) -> (Kind<'a>, Check) {
         let owner = self.types[id.0].origin;
         let field = |(index, nodes): (usize, &Vec<NodeId>)| Field {
             name: format!("item_{index}"),
@@ -93,7 +93,7 @@ impl<'a> Shaper<'a, '_> {
         let buckets = rest.map(|value| Bucket { name: "rest".to_owned(), pattern: None, value }).into_iter().collect();
         (
             Kind::Positional(Struct { fields, buckets, left_open_by: None }),
-            plan.is_exact && is_length_carried && !plan.is_unique,
+            Check::unless(plan.is_exact && is_length_carried && !plan.is_unique),
         )
     }
 }

@@ -8,7 +8,7 @@ use super::scalars::integer_rules;
 use super::{Hint, Shaper};
 use crate::graph::Conjunction;
 use crate::identifier::{Case, Scope, names_for};
-use crate::model::{Constant, FloatRules, IntegerRules, Kind, Type};
+use crate::model::{Check, Constant, FloatRules, IntegerRules, Kind, Type};
 
 /// A value, and the branch that is only about it, if there is one.
 pub(super) type Listed<'a> = (Literal<'a>, Option<NodeId>);
@@ -89,7 +89,7 @@ impl<'a> Shaper<'a, '_> {
                 // `1` and `1.0` equal the same literal, and draft 4 tells them apart.
                 let is_spelling_free = !types.overlaps(Types::ARRAY.or(Types::OBJECT))
                     && conjunction.types.contains(types.and(Types::INTEGER));
-                self.types[id.0].is_checked = !can_judge || !is_spelling_free;
+                self.types[id.0].check = Check::unless(can_judge && is_spelling_free);
                 return Type::Named(id);
             }
         };
@@ -97,7 +97,7 @@ impl<'a> Shaper<'a, '_> {
     }
 
     /// Whether the build step can check values itself. Some formats need a feature that only the user's program has.
-    fn can_judge(&self, conjunction: &Conjunction) -> bool {
+    pub(super) fn can_judge(&self, conjunction: &Conjunction) -> bool {
         let needs_feature =
             |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
         !self

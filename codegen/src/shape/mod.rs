@@ -1,7 +1,7 @@
 //! Chooses a Rust type for each schema.
 //!
 //! One rule keeps this exact for any schema: a type must hold every valid value, and whatever its
-//! codec does not enforce is left to the validator, by [`Type::Checked`] or `is_checked`.
+//! codec does not enforce is left to the validator, by [`Type::Checked`] or a [`Check`].
 
 mod alternatives;
 mod arrays;
@@ -10,6 +10,7 @@ mod hint;
 mod modules;
 mod naming;
 mod objects;
+mod overlap;
 mod scalars;
 mod unions;
 
@@ -21,7 +22,7 @@ use hint::{Hint, Rank};
 pub(crate) use modules::{Environment, SHARED_MODULE, build_model};
 
 use crate::graph::{Conjunction, Graph, applies_to};
-use crate::model::{Foreign, Kind, Module, ModuleId, NamedType, Type, TypeId};
+use crate::model::{Check, Foreign, Kind, Module, ModuleId, NamedType, Type, TypeId};
 
 /// The JSON types that never share a Rust type.
 const CLASSES: [Types; 5] = [Types::OBJECT, Types::ARRAY, Types::STRING, Types::NUMBER, Types::BOOLEAN];
@@ -184,7 +185,7 @@ impl<'a> Shaper<'a, '_> {
             module: self.module,
             node,
             origin: hint.origin,
-            is_checked: false,
+            check: Check::Never,
             kind,
         });
         self.hints.push(hint);
@@ -201,15 +202,16 @@ impl<'a> Shaper<'a, '_> {
     fn finish_pending(&mut self) {
         while let Some((id, level, job)) = self.pending.pop_front() {
             (self.module, self.level) = (self.types[id.0].module, level);
-            let (kind, is_exact) = match job {
+            let (kind, check) = match job {
                 Job::Struct(plan) => self.finish_struct(id, &plan),
                 Job::Positional(plan) => self.finish_positional(id, &plan),
                 Job::Union(plan) => self.finish_union(id, plan),
-                Job::Newtype(conjunction) => {
-                    (Kind::Newtype(self.new_type(&conjunction, &self.hint_inside(id, "Value", Rank::Qualified))), true)
-                }
+                Job::Newtype(conjunction) => (
+                    Kind::Newtype(self.new_type(&conjunction, &self.hint_inside(id, "Value", Rank::Qualified))),
+                    Check::Never,
+                ),
             };
-            (self.types[id.0].kind, self.types[id.0].is_checked) = (kind, !is_exact);
+            (self.types[id.0].kind, self.types[id.0].check) = (kind, check);
         }
     }
 

@@ -7,7 +7,7 @@ use driftlock::__private::{Keyword, NodeId, Pattern, Types};
 use super::{Hint, Job, Rank, Shaper};
 use crate::graph::Conjunction;
 use crate::identifier::{Case, Scope, name_for, names_for};
-use crate::model::{Bucket, Count, Field, Kind, Struct, TextRules, Type, TypeId};
+use crate::model::{Bucket, Check, Count, Field, Kind, Struct, TextRules, Type, TypeId};
 
 /// What the schemas of an object say about its members.
 pub(super) struct Plan<'a> {
@@ -174,7 +174,7 @@ impl<'a> Shaper<'a, '_> {
             .then_some(rest)
     }
 
-    pub(super) fn finish_struct(&mut self, id: TypeId, plan: &Plan<'a>) -> (Kind<'a>, bool) {
+    pub(super) fn finish_struct(&mut self, id: TypeId, plan: &Plan<'a>) -> (Kind<'a>, Check) {
         let chosen =
             |property: &Property<'a>| property.declaration.and_then(|node| self.chosen_name(node, Case::Snake));
         let wishes: Vec<_> = plan.properties.iter().map(|property| (chosen(property), property.key)).collect();
@@ -198,6 +198,6 @@ impl<'a> Shaper<'a, '_> {
         let required = fields.iter().filter(|field| field.is_required).count();
         let is_size_carried = plan.size.min as usize <= required && plan.size.max.is_none();
         let is_exact = plan.is_exact && plan.key_schemas.is_empty() && is_size_carried;
-        (Kind::Struct(Struct { fields, buckets, left_open_by: plan.left_open_by }), is_exact)
+        (Kind::Struct(Struct { fields, buckets, left_open_by: plan.left_open_by }), Check::unless(is_exact))
     }
 }

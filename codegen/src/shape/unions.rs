@@ -6,7 +6,7 @@ use super::alternatives::{Alternative, Split};
 use super::{Hint, Job, Rank, Shaper};
 use crate::graph::Conjunction;
 use crate::identifier::{Case, Scope, name_for, names_for};
-use crate::model::{Kind, Selection, Type, TypeId, Variant};
+use crate::model::{Check, Kind, Selection, Type, TypeId, Variant};
 
 pub(super) struct Plan<'a> {
     whole: Conjunction,
@@ -19,12 +19,15 @@ impl<'a> Shaper<'a, '_> {
         let split = self.split(whole)?;
         Some(match (&split.alternatives[..], split.strays) {
             ([], Types::NONE) => Type::Never,
-            ([], strays) => {
-                self.checked_unless(split.is_exact && split.are_strays_free, whole, hint, Type::Raw(strays))
-            }
+            ([], strays) => self.checked_unless(
+                split.check == Check::Never && split.are_strays_free,
+                whole,
+                hint,
+                Type::Raw(strays),
+            ),
             ([only], Types::NONE) => {
                 let value = self.alternative_type(only, hint.clone());
-                self.checked_unless(split.is_exact, whole, hint, value)
+                self.checked_unless(split.check == Check::Never, whole, hint, value)
             }
             _ if whole.nodes().next().is_none() && hint.rank != Rank::Root => {
                 // Every `"type": ["string", "integer"]` of a module is this one type, so no property gives it a name.
@@ -51,7 +54,7 @@ impl<'a> Shaper<'a, '_> {
         value
     }
 
-    pub(super) fn finish_union(&mut self, id: TypeId, Plan { whole, split }: Plan<'a>) -> (Kind<'a>, bool) {
+    pub(super) fn finish_union(&mut self, id: TypeId, Plan { whole, split }: Plan<'a>) -> (Kind<'a>, Check) {
         let objects: Vec<_> = split
             .alternatives
             .iter()
@@ -116,7 +119,7 @@ impl<'a> Shaper<'a, '_> {
                 origin: None,
             });
         }
-        (Kind::Union { tag, variants }, split.is_exact)
+        (Kind::Union { tag, variants }, split.check)
     }
 
     /// The best word for a variant: from the schema's author if possible, and else from its shape.

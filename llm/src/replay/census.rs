@@ -49,7 +49,7 @@ impl<'a> Census<'a> {
                 continue;
             }
             for (key, inner) in place.entries().into_iter().take(MAX_SITES - sites.len()) {
-                let step = key.map_or("/*".to_owned(), |key| pointer(&[Step::Key(key.to_owned())], |_| true));
+                let step = key.map_or("/*".to_owned(), |key| pointer(&[Step::Key(key.to_owned())]));
                 let next = sites.len();
                 sites.push(Site { path: sites[index].path.clone() + &step, parent: Some(index), ..Site::default() });
                 places.push(inner);

@@ -1,7 +1,6 @@
 //! Codecs for lists, tuples and maps.
 
-use std::collections::{BTreeMap, HashSet};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 
 use super::{Codec, Decoded, Failed, Names, Reader, Text, Writer, text};
 
@@ -23,7 +22,7 @@ impl Count {
 /// An array of like items, with its constraints.
 #[derive(Clone, Copy)]
 pub struct List<C> {
-    item: C,
+    pub(super) item: C,
     length: Count,
 }
 
@@ -31,6 +30,13 @@ pub struct List<C> {
 #[inline]
 pub const fn list<C>(item: C) -> List<C> {
     List { item, length: Count::ANY }
+}
+
+impl<C> List<C> {
+    #[inline]
+    pub(super) fn admits_length(&self, length: usize) -> bool {
+        self.length.admits(length)
+    }
 }
 
 impl<C: Copy> List<C> {
@@ -73,32 +79,6 @@ impl<T, C: Codec<T>> Codec<Vec<T>> for List<C> {
 fn likely_further_items(count: usize, bytes_read: usize, bytes_left: usize) -> usize {
     let at_this_rate = bytes_left / (bytes_read / count).max(1);
     (at_this_rate + at_this_rate / 8).clamp(count / 2 + 1, count * 3)
-}
-
-/// A list whose items all differ. They must be equal in Rust exactly when they are in JSON.
-#[derive(Clone, Copy)]
-pub struct Unique<C>(pub C);
-
-impl<T: Eq + Hash, C: Codec<Vec<T>>> Codec<Vec<T>> for Unique<C> {
-    #[inline]
-    fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
-        self.0.decode(input).ok().filter(|items| all_differ(items)).ok_or(Failed)
-    }
-
-    #[inline]
-    fn encode(&self, value: &Vec<T>, output: &mut Writer) {
-        output.require(all_differ(value));
-        self.0.encode(value, output);
-    }
-}
-
-fn all_differ<T: Eq + Hash>(items: &[T]) -> bool {
-    // Up to about here, comparing every pair is quicker than hashing.
-    if items.len() <= 12 {
-        return (1..items.len()).all(|index| !items[..index].contains(&items[index]));
-    }
-    let mut seen = HashSet::with_capacity_and_hasher(items.len(), foldhash::fast::RandomState::default());
-    items.iter().all(|item| seen.insert(item))
 }
 
 /// An array of a fixed length, with one codec for each item.

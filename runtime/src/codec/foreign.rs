@@ -57,6 +57,10 @@ pub struct ViaSerde;
 
 impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
+        // Which keys the type declares is not known.
+        if input.is_next_closed() {
+            return Err(Failed);
+        }
         let document = input.parse_ahead()?;
         let value = document.root();
         input.cursor.at = value.span().end;
@@ -69,7 +73,10 @@ impl<T: Serialize + DeserializeOwned> Codec<T> for ViaSerde {
 
     fn encode(&self, value: &T, output: &mut Writer) {
         match serde_json::to_string(value) {
-            Ok(json) => output.raw(&json),
+            Ok(json) => {
+                output.raw(&json);
+                output.undeclared_until = output.text.len();
+            }
             Err(_) => output.refuse(Refusal::Foreign(type_name::<T>())),
         }
     }

@@ -173,6 +173,7 @@ impl Codec<f64> for Float {
         let mut buffer = zmij::Buffer::new();
         let literal = buffer.format_finite(*value);
         output.require(self.admits(*value, || literal));
+        output.respellable_numbers += usize::from(value.to_bits() == (-0.0_f64).to_bits());
         output.raw(literal);
     }
 }

@@ -33,6 +33,8 @@ pub struct Reader<'a> {
     pub(super) rereads_left: usize,
     /// The validator has accepted everything before this offset.
     pub(super) proven_until: usize,
+    /// The `depth_left` before an object that is being read with its undeclared keys refused.
+    pub(super) closed_depth: Option<usize>,
     pub(super) guide: Option<Guide<'a>>,
     pub(super) refusal: Option<(usize, Refusal)>,
 }
@@ -53,6 +55,7 @@ impl<'a> Reader<'a> {
             stack: StackGuard::new(limits),
             rereads_left: text.len().saturating_add(512).saturating_mul(8),
             proven_until: 0,
+            closed_depth: None,
             guide: None,
             refusal: None,
         }
@@ -192,6 +195,7 @@ impl<'a> Reader<'a> {
                 Some(index) => index,
                 None => match input.other_name(keys)? {
                     Ok(index) => index,
+                    Err(_) if input.closed_depth == Some(input.depth_left + 1) => return Err(Failed),
                     Err(key) => return input.expect(b':').and_then(|()| undeclared(input, key)),
                 },
             };

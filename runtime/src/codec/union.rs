@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::reader::Guide;
-use super::{Codec, Decoded, Failed, Reader};
+use super::{Codec, Decoded, Decoder, Failed, Reader};
 use crate::table::{Literal, Node, Types};
 use crate::text::{Cursor, Document, Value, View};
 use crate::validate::Validator;
@@ -75,13 +75,20 @@ impl<'a> Reader<'a> {
         if !self.is_at(types) {
             return Ok(None);
         }
-        let (start, depth_left) = (self.cursor.at, self.depth_left);
+        let start = self.cursor.at;
         if let Some(guide) = &mut self.guide {
             return guide.accepts(node, start).then(|| codec.decode(self)).transpose();
         }
+        self.tentatively(|input| codec.decode(input))
+    }
+
+    /// Gives `None` and goes back, if `decode` fails.
+    #[inline]
+    fn tentatively<T>(&mut self, decode: impl FnOnce(&mut Self) -> Decoded<T>) -> Decoded<Option<T>> {
+        let (start, depth_left) = (self.cursor.at, self.depth_left);
         // The union is known to hold at most, never this branch.
         let proven_until = std::mem::take(&mut self.proven_until);
-        let outcome = codec.decode(self);
+        let outcome = decode(self);
         self.proven_until = proven_until;
         if outcome.is_err() {
             self.charge(self.cursor.at - start)?;
@@ -90,10 +97,53 @@ impl<'a> Reader<'a> {
         Ok(outcome.ok())
     }
 
+    /// Reads the `oneOf` at `node`, whose branches overlap only in objects that have an undeclared key.
+    ///
+    /// So it is read with such keys refused, which also ends each wrong attempt early, and only then with the validator.
+    ///
+    /// # Errors
+    ///
+    /// When the value does not fit exactly one branch.
+    #[inline]
+    pub fn one_of<T>(&mut self, node: Node<'_>, decode: Decoder<T>) -> Decoded<T> {
+        if self.cursor.peek() == b'{' && self.guide.is_none() && !self.is_next_closed() {
+            let outer = self.closed_depth.replace(self.depth_left);
+            let outcome = self.tentatively(decode);
+            self.closed_depth = outer;
+            match outcome? {
+                Some(value) => return Ok(value),
+                None => self.prove(node)?,
+            }
+        }
+        decode(self)
+    }
+
+    /// Whether the next value, if it is an object, may have only declared keys.
+    #[inline]
+    pub(super) fn is_next_closed(&self) -> bool {
+        self.closed_depth == Some(self.depth_left)
+    }
+
+    /// Whether the validator has accepted a value around the next one.
+    #[inline]
+    pub(super) fn is_proven(&self) -> bool {
+        self.cursor.at < self.proven_until
+    }
+
+    /// Has the validator judge the value that has just been read.
+    #[cold]
+    pub(super) fn prove_since(&mut self, start: usize, node: Node<'_>) -> Decoded<()> {
+        let end = std::mem::replace(&mut self.cursor.at, start);
+        self.proven_until = 0;
+        let verdict = self.prove(node);
+        self.cursor.at = end;
+        verdict
+    }
+
     /// Parses the next value without taking it.
     pub(super) fn parse_ahead(&mut self) -> Decoded<Document<'a>> {
         let mut ahead = self.cursor;
-        let parsed = Document::parse_value(&mut ahead, self.depth_left, 24);
+        let parsed = Document::parse_value(&mut ahead, self.depth_left, 256);
         // Malformed text is so in every branch.
         let Ok(document) = parsed else {
             self.rereads_left = 0;
@@ -111,7 +161,7 @@ impl<'a> Reader<'a> {
     ///
     /// When `node` does not accept it.
     pub fn prove(&mut self, node: Node<'_>) -> Decoded<()> {
-        if self.cursor.at < self.proven_until {
+        if self.is_proven() {
             return Ok(());
         }
         let document = self.parse_ahead()?;

@@ -51,22 +51,33 @@ pub fn from_json<T: Wire>(text: &str) -> Result<T, Rejection> {
 /// When the text is not a valid document.
 #[inline]
 pub fn from_json_within<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
-    decode_unlocated(text, limits).map_err(|rejection| rejection.located_in(text))
+    decode_or(text, limits, || decode_carefully(text, limits).map_err(|rejection| rejection.located_in(text)))
 }
 
 #[inline]
 pub(crate) fn decode_unlocated<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
-    decode_quickly(text, limits).map_or_else(|| decode_carefully(text, limits), Ok)
+    decode_or(text, limits, || decode_carefully(text, limits))
 }
 
 /// The quick pass. It may give up on a valid document.
 #[inline]
 pub(crate) fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
-    if text.len() > limits.max_bytes() {
-        return None;
+    decode_or(text, limits, || Err(Failed)).ok()
+}
+
+/// The quick pass, or else `otherwise`. A value may be large, and is moved once.
+#[inline]
+fn decode_or<T: Wire, E>(text: &str, limits: &Limits, otherwise: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    if text.len() <= limits.max_bytes() {
+        let mut input = Reader::new(text, limits);
+        if let Ok(value) = T::decode(&mut input)
+            && input.cursor.peek() == 0
+            && input.cursor.is_at_end()
+        {
+            return Ok(value);
+        }
     }
-    let mut input = Reader::new(text, limits);
-    T::decode(&mut input).ok().filter(|_| input.cursor.peek() == 0 && input.cursor.is_at_end())
+    otherwise()
 }
 
 /// The quick pass over the value that starts at an offset. Gives its end too.

@@ -51,7 +51,6 @@ impl<T, C: Codec<T>> Codec<T> for Checked<C> {
 
     #[inline]
     fn encode(&self, value: &T, output: &mut Writer) {
-        output.doubt();
-        self.1.encode(value, output);
+        output.checked(self.0, |output| self.1.encode(value, output));
     }
 }

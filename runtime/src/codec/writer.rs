@@ -1,12 +1,13 @@
 //! The encoder's state, and how it writes objects and arrays.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Codec;
 use super::refusal::Refusal;
 use crate::limits::StackGuard;
-use crate::table::Literal;
-use crate::text::push_quoted;
+use crate::table::{Literal, Node};
+use crate::text::{Cursor, Document, push_quoted};
 use crate::{Limits, Omittable};
 
 /// Writes typed values as compact JSON.
@@ -18,6 +19,12 @@ pub struct Writer {
     pub(super) is_in_doubt: bool,
     /// The first value that JSON has no text for. A `null` stands in its place.
     pub(super) refusal: Option<(usize, Refusal)>,
+    /// How many numbers have been written that an equal number need not be spelt like.
+    pub(super) respellable_numbers: usize,
+    /// Whether the validator is going to judge a value around this one.
+    is_watched: bool,
+    /// Where the last value ends that may be an object with an undeclared key.
+    pub(super) undeclared_until: usize,
     depth_left: usize,
     stack: StackGuard,
 }
@@ -29,6 +36,9 @@ impl Writer {
             text: String::with_capacity(256),
             is_in_doubt: false,
             refusal: None,
+            respellable_numbers: 0,
+            is_watched: false,
+            undeclared_until: 0,
             depth_left: limits.max_depth(),
             stack: StackGuard::new(limits),
         }
@@ -40,10 +50,28 @@ impl Writer {
         self.is_in_doubt |= !holds;
     }
 
-    /// Has the validator judge the finished text.
+    /// Has the validator judge the value that `write` writes.
     #[inline]
-    pub fn doubt(&mut self) {
-        self.is_in_doubt = true;
+    pub fn checked(&mut self, node: Node<'_>, write: impl FnOnce(&mut Self)) {
+        let (start, was_watched) = (self.text.len(), std::mem::replace(&mut self.is_watched, true));
+        write(self);
+        self.is_watched = was_watched;
+        if !was_watched && !self.is_in_doubt {
+            self.require(self.accepts_since(start, node));
+        }
+    }
+
+    fn accepts_since(&self, start: usize, node: Node<'_>) -> bool {
+        let mut cursor = Cursor { text: &self.text, at: start };
+        Document::parse_value(&mut cursor, self.depth_left, self.text.len() - start)
+            .is_ok_and(|document| node.accepts(document.root()))
+    }
+
+    /// Writes a `oneOf` whose branches overlap only in objects that have an undeclared key.
+    #[inline]
+    pub fn one_of(&mut self, write: impl FnOnce(&mut Self)) {
+        write(self);
+        self.require(self.is_watched || self.undeclared_until != self.text.len());
     }
 
     #[cold]
@@ -56,6 +84,13 @@ impl Writer {
     #[inline]
     pub fn raw(&mut self, json: &str) {
         self.text.push_str(json);
+    }
+
+    /// Writes a number as it was read.
+    pub(crate) fn number(&mut self, literal: &str) {
+        self.respellable_numbers +=
+            usize::from(literal == "-0" || literal.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')));
+        self.raw(literal);
     }
 
     /// Writes a string.
@@ -128,6 +163,7 @@ impl Writer {
             self.require(belongs(key));
             self.string(key);
             self.member(":", value, codec);
+            self.undeclared_until = self.text.len();
         }
     }
 }
@@ -149,6 +185,14 @@ impl ArrayWriter<'_> {
             codec.encode(value, self.output);
         }
         self.output.text.push(',');
+    }
+
+    /// Writes an item, and says where it stands in the text.
+    #[inline]
+    pub(super) fn spanned_item<T>(&mut self, value: &T, codec: &impl Codec<T>) -> Range<usize> {
+        let start = self.output.text.len();
+        self.item(value, codec);
+        start..self.output.text.len() - 1
     }
 
     /// Writes an item, unless it is absent.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Code, Printable, Route};
-use crate::text::{Position, Step, pointer_key};
+use crate::text::{Position, Step, narrow, pointer_key};
 
 /// One thing that is wrong with a document, and where.
 ///
@@ -30,7 +30,7 @@ pub struct Issue {
 
 /// Where one of an issue's texts starts and ends.
 #[derive(Clone, Copy, Default)]
-struct Part(usize, usize);
+struct Part(u32, u32);
 
 /// How many bytes of a value an issue keeps.
 const EXCERPT_LENGTH: usize = 80;
@@ -145,7 +145,7 @@ impl Issue {
     }
 
     fn text(&self, Part(start, end): Part) -> &str {
-        self.texts.get(start..end).unwrap_or_default()
+        self.texts.get(start as usize..end as usize).unwrap_or_default()
     }
 
     pub(crate) fn offset(&self) -> usize {
@@ -261,7 +261,7 @@ impl Part {
     fn append(texts: &mut String, write: impl FnOnce(&mut String)) -> Self {
         let start = texts.len();
         write(texts);
-        Self(start, texts.len())
+        Self(narrow(start), narrow(texts.len()))
     }
 }
 

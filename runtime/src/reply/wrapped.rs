@@ -78,7 +78,8 @@ fn with_wrapper<R>(root: Node<'_>, borrow: impl FnOnce(Node<'_>) -> R) -> R {
     let nodes = &[nodes, &[&keywords, &[Keyword::Never]]].concat();
     let marks = &if root.table.has_marks() { [root.table.marks, &[Mark::Inside]].concat() } else { Vec::new() };
     borrow(
-        Table { nodes, marks, limits: limits.with_max_depth(limits.max_depth() + 1), shortcuts: None, ..*root.table }.node(wrapper_id),
+        Table { nodes, marks, limits: limits.with_max_depth(limits.max_depth() + 1), shortcuts: None, ..*root.table }
+            .node(wrapper_id),
     )
 }
 

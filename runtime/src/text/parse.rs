@@ -21,12 +21,13 @@ impl<'a> Document<'a> {
     /// # Errors
     ///
     /// When the text is not one JSON value, repeats a key or is past `limits`.
+    #[inline]
     pub fn parse(text: &'a str, limits: &Limits) -> Result<Self, Malformed> {
         if text.len() > limits.max_bytes() {
             return Err(Malformed { syntax: Syntax::TooLarge, offset: 0, path: Vec::new() });
         }
         let mut cursor = Cursor::new(text);
-        let document = Self::parse_value(&mut cursor, limits.max_depth(), text.len() / 6)?;
+        let document = Self::parse_value(&mut cursor, limits.max_depth(), text.len())?;
         cursor.peek();
         if cursor.is_at_end() {
             Ok(document)
@@ -36,8 +37,13 @@ impl<'a> Document<'a> {
     }
 
     /// Parses the next value and moves past it.
-    pub(crate) fn parse_value(cursor: &mut Cursor<'a>, max_depth: usize, tokens: usize) -> Result<Self, Malformed> {
-        let document = Self { text: cursor.text, tokens: Vec::with_capacity(tokens + 8), unescaped: String::new() };
+    pub(crate) fn parse_value(
+        cursor: &mut Cursor<'a>,
+        max_depth: usize,
+        likely_bytes: usize,
+    ) -> Result<Self, Malformed> {
+        let document =
+            Self { text: cursor.text, tokens: Vec::with_capacity(likely_bytes / 6 + 8), unescaped: String::new() };
         let mut parser = Parser { cursor: *cursor, document, open: Open::NOTHING, depth_left: max_depth };
         match parser.run() {
             Ok(()) => {

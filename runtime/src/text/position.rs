@@ -52,7 +52,7 @@ impl<'a> Positions<'a> {
             self.last.column = 1;
             passed = &passed[newline + 1..];
         }
-        self.last.column += passed.chars().count();
+        self.last.column += if passed.is_ascii() { passed.len() } else { passed.chars().count() };
         self.last.offset = offset;
         self.last
     }

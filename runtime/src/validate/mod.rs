@@ -47,6 +47,7 @@ impl Node<'_> {
     }
 
     /// Parses and checks a text.
+    #[inline]
     pub(crate) fn check(self, text: &str) -> Result<Document<'_>, Rejection> {
         let document = self.table.parse(text)?;
         let issues = Validator::new(self.table).issues(self.id, document.root());
@@ -71,6 +72,7 @@ impl Table<'_> {
         })
     }
 
+    #[inline]
     pub(crate) fn parse<'t>(&self, text: &'t str) -> Result<Document<'t>, Rejection> {
         Document::parse(text, &self.limits).map_err(|fault| self.malformed(text, &fault))
     }
@@ -84,6 +86,7 @@ impl Table<'_> {
         issue.along(value.span().start, || value.steps(), |key| self.mentions(key)).quoting(value.source())
     }
 
+    #[cold]
     fn malformed(&self, text: &str, fault: &Malformed) -> Rejection {
         let issue = fault.syntax.issue(&self.limits).at(fault.offset, &fault.path, |key| self.mentions(key));
         let rest = text.get(fault.offset..).filter(|rest| !rest.is_empty() && fault.syntax != Syntax::TooLarge);

@@ -98,6 +98,7 @@ impl<'s> Validator<'s> {
     }
 
     #[cold]
+    #[inline(never)]
     fn report(&mut self, fault: Fault<'_>, value: Value<'_>) {
         let issue = fault.word(self.table, value);
         if !self.issues.contains(&issue) {

@@ -118,7 +118,7 @@ impl Maker<'_> {
 
     fn combine(&mut self, schema: &mut Map<String, Value>, depth: u8) {
         let below = depth.saturating_sub(1);
-        let (name, value) = match self.rng.u8(if depth == 0 { ..3 } else { ..12 }) {
+        let (name, value) = match self.rng.u8(if depth == 0 { ..3 } else { ..14 }) {
             0 if self.is_inside => ("$ref", json!(self.pick(&["#", "#/$defs/D0", "#/$defs/D1"]))),
             0..=2 if self.definitions > 0 => {
                 ("$ref", json!(format!("#/$defs/D{}", self.rng.usize(..self.definitions))))
@@ -126,6 +126,7 @@ impl Maker<'_> {
             0..=2 => return,
             3..=7 => (self.pick(&["anyOf", "oneOf", "allOf"]), json!(self.several(3, |maker| maker.schema(below)))),
             8 | 9 => (self.pick(&["anyOf", "oneOf"]), json!(self.several(3, |maker| maker.tagged(depth)))),
+            12 | 13 => ("oneOf", json!(self.several(3, |maker| maker.keyed(depth)))),
             10 => ("not", self.schema(below)),
             _ => {
                 schema.insert(self.pick(&["then", "else"]).to_owned(), self.schema(below));
@@ -134,6 +135,12 @@ impl Maker<'_> {
             }
         };
         schema.insert(name.to_owned(), value);
+    }
+
+    /// An open object that only a required key tells from its rivals.
+    fn keyed(&mut self, depth: u8) -> Value {
+        let key = self.pick(&KEYS);
+        json!({"type": "object", "properties": {key: self.inner(depth)}, "required": [key]})
     }
 
     /// A branch with a tag, which may be shared with another branch or be optional.

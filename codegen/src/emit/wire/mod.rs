@@ -10,7 +10,7 @@ use quote::quote;
 use self::json_schema::Schemas;
 use super::Emitter;
 use super::codec::Codecs;
-use crate::model::{ContractVersion, Kind, TypeId};
+use crate::model::{Check, ContractVersion, Kind, TypeId};
 
 /// The parts of one type's impls.
 #[derive(Default)]
@@ -91,8 +91,13 @@ impl Emitter<'_, '_> {
             self.model[self.module].contract.as_ref().filter(|(_, root)| *root == id && self.table.has_marks());
         let node = self.table.node(marked_root.map_or(named.node, |(contract, _)| contract.node));
         let debug = self.debug_impl(id);
-        let prove = named.is_checked.then(|| quote!(json.prove(#node)?;));
-        let doubt = named.is_checked.then(|| quote!(json.doubt();));
+        let (decode, encode) = match named.check {
+            Check::Never => (decode, encode),
+            Check::WithUndeclaredKeys => {
+                (quote!(json.one_of(#node, |json| { #decode })), quote!(json.one_of(|json| { #encode });))
+            }
+            Check::Always => (quote!(json.prove(#node)?; #decode), quote!(json.checked(#node, |json| { #encode });)),
+        };
         let inline = matches!(named.kind, Kind::Constants(_)).then(|| quote!(#[inline]));
         quote! {
             #inherent
@@ -102,13 +107,11 @@ impl Emitter<'_, '_> {
 
                 #inline
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    #prove
                     #decode
                 }
 
                 #inline
                 fn encode(&self, json: &mut rt::Writer) {
-                    #doubt
                     #encode
                 }
             }

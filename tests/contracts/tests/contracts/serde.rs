@@ -4,7 +4,7 @@ use contract_tests::event::v1::Event;
 use contract_tests::order::v1::{Order, Ship};
 use contract_tests::ticket::v1::{Category, Ticket};
 use driftlock::Contract;
-use serde_json::{Value, from_str, from_value, json, to_string, to_value};
+use serde_json::{Value, from_reader, from_slice, from_str, from_value, json, to_string, to_value};
 
 use crate::{ORDER, TICKET};
 
@@ -27,8 +27,11 @@ fn deserialising_refuses_what_from_json_refuses() {
         (":4,", r#":4,"priority":4,"#, "duplicate_key"),
         (":4,", r#":4,"admin":true,"#, "unknown_key"),
     ] {
-        let error = from_str::<Ticket>(&TICKET.replace(old, new)).unwrap_err().to_string();
-        assert!(error.contains(&format!("[{code}]")), "{error}");
+        let text = TICKET.replace(old, new);
+        for outcome in [from_str::<Ticket>(&text), from_slice(text.as_bytes()), from_reader(text.as_bytes())] {
+            let error = outcome.unwrap_err().to_string();
+            assert!(error.contains(&format!("[{code}]")), "{error}");
+        }
     }
 }
 
@@ -58,16 +61,24 @@ fn a_long_integer_is_kept_or_refused_but_never_rounded_on_the_way_out() {
     let written = to_string(&Event::from_json(text).unwrap());
     if cfg!(feature = "arbitrary_precision") {
         assert_eq!(written.unwrap(), text);
-        assert_eq!(from_str::<Event>(text).unwrap().to_json().unwrap(), text);
+        assert_eq!(from_reader::<_, Event>(text.as_bytes()).unwrap().to_json().unwrap(), text);
     } else {
         assert!(written.unwrap_err().to_string().contains("integer_range"));
     }
 }
 
 #[test]
+fn text_in_memory_is_read_with_every_digit() {
+    let text = r#"{"id":1,"big":1234567890123456789012345678901234567890123.5}"#;
+    assert_eq!(from_str::<Vec<Event>>(&format!("[ {text} ]")).unwrap()[0].to_json().unwrap(), text);
+    assert_eq!(from_slice::<Event>(text.as_bytes()).unwrap().to_json().unwrap(), text);
+}
+
+#[test]
 fn the_private_spelling_of_a_number_cannot_smuggle_text() {
-    assert!(from_str::<Event>(r#"{"id":{"$serde_json::private::Number":"1,\"admin\":true"}}"#).is_err());
-    let as_map = from_str::<Event>(r#"{"id":{"$serde_json::private::Number":"1"}}"#);
+    let read = |text: &str| from_reader::<_, Event>(text.as_bytes());
+    assert!(read(r#"{"id":{"$serde_json::private::Number":"1,\"admin\":true"}}"#).is_err());
+    let as_map = read(r#"{"id":{"$serde_json::private::Number":"1"}}"#);
     assert_eq!(as_map.is_ok(), cfg!(feature = "arbitrary_precision"));
 }
 
