@@ -24,8 +24,15 @@ impl<'s> Validator<'s> {
         let Some(first) = candidates.next() else { return self.no_match(union, value) };
         // When one branch is left, its verdict and its issues are the union's.
         let Some(second) = candidates.next() else { return self.node(first, value) };
-        let fitting = [first, second].into_iter().chain(candidates).filter(|&node| self.accepts(node, value));
-        match fitting.take(enough).count() {
+        // A plain loop, since unoptimised adaptors would take stack at every level of a document.
+        let mut fitting = 0;
+        for node in [first, second].into_iter().chain(candidates) {
+            fitting += usize::from(self.accepts(node, value));
+            if fitting == enough {
+                break;
+            }
+        }
+        match fitting {
             0 => self.no_match(union, value),
             1 => true,
             _ => self.fail(Fault::SeveralMatches, value),

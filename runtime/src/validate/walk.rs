@@ -232,10 +232,11 @@ impl<'s> Validator<'s> {
             let (key, hash) = value.key().name();
             let declared = shortcut.keys.find(properties, hash, |(own, _)| is_same_name(own.as_bytes(), key));
             let mut is_covered = declared.is_some();
-            let mut verdict = declared.is_none_or(|index| {
+            let mut verdict = true;
+            if let Some(index) = declared {
                 *required_keys += usize::from(shortcut.is_required.get(index) == Some(&true));
-                this.node(properties[index].1, value)
-            });
+                verdict = this.node(properties[index].1, value);
+            }
             for &(pattern, node) in patterns {
                 if value.key().as_str().is_some_and(|key| pattern.is_match(key)) {
                     is_covered = true;
