@@ -6,6 +6,7 @@ mod keyword;
 mod literal;
 mod rules;
 mod shortcuts;
+mod signs;
 mod types;
 
 pub use keyword::{Branch, Keyword, Union, applies_to};
@@ -14,6 +15,7 @@ pub use rules::Bound;
 pub(crate) use rules::{has_at_least, has_at_most, is_multiple};
 pub(crate) use shortcuts::Shortcut;
 pub use shortcuts::Shortcuts;
+pub(crate) use signs::Signs;
 pub use types::Types;
 
 use crate::Limits;

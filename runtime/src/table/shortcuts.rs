@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
+use super::signs::Needs;
 use super::{Keyword, Literal, NodeId, Table, Types, applies_to};
 use crate::text::{hash_name, narrow};
 
-/// How many references and unions in a row are seen through to find the settled types.
-const SETTLING_ROUNDS: usize = 3;
+/// How many references and unions in a row are seen through, at least.
+const ROUNDS: usize = 3;
 
 /// Room for the shortcuts of one table. They are made when the validator first runs.
 #[derive(Debug, Default)]
@@ -24,6 +25,7 @@ struct Made {
 pub(crate) struct Shortcut {
     /// Every value of these types is valid.
     pub(crate) settled: Types,
+    pub(crate) needs: Needs,
     /// Into `properties`.
     pub(crate) keys: Lookup,
     /// For each of `properties`, whether `required` lists it.
@@ -33,8 +35,13 @@ pub(crate) struct Shortcut {
 }
 
 impl Shortcut {
-    pub(crate) const NONE: &Self =
-        &Self { settled: Types::NONE, keys: Lookup::NONE, is_required: Vec::new(), labels: Lookup::NONE };
+    pub(crate) const NONE: &Self = &Self {
+        settled: Types::NONE,
+        needs: Needs::NONE,
+        keys: Lookup::NONE,
+        is_required: Vec::new(),
+        labels: Lookup::NONE,
+    };
 
     fn of(keywords: &[Keyword<'_>]) -> Self {
         let properties = sole(keywords, |keyword| match *keyword {
@@ -48,6 +55,7 @@ impl Shortcut {
             |key: &str| required_keys.find(required, hash_name(key.as_bytes()), |&own| own == key).is_some();
         Self {
             settled: Types::NONE,
+            needs: Needs::NONE,
             keys: Lookup::of(properties.iter().map(|&(key, _)| Some(key))),
             is_required: properties.iter().map(|(key, _)| is_required(key)).collect(),
             labels: Lookup::of(listed.iter().map(Literal::as_str)),
@@ -103,10 +111,12 @@ impl Table<'_> {
     #[cold]
     fn make_shortcuts(&self) -> Made {
         let mut nodes: Vec<_> = self.nodes.iter().map(|keywords| Shortcut::of(keywords)).collect();
-        for _ in 0..SETTLING_ROUNDS {
+        for _ in 0..ROUNDS {
             for (index, keywords) in self.nodes.iter().enumerate().rev() {
                 let passed = keywords.iter().map(|keyword| always_passed(keyword, &nodes));
                 nodes[index].settled = passed.fold(Types::ANY, Types::and);
+                let known = |node| nodes.get(node as usize).map_or(Needs::NONE, |known: &Shortcut| known.needs);
+                nodes[index].needs = Needs::of(keywords, self, known);
             }
         }
         Made { nodes, named_keys: self.named_keys().map(Box::from).collect() }

@@ -121,11 +121,12 @@ impl Types {
 
     /// The fewest names that cover the set.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
+        self.covering().map(|(name, _)| name)
+    }
+
+    fn covering(self) -> impl Iterator<Item = (&'static str, Self)> {
         let numbers = if self.overlaps(Self::FRACTION) { Self::INTEGER } else { Self::NUMBER };
-        Self::NAMED
-            .into_iter()
-            .filter(move |&(_, types)| self.overlaps(types) && types != numbers)
-            .map(|(name, _)| name)
+        Self::NAMED.iter().copied().filter(move |&(_, types)| self.overlaps(types) && types != numbers)
     }
 
     /// Appends what it displays as.
@@ -133,13 +134,16 @@ impl Types {
         if self == Self::NONE {
             text.push_str("no value");
         }
-        for (index, name) in self.names().enumerate() {
-            let article = match name {
-                "null" => "",
-                "object" | "array" | "integer" => "an ",
+        let mut separator = "";
+        for (name, types) in self.covering() {
+            let article = match types {
+                Self::NULL => "",
+                Self::OBJECT | Self::ARRAY | Self::INTEGER => "an ",
                 _ => "a ",
             };
-            text.extend([if index == 0 { "" } else { " or " }, article, name]);
+            text.push_str(std::mem::replace(&mut separator, " or "));
+            text.push_str(article);
+            text.push_str(name);
         }
     }
 }

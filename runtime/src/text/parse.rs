@@ -26,8 +26,8 @@ impl<'a> Document<'a> {
         if text.len() > limits.max_bytes() {
             return Err(Malformed { syntax: Syntax::TooLarge, offset: 0, path: Vec::new() });
         }
-        let mut cursor = Cursor::new(text);
-        let document = Self::parse_value(&mut cursor, limits.max_depth(), text.len())?;
+        let (mut cursor, mut document) = (Cursor::new(text), Self::with_room(text, text.len()));
+        document.read(&mut cursor, limits.max_depth())?;
         cursor.peek();
         if cursor.is_at_end() {
             Ok(document)
@@ -37,27 +37,37 @@ impl<'a> Document<'a> {
     }
 
     /// Parses the next value and moves past it.
+    #[inline]
     pub(crate) fn parse_value(
         cursor: &mut Cursor<'a>,
         max_depth: usize,
         likely_bytes: usize,
     ) -> Result<Self, Malformed> {
-        let document =
-            Self { text: cursor.text, tokens: Vec::with_capacity(likely_bytes / 6 + 8), unescaped: String::new() };
-        let mut parser = Parser { cursor: *cursor, document, open: Open::NOTHING, depth_left: max_depth };
+        let mut document = Self::with_room(cursor.text, likely_bytes);
+        document.read(cursor, max_depth)?;
+        Ok(document)
+    }
+
+    #[inline]
+    fn with_room(text: &'a str, bytes: usize) -> Self {
+        Self { text, tokens: Vec::with_capacity(bytes / 6 + 8), unescaped: String::new() }
+    }
+
+    fn read(&mut self, cursor: &mut Cursor<'a>, max_depth: usize) -> Result<(), Malformed> {
+        let mut parser = Parser { cursor: *cursor, document: self, open: Open::NOTHING, depth_left: max_depth };
         match parser.run() {
             Ok(()) => {
-                *cursor = parser.cursor;
-                Ok(parser.document)
+                cursor.at = parser.cursor.at;
+                Ok(())
             }
             Err(syntax) => Err(parser.malformed(syntax)),
         }
     }
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'd> {
     cursor: Cursor<'a>,
-    document: Document<'a>,
+    document: &'d mut Document<'a>,
     /// The innermost one.
     open: Open,
     depth_left: usize,
@@ -79,7 +89,7 @@ impl Open {
     const NOTHING: Self = Self { token: u32::MAX, length: 0, closer: 0 };
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(&mut self) -> Result<(), Syntax> {
         loop {
@@ -138,8 +148,11 @@ impl Parser<'_> {
         if let Some(content) = self.cursor.plain_bytes() {
             return Ok(Kind::PlainString { hash: hash(content) });
         }
-        let start = narrow(self.document.unescaped.len());
-        self.cursor.unescape_into(&mut self.document.unescaped)?;
+        // On a copy, so that the parser's own cursor can stay in registers.
+        let (mut cursor, start) = (self.cursor, narrow(self.document.unescaped.len()));
+        let outcome = cursor.unescape_into(&mut self.document.unescaped);
+        self.cursor.at = cursor.at;
+        outcome?;
         Ok(Kind::EscapedString { start, end: narrow(self.document.unescaped.len()) })
     }
 
@@ -181,7 +194,7 @@ impl Parser<'_> {
 
         if closer == b'}'
             && length > 1
-            && let Some(key) = repeated_key(Value { document: &self.document, index })
+            && let Some(key) = repeated_key(Value { document: self.document, index })
         {
             self.cursor.at = key.span().start;
             return Err(Syntax::DuplicateKey);

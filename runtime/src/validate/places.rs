@@ -32,9 +32,11 @@ impl<'s> Places<'s> {
 
     /// `nodes`, and all that they apply to the same value. Without the value, no branch is ruled out.
     pub(crate) fn applied_with(&mut self, mut pending: Vec<NodeId>, value: Option<Value<'_>>) -> Vec<NodeId> {
-        let (mut nodes, mut seen) = (Vec::new(), HashSet::new());
+        /// So many nodes are quicker to search than to hash, and most places have fewer.
+        const FEW: usize = 8;
+        let (mut nodes, mut later) = (Vec::new(), HashSet::new());
         while let Some(node) = pending.pop() {
-            if seen.insert(node) {
+            if !nodes.iter().take(FEW).any(|&first| first == node) && (nodes.len() < FEW || later.insert(node)) {
                 nodes.push(node);
                 self.table.keywords(node).iter().for_each(|keyword| self.follow(keyword, value, &mut pending));
             }

@@ -2,8 +2,8 @@
 
 use super::Validator;
 use super::fault::Fault;
-use crate::table::{Branch, Keyword, Literal, NodeId, Types, Union};
-use crate::text::Value;
+use crate::table::{Branch, Keyword, Literal, NodeId, Signs, Types, Union};
+use crate::text::{Value, View};
 
 /// The branches that a value's type and tag leave in the running.
 #[inline]
@@ -24,10 +24,11 @@ impl<'s> Validator<'s> {
         let Some(first) = candidates.next() else { return self.no_match(union, value) };
         // When one branch is left, its verdict and its issues are the union's.
         let Some(second) = candidates.next() else { return self.node(first, value) };
+        let signs = if let View::Object(members) = value.view() { Signs::of(members) } else { Signs::ALL };
         // A plain loop, since unoptimised adaptors would take stack at every level of a document.
         let mut fitting = 0;
         for node in [first, second].into_iter().chain(candidates) {
-            fitting += usize::from(self.accepts(node, value));
+            fitting += usize::from(signs.meet(self.shortcut(node).needs) && self.accepts(node, value));
             if fitting == enough {
                 break;
             }

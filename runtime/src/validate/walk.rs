@@ -59,6 +59,11 @@ impl<'s> Validator<'s> {
         }
     }
 
+    #[inline]
+    pub(super) fn shortcut(&self, node: NodeId) -> &'s Shortcut {
+        self.shortcuts.get(node as usize).unwrap_or(Shortcut::NONE)
+    }
+
     pub(crate) fn judges(&self, table: &Table<'_>) -> bool {
         std::ptr::eq(self.table, table)
     }
@@ -134,7 +139,7 @@ impl<'s> Validator<'s> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn node(&mut self, node: NodeId, value: Value<'_>) -> bool {
-        let shortcut = self.shortcuts.get(node as usize).unwrap_or(Shortcut::NONE);
+        let shortcut = self.shortcut(node);
         shortcut.settled.contains(Types::at_a_glance(value)) || self.keywords(node, shortcut, value)
     }
 
