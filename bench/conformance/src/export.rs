@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use driftlock::Provider;
 use driftlock_build::{Arena, Exported, Fixes, Purpose, Schema, SchemaOptions};
 
-use crate::cases::Case;
+use conformance::Case;
 
 /// What is exported.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -3,9 +3,9 @@
 /// The first and the last bytes of a name. With its length, they are all of a name of up to 16 bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn ends(name: &[u8]) -> [u64; 2] {
-    if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+    if let (Some(first), Some(last)) = (name.first_chunk::<8>(), name.last_chunk()) {
         [u64::from_le_bytes(*first), u64::from_le_bytes(*last)]
-    } else if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+    } else if let (Some(first), Some(last)) = (name.first_chunk::<4>(), name.last_chunk()) {
         [u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into()]
     } else if let (Some(&first), Some(&last)) = (name.first(), name.last()) {
         [u16::from_le_bytes([first, name[name.len() / 2]]).into(), last.into()]

@@ -46,7 +46,9 @@ impl Step<&str> {
 #[must_use]
 pub fn pointer(path: &[Step]) -> String {
     let mut pointer = String::new();
-    path.iter().for_each(|step| step.borrowed().push_to(&mut pointer));
+    for step in path {
+        step.borrowed().push_to(&mut pointer);
+    }
     pointer
 }
 
