@@ -5,11 +5,13 @@ use std::{env, fs, io};
 
 use driftlock::__private::Printable;
 
-use crate::emit::FOLDER_VARIABLE;
+use crate::emit::{FOLDER_VARIABLE, HEADER, Printer};
 use crate::{Arena, Project, Severity};
 
 /// The file in `OUT_DIR` that `driftlock::include_contracts!` includes.
 const OUTPUT_FILE: &str = "driftlock_contracts.rs";
+/// The folder beside it with the files that it includes in turn.
+const MODULES_FOLDER: &str = "driftlock";
 
 /// Checks a schemas folder and generates its Rust types. Call it from `build.rs`.
 ///
@@ -40,10 +42,37 @@ pub fn compile(folder: impl AsRef<Path>) {
     if let Some(name) = folder.as_ref().file_name() {
         println!("cargo::rustc-env={FOLDER_VARIABLE}={}", Printable(&name.to_string_lossy()));
     }
-    let path = Path::new(&out_dir).join(OUTPUT_FILE);
-    if let Err(error) = write_if_changed(&path, &project.generate()) {
-        tell_cargo("error", &format!("cannot write {}: {error}", path.display()));
+    if let Err(error) = write_code(&project, Path::new(&out_dir)) {
+        tell_cargo("error", &format!("cannot write to {}: {error}", out_dir.display()));
     }
+}
+
+/// Gives each contract a file of its own. rustc checks all code again whose line has moved, so in one file an edit
+/// of one schema would cost as much as an edit of all.
+fn write_code(project: &Project<'_>, out_dir: &Path) -> io::Result<()> {
+    fs::create_dir_all(out_dir.join(MODULES_FOLDER))?;
+    let mut includes = Vec::new();
+    project.each_module(&mut |name, code| {
+        // The ending keeps a name such as `aux` from being that of a device on Windows.
+        let file = format!("/{MODULES_FOLDER}/{name}_module.rs");
+        let include = format!("::core::include!(::core::concat!(::core::env!(\"OUT_DIR\"), {file:?}));\n");
+        includes.push(write_module(&out_dir.join(&file[1..]), code).map(|()| include));
+    });
+    let includes = includes.into_iter().collect::<io::Result<String>>()?;
+    let (path, text) = (out_dir.join(OUTPUT_FILE), format!("{HEADER}\n{includes}"));
+    if holds(&path, &text) { Ok(()) } else { fs::write(path, text) }
+}
+
+/// Lays a module out, unless its tokens are those that were laid out last time.
+fn write_module(path: &Path, code: Printer) -> io::Result<()> {
+    let (record, tokens) = (path.with_extension("tokens"), code.tokens());
+    if holds(&record, &tokens) && path.is_file() {
+        return Ok(());
+    }
+    // Emptied first, so that a run that is cut short leaves no record of other code than the file has.
+    fs::write(&record, "")?;
+    fs::write(path, HEADER.to_owned() + &code.text())?;
+    fs::write(record, tokens)
 }
 
 fn tell_cargo(level: &str, text: &str) {
@@ -53,6 +82,6 @@ fn tell_cargo(level: &str, text: &str) {
     }
 }
 
-fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) { Ok(()) } else { fs::write(path, text) }
+fn holds(path: &Path, text: &str) -> bool {
+    fs::read(path).is_ok_and(|old| old == text.as_bytes())
 }

@@ -175,8 +175,14 @@ impl<'a> Project<'a> {
     /// The Rust code of all the contracts. Equal schemas and settings give equal text.
     #[must_use]
     pub fn generate(&self) -> String {
+        let mut code = emit::HEADER.to_owned();
+        self.each_module(&mut |_, module| code += &module.text());
+        code
+    }
+
+    pub(crate) fn each_module(&self, take: &mut dyn FnMut(&str, emit::Printer)) {
         let options = emit::Options::new(&self.folder, &self.settings, &self.history, &self.exports);
-        emit::generate(&self.model, &self.toolbox, &options)
+        emit::generate(&self.model, &self.toolbox, &options, take);
     }
 }
 

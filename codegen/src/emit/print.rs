@@ -1,4 +1,4 @@
-//! Lays items out with `prettyplease`, with the blank lines that it leaves out.
+//! Gathers items and modules, and lays them out with `prettyplease`, with the blank lines that it leaves out.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -7,49 +7,87 @@ use crate::identifier::ident;
 
 const INDENT: &str = "    ";
 
-pub(super) struct Printer {
+/// Code that is not laid out yet. Laying it out takes longer than making it.
+#[derive(Default)]
+pub(crate) struct Printer(Vec<Part>);
+
+enum Part {
+    Items(TokenStream),
+    /// The declaration of a module, with empty braces, and its content.
+    Module(TokenStream, Printer),
+}
+
+struct Page {
     text: String,
     depth: usize,
 }
 
 impl Printer {
-    pub(super) fn new(header: &str) -> Self {
-        Self { text: format!("{header}\n"), depth: 0 }
-    }
-
-    pub(super) fn finish(self) -> String {
-        self.text
-    }
-
-    /// Prints a module. `head` is its attributes and visibility.
+    /// Adds a module. `head` is its attributes and visibility.
     pub(super) fn module(&mut self, head: &TokenStream, name: &str, content: impl FnOnce(&mut Self)) {
-        let name = ident(name);
-        self.items(quote!(#head mod #name {}));
-        self.text.truncate(self.text.len() - "}\n".len());
-        self.text.push('\n');
-        self.depth += 1;
-        content(self);
-        self.depth -= 1;
-        self.line("}");
+        let (name, mut inner) = (ident(name), Self::default());
+        content(&mut inner);
+        self.0.push(Part::Module(quote!(#head mod #name {}), inner));
     }
 
     pub(super) fn items(&mut self, tokens: TokenStream) {
-        // Text from a schema only ever enters tokens as a literal or a checked name.
-        let file: syn::File = syn::parse2(tokens).expect("the emitter builds valid items");
-        file.items.into_iter().for_each(|item| self.item(item));
+        self.0.push(Part::Items(tokens));
     }
 
-    pub(super) fn item(&mut self, item: syn::Item) {
-        let follows_a_use = self.text.lines().next_back().is_some_and(|line| line.contains("use "));
-        if !(self.text.ends_with("{\n") || (follows_a_use && matches!(item, syn::Item::Use(_)))) {
-            self.text.push('\n');
+    /// The bare tokens. Two printers with the same ones give the same [`text`](Self::text).
+    pub(crate) fn tokens(&self) -> String {
+        let part = |part: &Part| match part {
+            Part::Items(tokens) => tokens.to_string(),
+            Part::Module(head, content) => format!("{head}{{{}}}", content.tokens()),
+        };
+        self.0.iter().map(part).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The code as people read it, after a blank line.
+    pub(crate) fn text(self) -> String {
+        let mut page = Page { text: String::new(), depth: 0 };
+        page.parts(self);
+        page.text
+    }
+}
+
+impl Page {
+    fn parts(&mut self, printer: Printer) {
+        for part in printer.0 {
+            match part {
+                Part::Items(tokens) => self.items(tokens),
+                Part::Module(head, content) => {
+                    self.items(head);
+                    self.text.truncate(self.text.len() - "}\n".len());
+                    self.text.push('\n');
+                    self.depth += 1;
+                    self.parts(content);
+                    self.depth -= 1;
+                    self.line("}");
+                }
+            }
         }
-        let mut file: syn::File = syn::parse_quote!();
-        file.items.push(item);
-        prettyplease::unparse(&file).lines().for_each(|line| self.line(line));
+    }
+
+    fn items(&mut self, tokens: TokenStream) {
+        // Text from a schema only ever enters tokens as a literal or a checked name.
+        let mut file: syn::File = syn::parse2(tokens).expect("the emitter builds valid items");
+        for item in std::mem::take(&mut file.items) {
+            let follows_a_use = matches!(item, syn::Item::Use(_))
+                && self.text.lines().next_back().is_some_and(|line| line.contains("use "));
+            if !(self.text.ends_with("{\n") || follows_a_use) {
+                self.text.push('\n');
+            }
+            file.items = vec![item];
+            prettyplease::unparse(&file).lines().for_each(|line| self.line(line));
+        }
     }
 
     fn line(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n(INDENT, self.depth).chain([line, "\n"]));
+        for _ in 0..self.depth {
+            self.text.push_str(INDENT);
+        }
+        self.text.push_str(line);
+        self.text.push('\n');
     }
 }

@@ -35,9 +35,6 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
     }
 
     pub(super) fn print(&self, printer: &mut Printer, toolbox: &Toolbox) {
-        if toolbox.tools.is_empty() {
-            return;
-        }
         let head = quote! {
             /// The tool sets of the settings.
             #[allow(
