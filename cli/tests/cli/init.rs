@@ -150,20 +150,34 @@ fn options_name_a_checkout_or_a_repository() {
     assert!(Tree::new(&files).run_init("app", &["--path", "src"], 2).contains("not the root of a checkout"));
 }
 
-#[test]
-fn a_program_installed_from_git_names_its_own_commit() {
+/// What `init` writes for `driftlock-build` when cargo has installed the program from `source`, or else its error.
+fn dependency_when_installed_from(source: &str) -> String {
     let root = tempfile::TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let entry = format!("cargo-driftlock {} (git+https://example.com/d?branch=main#abc123)", env!("CARGO_PKG_VERSION"));
+    let entry = format!("cargo-driftlock {} ({source})", env!("CARGO_PKG_VERSION"));
     fs::write(root.path().join(".crates.toml"), format!("[v1]\n\"{entry}\" = [\"cargo-driftlock\"]\n")).unwrap();
     let installed = root.path().join("bin").join(Path::new(PROGRAM).file_name().unwrap());
     fs::create_dir(root.path().join("bin")).unwrap();
     fs::hard_link(PROGRAM, &installed).unwrap();
 
     let tree = Tree::new(&[("Cargo.toml", PACKAGE), ("src/main.rs", MAIN)]);
-    assert!(Command::new(installed).arg("init").current_dir(tree.path("")).output().unwrap().status.success());
-    assert!(
-        tree.read("Cargo.toml").contains("driftlock-build = { git = \"https://example.com/d\", rev = \"abc123\" }")
-    );
+    let output = Command::new(installed).arg("init").current_dir(tree.path("")).output().unwrap();
+    let written =
+        tree.read("Cargo.toml").lines().find_map(|line| Some(line.strip_prefix("driftlock-build = ")?.to_owned()));
+    assert_eq!(written.is_some(), output.status.success());
+    written.unwrap_or_else(|| String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn an_installed_program_names_its_own_source() {
+    for (source, expected) in [
+        ("git+https://example.com/d?branch=main#abc123", r#"{ git = "https://example.com/d", rev = "abc123" }"#),
+        ("git+https://me:token@example.com/@d#abc123", r#"{ git = "https://example.com/@d", rev = "abc123" }"#),
+        ("git+ssh://git@example.com/d#abc123", r#"{ git = "ssh://git@example.com/d", rev = "abc123" }"#),
+        ("registry+https://github.com/rust-lang/crates.io-index", concat!('"', env!("CARGO_PKG_VERSION"), '"')),
+    ] {
+        assert_eq!(dependency_when_installed_from(source), expected);
+    }
+    assert!(dependency_when_installed_from("sparse+https://example.com/index/").contains("--registry NAME"));
 }
 
 #[test]

@@ -6,6 +6,9 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
+/// What cargo calls crates.io, whichever protocol or mirror it uses.
+const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
+
 /// One of the two crates that users depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Package {
@@ -62,14 +65,34 @@ impl Origin {
 
     /// Where this program came from, so that it and the build step agree.
     pub(super) fn of_this_program() -> anyhow::Result<Self> {
+        let source = installed_from().unwrap_or_default();
+        if let Some(origin) = source.strip_prefix("git+").and_then(Self::commit) {
+            return Ok(origin);
+        }
+        // A bare version would take whatever has these names on crates.io.
+        ensure!(
+            source == CRATES_IO || !(source.starts_with("registry+") || source.starts_with("sparse+")),
+            "this program came from another registry than crates.io: run `cargo add driftlock --registry NAME` first"
+        );
         // Packaging for a registry writes out what a manifest inherits.
-        if !include_str!("../../../Cargo.toml").contains("version.workspace") {
+        if source == CRATES_IO || !include_str!("../../../Cargo.toml").contains("version.workspace") {
             return Ok(Self::Remote(vec![("version", env!("CARGO_PKG_VERSION").to_owned())]));
         }
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().filter(|root| is_checkout(root));
-        installed_from_git().or_else(|| Some(Self::Checkout(checkout?.to_owned()))).context(
-            "the checkout that this program was built from is gone: say where driftlock is, with --path or --git",
-        )
+        // A checkout with this mark is cargo's own, which it deletes when it likes.
+        let is_lasting = |root: &&Path| is_checkout(root) && !root.join(".cargo-ok").exists();
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().filter(is_lasting);
+        let checkout = checkout
+            .context("cannot tell where this program came from: say where driftlock is, with --path or --git")?;
+        Ok(Self::Checkout(checkout.to_owned()))
+    }
+
+    /// From `URL?QUERY#COMMIT`. A token in the URL stays out of a manifest that others will read.
+    fn commit(source: &str) -> Option<Self> {
+        let (url, commit) = source.rsplit_once('#')?;
+        let (scheme, rest) = url.split('?').next()?.split_once("://")?;
+        let login = rest.split('/').next()?.rfind('@').filter(|_| scheme.starts_with("http"));
+        let url = format!("{scheme}://{}", &rest[login.map_or(0, |at| at + 1)..]);
+        Some(Self::git(url, Some(commit.to_owned())))
     }
 
     pub(super) fn dependency(&self, package: Package) -> Value {
@@ -92,12 +115,11 @@ fn is_checkout(root: &Path) -> bool {
     PACKAGES.iter().all(|package| root.join(package.folder).join("Cargo.toml").is_file())
 }
 
-/// `cargo install` lists what it installs beside `bin/`, as `name version (git+URL?QUERY#COMMIT)`.
-fn installed_from_git() -> Option<Origin> {
+/// `cargo install` lists what it installs beside `bin/`, as `name version (source)`.
+fn installed_from() -> Option<String> {
     let list = fs::read_to_string(env::current_exe().ok()?.parent()?.with_file_name(".crates.toml")).ok()?;
     let list: DocumentMut = list.parse().ok()?;
-    let prefix = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"), " (git+");
+    let prefix = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"), " (");
     let source = list.get("v1")?.as_table()?.iter().find_map(|(entry, _)| entry.strip_prefix(prefix))?;
-    let (url, commit) = source.strip_suffix(')')?.rsplit_once('#')?;
-    Some(Origin::git(url.split('?').next()?.to_owned(), Some(commit.to_owned())))
+    source.strip_suffix(')').map(str::to_owned)
 }
