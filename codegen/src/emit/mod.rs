@@ -90,7 +90,12 @@ struct Emitter<'e, 'a> {
 }
 
 /// Hands the name and the code of each outermost module to `take`.
-pub(crate) fn generate(model: &Model<'_>, toolbox: &Toolbox, options: &Options<'_>, take: &mut dyn FnMut(&str, Printer)) {
+pub(crate) fn generate(
+    model: &Model<'_>,
+    toolbox: &Toolbox,
+    options: &Options<'_>,
+    take: &mut dyn FnMut(&str, Printer),
+) {
     let large = size::large_types(model);
     let declarations = Declarations::new(model, &large, &options.runtime);
     let derives = Derives::new(model, &large, options.settings);
