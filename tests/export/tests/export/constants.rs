@@ -110,3 +110,12 @@ fn a_misspelt_provider_is_an_error_at_its_line() {
     let text = errors[0].to_string();
     assert!(text.contains("driftlock.toml:3:") && text.contains("did you mean `anthropic`?"), "{text}");
 }
+
+#[test]
+fn the_files_of_the_build_script_hold_the_code_that_is_checked_in() {
+    let arena = Arena::default();
+    let whole = Project::check(&arena, concat!(env!("CARGO_MANIFEST_DIR"), "/schemas")).value.unwrap().generate();
+    let body = |text: &str| text.split_once("\n\n").unwrap().1.to_owned();
+    let file = |name| body(&fs::read_to_string(format!("{}/driftlock/{name}_module.rs", env!("OUT_DIR"))).unwrap());
+    assert_eq!(["event", "labels", "note"].map(file).join("\n"), body(&whole));
+}
