@@ -2,6 +2,7 @@
 //!
 //! Where a provider's documentation is silent or unclear, these take the side that cannot cause an error.
 
+use driftlock::__private::Literal;
 use driftlock::Provider;
 
 use super::Counts;
@@ -117,7 +118,9 @@ pub(super) enum Nullable {
 pub(super) enum Enums {
     /// One list for each type, beside its `type`.
     Typed,
-    /// The same, but not for booleans.
+    /// The same, but no value, and no key either, may have a character that JSON escapes.
+    Unescaped,
+    /// One list for each type but booleans.
     StringsAndNumbers,
     /// One list may mix types, and so costs no union. The letter case of a value may come back changed.
     MixedAndCaseless,
@@ -173,7 +176,7 @@ static OPENAI: Dialect = Dialect {
     reserved_keys: &[],
     anything: Anything::Refused,
     nullable: Nullable::TypeList,
-    enums: Enums::Typed,
+    enums: Enums::Unescaped,
     references: References::Shared,
     recursion: Recursion::Any,
     limits: Counts { properties: 5_000, depth: 10, enum_values: 1_000, characters: 120_000, ..NO_LIMITS },
@@ -258,11 +261,12 @@ static VLLM: Dialect = Dialect {
     bounds: Bounds::Small,
     reserved_keys: &[],
     anything: Anything::EmptySchema,
+    enums: Enums::Unescaped,
     references: References::Shared,
     ..LLAMA_CPP
 };
 
-static OLLAMA: Dialect = Dialect { name: "Ollama", ..LLAMA_CPP };
+static OLLAMA: Dialect = Dialect { name: "Ollama", enums: Enums::Unescaped, ..LLAMA_CPP };
 
 /// Ollama reads a tool into a struct that has no field for any other keyword.
 static OLLAMA_TOOLS: Dialect =
@@ -373,6 +377,7 @@ impl Api {
                 }),
                 ..Self::of(Provider::Ollama)
             },
+            // MCP, which has to be the last arm since `Provider` is open to more.
             _ => Self {
                 output: None,
                 tool: ToolApi {
@@ -389,6 +394,18 @@ impl Api {
 impl Dialect {
     pub(super) fn has(&self, keyword: &str) -> bool {
         self.keywords.contains(&keyword)
+    }
+
+    pub(super) fn can_list(&self, value: &Literal<'_>) -> bool {
+        match (self.enums, value) {
+            (Enums::StringsAndNumbers, Literal::Bool(_)) => false,
+            (Enums::Unescaped, Literal::String(text)) => !text.contains(|letter| matches!(letter, '"' | '\\' | ..' ')),
+            _ => true,
+        }
+    }
+
+    pub(super) fn can_name(&self, key: &str) -> bool {
+        !self.reserved_keys.contains(&key) && self.can_list(&Literal::String(key))
     }
 }
 

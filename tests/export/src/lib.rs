@@ -78,6 +78,7 @@ fn openai(schema: &Schema) -> Verdict {
     formats(schema, HOSTED_FORMATS)?;
     demand!(["type", "anyOf", "$ref"].iter().any(|&key| schema.contains_key(key)), "no type in {schema:?}");
     demand!(optional_keys(schema).is_empty(), "an optional property");
+    demand!(!values(schema).filter_map(Value::as_str).any(|text| text.contains(['"', '\n'])), "a quote in a value");
     hosted(schema)
 }
 

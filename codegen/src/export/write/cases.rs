@@ -65,7 +65,7 @@ impl<'a> Writer<'_, 'a> {
             Content::Branch(slot) => return self.schema(*slot),
             Content::Anything => return Ok(self.anything(place)),
             Content::Scalar => {}
-            Content::Values(_) if case.types == Types::BOOLEAN && self.dialect.enums == Enums::StringsAndNumbers => {}
+            Content::Values(values) if !values.iter().all(|value| self.dialect.can_list(value)) => {}
             Content::Values(values) => return Ok(vec![members[0], self.enumeration(values, place)?]),
             Content::Items { prefix, rest } => {
                 self.inside(place, |this| this.items(prefix, *rest, place, &mut members))?;
@@ -210,11 +210,8 @@ impl<'a> Writer<'_, 'a> {
             let other = if is_map { "or make it a list of objects, each with a key and a value" } else { USE_FIX };
             return Err(error.help(other).into());
         }
-        if let Some(Property { key, value, .. }) =
-            properties.iter().find(|one| self.dialect.reserved_keys.contains(&one.key))
-        {
-            let error =
-                value.place.error("provider_key", format!("{name} mistakes the property `{key}` for a keyword"));
+        if let Some(Property { key, value, .. }) = properties.iter().find(|one| !self.dialect.can_name(one.key)) {
+            let error = value.place.error("provider_key", format!("{name} cannot take a property named `{key}`"));
             return Err(error.help("give it another name").into());
         }
         match properties.iter().find(|property| !property.is_required) {

@@ -67,6 +67,13 @@ fn listed_values() {
 }
 
 #[test]
+fn a_list_with_a_quote_moves_where_it_would_be_an_error() {
+    let written = r#"{"type": "string", "enum": ["5\"", "5cm"]}"#;
+    let moved = r#"{"type": "string", "description": "(enum: [\"5\\\"\",\"5cm\"])"}"#;
+    assert_sent(written, &[(OpenAi, moved), (Ollama, moved), (LlamaCpp, written)]);
+}
+
+#[test]
 fn lists() {
     let pair =
         r#"{"type": "array", "prefixItems": [{"type": "string"}, {"type": "null"}], "items": false, "minItems": 2}"#;
