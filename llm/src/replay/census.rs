@@ -26,11 +26,13 @@ struct Site<'a> {
     labels: Vec<Literal<'a>>,
     /// The first of its counters: values, nulls, then one for each label.
     counter: usize,
-    members: Vec<(&'a str, usize)>,
+    /// Its declared keys, and the site of each.
+    keys: Vec<&'a str>,
+    members: Vec<usize>,
     /// The site of its items, and of its members with keys that the schema does not name.
     others: Option<usize>,
-    /// Whether there is anything to count at it or inside it.
-    is_wanted: bool,
+    /// Whether there is anything to count inside it.
+    holds_counted: bool,
 }
 
 impl<'a> Census<'a> {
@@ -55,7 +57,10 @@ impl<'a> Census<'a> {
                 places.push(inner);
                 pending.push_back(next);
                 match key {
-                    Some(key) => sites[index].members.push((key, next)),
+                    Some(key) => {
+                        sites[index].keys.push(key);
+                        sites[index].members.push(next);
+                    }
                     None => sites[index].others = Some(next),
                 }
             }
@@ -63,11 +68,10 @@ impl<'a> Census<'a> {
         let mut counters = 0;
         for index in (0..sites.len()).rev() {
             let site = &mut sites[index];
-            site.is_wanted |= site.is_counted();
             site.counter = counters;
             counters += 2 + site.labels.len();
-            if let (true, Some(parent)) = (site.is_wanted, site.parent) {
-                sites[parent].is_wanted = true;
+            if let (true, Some(parent)) = (site.holds_counted || site.is_counted(), site.parent) {
+                sites[parent].holds_counted = true;
             }
         }
         Self { sites, counters }
@@ -82,30 +86,30 @@ impl<'a> Census<'a> {
         self.count_at(0, document, counts);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count_at(&self, site: usize, value: Value<'_>, counts: &mut [u64]) {
-        if self.sites[site].is_wanted {
-            self.count_wanted(&self.sites[site], value, counts);
+        let site = &self.sites[site];
+        // Whether a value is null is hard to predict, so it is counted without a branch.
+        counts[site.counter] += 1;
+        counts[site.counter + 1] += u64::from(value.is_null());
+        if site.holds_counted || !site.labels.is_empty() {
+            self.count_inside(site, value, counts);
         }
     }
 
-    fn count_wanted(&self, site: &Site<'_>, value: Value<'_>, counts: &mut [u64]) {
-        counts[site.counter] += 1;
+    fn count_inside(&self, site: &Site<'_>, value: Value<'_>, counts: &mut [u64]) {
         match value.view() {
-            View::Null => counts[site.counter + 1] += 1,
             View::Array(items) => {
-                if let Some(inner) = site.others.filter(|&inner| self.sites[inner].is_wanted) {
+                if let Some(inner) = site.others.filter(|_| site.holds_counted) {
                     items.for_each(|item| self.count_at(inner, item, counts));
                 }
             }
             View::Object(members) => {
-                let mut expected = 0;
-                for (key, member) in members {
-                    // Keys mostly come in schema order, so the search starts after the last hit.
-                    let declared =
-                        (expected..site.members.len()).chain(0..expected).find(|&at| site.members[at].0 == key);
-                    expected = declared.map_or(expected, |at| at + 1);
-                    if let Some(inner) = declared.map(|at| site.members[at].1).or(site.others) {
+                let mut likely = 0;
+                for member in members.values() {
+                    let declared = member.key_among(&site.keys, likely);
+                    likely = declared.map_or(likely, |at| at + 1);
+                    if let Some(inner) = declared.map(|at| site.members[at]).or(site.others) {
                         self.count_at(inner, member, counts);
                     }
                 }

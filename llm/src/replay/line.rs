@@ -144,7 +144,7 @@ pub(super) enum Outcome<'a> {
 }
 
 /// The values under some keys of an object, found in one pass.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn pick<'a, const N: usize>(object: Value<'a>, keys: [&str; N]) -> [Option<Value<'a>>; N] {
     let mut found = [None; N];
     if let View::Object(members) = object.view() {
@@ -228,7 +228,7 @@ impl<'a> Trace<'a> {
 
     fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
         let [code, reply, input, output] = pick(attempt, ["code", "reply", INPUT_TOKENS, OUTPUT_TOKENS]);
-        let reply = reply.filter(|reply| !matches!(reply.view(), View::Null));
+        let reply = reply.filter(|reply| !reply.is_null());
         let reply = reply.map(|reply| text(Some(reply), "reply")).transpose()?;
         let case = |answer, recorded| Outcome::Answered(Case { answer, expected: None, recorded: Some(recorded) });
         let judged = |recorded| {

@@ -182,6 +182,26 @@ impl<'a> Value<'a> {
         members.values().find(|value| is_same_name(value.key().name().0, key.as_bytes()))
     }
 
+    /// The place among `keys` of the key of this value, which must be that of an object's member.
+    ///
+    /// Keys mostly come in one order, so the search starts at `likely`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn key_among(self, keys: &[&str], likely: usize) -> Option<usize> {
+        let own = self.key().name().0;
+        match keys.get(likely) {
+            Some(key) if is_same_name(key.as_bytes(), own) => Some(likely),
+            _ => keys.iter().position(|key| key.as_bytes() == own),
+        }
+    }
+
+    /// Whether it is `null`.
+    #[inline]
+    #[must_use]
+    pub fn is_null(self) -> bool {
+        matches!(self.kind(), Kind::Null)
+    }
+
     /// The key of this value, which must be that of an object's member.
     #[inline]
     #[must_use]
@@ -244,7 +264,7 @@ pub struct Members<'a>(Items<'a>);
 impl<'a> Members<'a> {
     /// The values alone. Each knows its [`key`](Value::key).
     #[inline]
-    pub(crate) fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
         let Items { next: mut key, remaining } = self.0;
         (0..remaining / 2).map(move |_| {
             let value = Value { index: key.index + 1, ..key };
@@ -264,7 +284,7 @@ impl<'a> Members<'a> {
 impl<'a> Iterator for Members<'a> {
     type Item = (&'a str, Value<'a>);
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.0.next()?.as_str()?, self.0.next()?))
     }

@@ -4,6 +4,9 @@ use super::document::{Kind, Token, narrow};
 use super::{Cursor, Document, Step, Syntax, Value, View, hash_name};
 use crate::Limits;
 
+/// Room for this much spares most documents' strings the growth by doubling.
+const FIRST_UNESCAPED_BYTES: usize = 1000;
+
 /// Where and why a text is not a document.
 #[derive(Clone, Debug)]
 pub struct Malformed {
@@ -150,6 +153,9 @@ impl Parser<'_, '_> {
         }
         // On a copy, so that the parser's own cursor can stay in registers.
         let (mut cursor, start) = (self.cursor, narrow(self.document.unescaped.len()));
+        if start == 0 {
+            self.document.unescaped.reserve(cursor.rest().len().min(FIRST_UNESCAPED_BYTES));
+        }
         let outcome = cursor.unescape_into(&mut self.document.unescaped);
         self.cursor.at = cursor.at;
         outcome?;

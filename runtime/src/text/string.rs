@@ -49,11 +49,22 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(super) fn unescape_into(&mut self, content: &mut String) -> Result<(), Syntax> {
         self.at += 1;
+        let mut start = self.at;
         loop {
             let end = plain_run_end(self.bytes(), self.at);
-            content.push_str(&self.text[self.at..end]);
+            // Copying a whole block takes no call, unlike copying a length that is not known.
+            let length = content.len() + end - start;
+            match self.text.get(start..start + BLOCK) {
+                Some(block) if end - start <= BLOCK && content.capacity() - content.len() >= BLOCK => {
+                    content.push_str(block);
+                    content.truncate(length);
+                }
+                _ => content.push_str(&self.text[start..end]),
+            }
             self.at = end;
             match *self.rest() {
+                // JSON inside a string is full of these. The quote is the start of the next run.
+                [b'\\', b'"', ..] => (start, self.at) = (end + 1, end + 2),
                 [b'"', ..] => {
                     self.at += 1;
                     return Ok(());
@@ -62,6 +73,7 @@ impl<'a> Cursor<'a> {
                     while self.rest().starts_with(b"\\") {
                         content.push(self.escape()?);
                     }
+                    start = self.at;
                 }
                 [] => return Err(Syntax::CutOff),
                 _ => return Err(Syntax::ControlCharacter),
