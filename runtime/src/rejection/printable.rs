@@ -1,6 +1,6 @@
 //! Text that is safe on a terminal or in a line of a log.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 /// Displays text with its control and direction-changing characters escaped.
 pub struct Printable<'a>(pub &'a str);
@@ -16,8 +16,11 @@ impl Printable<'_> {
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| {
-            if Self::escapes(character) { write!(f, "{}", character.escape_default()) } else { f.write_char(character) }
-        })
+        let mut rest = self.0;
+        while let Some((at, active)) = rest.char_indices().find(|&(_, character)| Self::escapes(character)) {
+            write!(f, "{}{}", &rest[..at], active.escape_default())?;
+            rest = &rest[at + active.len_utf8()..];
+        }
+        f.write_str(rest)
     }
 }
