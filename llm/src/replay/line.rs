@@ -159,7 +159,7 @@ fn pick<'a, const N: usize>(object: Value<'a>, keys: [&str; N]) -> [Option<Value
 
 /// A whole number, also as `310.0`, which is how a data frame writes it back. Null is as good as absent.
 fn count(value: Option<Value<'_>>, key: &'static str) -> Result<Option<u64>, Damage> {
-    let spelt = |literal| Some(Decimal::new(literal)).filter(|number| number.is_integer())?.floor().try_into().ok();
+    let spelt = |literal| Some(Decimal::new(literal)).filter(Decimal::is_integer)?.floor().try_into().ok();
     match value.map(Value::view) {
         None | Some(View::Null) => Ok(None),
         Some(View::Number(literal)) => {
