@@ -37,6 +37,7 @@ mod rules;
 mod samples;
 mod schema;
 mod shape;
+mod specimens;
 mod strict;
 mod tools;
 
@@ -55,3 +56,4 @@ pub use load::{Bump, Formats, Source, Version};
 pub use lock::{LOCK_FILE, locked_files};
 pub use project::{Arena, Checked, Project};
 pub use schema::{Schema, SchemaOptions};
+pub use specimens::{Flaw, Specimen, specimens, specimens_of};

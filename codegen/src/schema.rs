@@ -11,6 +11,7 @@ use crate::export::{Exported, Purpose, export};
 use crate::graph::Graph;
 use crate::load::{Formats, Rules, SETTINGS_FILE, Settings, Source, Version};
 use crate::project::{Arena, Checked, graph_builder};
+use crate::specimens::{Specimen, specimens_of};
 
 /// A schema file, taken as written, that documents can be checked against.
 ///
@@ -118,6 +119,12 @@ impl<'a> Schema<'a> {
     #[doc(hidden)]
     pub fn with_node<R>(&self, read: impl FnOnce(Node<'_>) -> R) -> R {
         read(self.table().node(self.root))
+    }
+
+    /// Valid and malformed documents, as [`specimens`](crate::specimens) makes them for a contract.
+    #[must_use]
+    pub fn specimens(&self) -> Vec<Specimen> {
+        specimens_of(self.table().node(self.root), &[])
     }
 
     fn table(&self) -> Table<'_> {

@@ -153,7 +153,7 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
     }
 
     fn set_impls(&self, name: &str, members: &[Member<'_>]) -> TokenStream {
-        let tools = &self.tools;
+        let (tools, runtime) = (&self.tools, self.runtime);
         let names = members.iter().map(|member| &member.tool.arguments.contract.name);
         let steps = members.iter().map(|member| ident(risk_name(member.tool.risk)));
         let variants: Vec<_> = members.iter().map(|member| &member.variant).collect();
@@ -165,6 +165,8 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                 type Call<'a> = Call<'a>;
                 const NAME: &'static str = #name;
                 const TOOLS: &'static [#tools::ToolInfo] = &[#(<#paths as #tools::Tool>::INFO),*];
+                const SCHEMAS: &'static [#runtime::__private::Node<'static>] =
+                    &[#(<#paths as #runtime::__private::Wire>::NODE),*];
 
                 #[inline]
                 fn index_of(name: &str) -> Option<usize> {

@@ -56,6 +56,15 @@ pub(crate) struct Notes<'a> {
 }
 
 impl<'a> Graph<'a> {
+    /// A graph of nodes that no file spells out, which are all reported at `schema`.
+    pub(crate) fn of_nodes(arena: &'a Bump, nodes: &[&[Keyword<'a>]], schema: &'a Element<'a>) -> Self {
+        let mut graph = Self { arena, nodes: Vec::new(), notes: Vec::new() };
+        for keywords in nodes {
+            graph.push(schema, keywords, Types::ANY);
+        }
+        graph
+    }
+
     pub(crate) fn keywords(&self, node: NodeId) -> &'a [Keyword<'a>] {
         self.nodes[node as usize]
     }

@@ -4,6 +4,7 @@ mod growth;
 mod layout;
 mod mistakes;
 mod references;
+mod tools;
 
 use std::fs;
 

@@ -1,6 +1,7 @@
 //! A call on its way through the gates, with its progress in its type.
 
 use std::fmt;
+use std::pin::Pin;
 
 use super::failure::guarded;
 use super::once::Effect;
@@ -34,7 +35,8 @@ pub struct Confirmed<'a, H>(&'a H, &'a Confirmation, Effect);
     message = "this call of `{T}` has skipped a gate, so it cannot run",
     label = "it is only `{Self}`",
     note = "every call has to pass `.scope(&handler)`",
-    note = "a call of an irreversible tool then has to pass `.confirm(&confirmation)`; `.ask()` requests one"
+    note = "a tool that writes needs a handler that implements `Idempotent`",
+    note = "a call of an irreversible tool also has to pass `.confirm(&confirmation)`; `.ask()` requests one"
 )]
 pub trait Passed<T, R>: Sized {
     #[doc(hidden)]
@@ -48,11 +50,13 @@ impl<'a, T: Tool, Stage> Call<'a, T, Stage> {
     }
 
     /// Runs the handler, through the ledger if the tool writes.
-    pub fn run(self) -> impl Future<Output = Outcome> + Send
+    #[must_use = "futures do nothing unless they are awaited"]
+    pub fn run(self) -> Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>
     where
-        Stage: Passed<T, T::Risk>,
+        Stage: Passed<T, T::Risk> + 'a,
     {
-        Stage::run(self)
+        // With an opaque future, rustc would report a skipped gate three times.
+        Box::pin(Stage::run(self))
     }
 
     fn address(&self) -> Address<'a> {

@@ -17,6 +17,8 @@ mod marking;
 mod offer;
 mod once;
 mod outcome;
+#[cfg(feature = "testing")]
+mod probe;
 mod report;
 mod results;
 mod security;
@@ -25,10 +27,14 @@ mod tool;
 
 pub use call::{Call, Confirmed, Passed, Scoped, Shaped};
 pub use confirmation::{Confirmation, Pending, StoredError};
+#[cfg(feature = "testing")]
+pub use driftlock_build::{Flaw, Specimen, specimens};
 pub use failure::Failure;
 pub use handle::{Attempt, Cleared, Decision, Finding, Handle, Idempotent, Key, Principal, Session};
 pub use offer::Offer;
 pub use outcome::Outcome;
+#[cfg(feature = "testing")]
+pub use probe::{Probe, Trial, Trials};
 pub use report::{ArgumentIssue, Course, Gate, Report, Status};
 pub use set::{Dispatch, Includes, ToolSet};
 pub use tool::{Risk, Tool, ToolInfo, risk};

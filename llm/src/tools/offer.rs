@@ -173,8 +173,8 @@ impl<S: ToolSet> Offer<S> {
         session: Option<&dyn Session>,
     ) -> Result<S::Call<'a>, Outcome> {
         let shaped = S::index_of(&call.name).filter(|&index| self.has(index)).and_then(|index| {
-            // A stored call has its arguments as the contract writes them.
-            let is_wrapped = self.definitions.get(index)?.is_wrapped && !matches!(purpose, Purpose::Resume(_));
+            // Only a model wraps its arguments.
+            let is_wrapped = self.definitions.get(index)?.is_wrapped && matches!(purpose, Purpose::Run);
             S::shape(index, Proposal { call, is_wrapped })
         });
         shaped.unwrap_or_else(|| Err(self.not_offered(call, session)))
@@ -198,7 +198,7 @@ impl<S: ToolSet> Offer<S> {
     }
 
     /// Those entries of a list with one for each tool whose tool is on offer.
-    pub(super) fn offered_of<E>(self, entries: &'static [E]) -> impl Iterator<Item = &'static E> {
+    fn offered_of<E>(self, entries: &'static [E]) -> impl Iterator<Item = &'static E> {
         entries.iter().enumerate().filter(move |&(index, _)| self.has(index)).map(|(_, entry)| entry)
     }
 }

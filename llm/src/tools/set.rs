@@ -1,10 +1,12 @@
 //! What the build step implements for a tool set.
 
-use driftlock::__private::from_wrapped_json;
+use driftlock::__private::{Node, from_wrapped_json};
 
 use super::outcome::{Address, Body};
 use super::risk::{Irreversible, Read, Write};
-use super::{Call, Confirmation, Gate, Handle, Idempotent, Outcome, Session, Status, Tool, ToolInfo};
+use super::{
+    Call, Confirmation, Course, Gate, Handle, Idempotent, Outcome, Risk, Scoped, Session, Status, Tool, ToolInfo,
+};
 use crate::ToolCall;
 
 /// The tools that the settings list under one name. The build step implements it.
@@ -16,6 +18,8 @@ pub trait ToolSet: 'static {
     const NAME: &'static str;
     /// Its tools, in the order of the settings.
     const TOOLS: &'static [ToolInfo];
+    #[doc(hidden)]
+    const SCHEMAS: &'static [Node<'static>];
 
     #[doc(hidden)]
     fn index_of(name: &str) -> Option<usize>;
@@ -98,16 +102,34 @@ pub struct Errand<'a, H> {
 pub(super) enum Purpose<'a> {
     Run,
     Resume(&'a Confirmation),
+    /// To see how far it would get.
+    #[cfg_attr(not(feature = "testing"), expect(dead_code, reason = "only the test helper asks"))]
+    Probe,
 }
 
 #[expect(clippy::missing_errors_doc, reason = "only generated code calls these")]
 impl<'a, H: Session> Errand<'a, H> {
+    /// A probe ends here, with what the next step would be.
+    async fn scope<T: Tool>(&self, call: Call<'a, T>) -> Result<Call<'a, T, Scoped<'a, H>>, Outcome>
+    where
+        H: Handle<T>,
+    {
+        let (call, to) = (call.scope(self.handler).await?, Address { id: None, tool: T::INFO });
+        match (self.purpose, T::INFO.risk) {
+            (Purpose::Probe, Risk::Irreversible) => {
+                Err(to.stopped(Gate::Confirmation, Status::NeedsConfirmation, Body::Nothing))
+            }
+            (Purpose::Probe, _) => Err(to.ended(Course::Ran, Status::Ok, Body::Nothing)),
+            _ => Ok(call),
+        }
+    }
+
     /// For a tool that reads.
     pub async fn read<T: Tool<Risk = Read>>(self, call: Call<'a, T>) -> Result<Outcome, Outcome>
     where
         H: Handle<T>,
     {
-        Ok(call.scope(self.handler).await?.run().await)
+        Ok(self.scope(call).await?.run().await)
     }
 
     /// For a tool that writes.
@@ -115,7 +137,7 @@ impl<'a, H: Session> Errand<'a, H> {
     where
         H: Idempotent<T>,
     {
-        Ok(call.scope(self.handler).await?.run().await)
+        Ok(self.scope(call).await?.run().await)
     }
 
     /// For an irreversible tool.
@@ -123,9 +145,9 @@ impl<'a, H: Session> Errand<'a, H> {
     where
         H: Idempotent<T>,
     {
-        let call = call.scope(self.handler).await?;
+        let call = self.scope(call).await?;
         Ok(match self.purpose {
-            Purpose::Run => call.ask().await,
+            Purpose::Run | Purpose::Probe => call.ask().await,
             Purpose::Resume(confirmation) => call.confirm(confirmation).await?.run().await,
         })
     }

@@ -9,6 +9,10 @@ use driftlock::{Contract, Json, Rejection};
 /// A contract that the settings name as a tool. Its documents are the tool's arguments.
 ///
 /// The build step implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool, or not the version of it that is in use",
+    note = "a tool is named under `[tools]` in driftlock.toml; without a `version` there, it is the newest released one"
+)]
 pub trait Tool: Contract + Send + Sync + 'static {
     /// The type in [`risk`] that stands for its [`Risk`].
     type Risk: risk::Level;

@@ -75,4 +75,10 @@ impl<'a> Node<'a> {
     pub fn table(self) -> &'a Table<'a> {
         self.table
     }
+
+    /// Its index in that table.
+    #[must_use]
+    pub fn id(self) -> NodeId {
+        self.id
+    }
 }

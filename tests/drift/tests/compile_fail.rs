@@ -11,9 +11,17 @@ mod ui {
     automod::dir!("tests/ui");
 }
 
+/// Each file here skips one gate of a tool call, in the same way.
+#[expect(dead_code, unused_imports, reason = "the cases are never called")]
+mod gates {
+    automod::dir!("tests/gates");
+}
+
 #[test]
-fn drift_stops_cargo_check() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+fn drift_and_skipped_gates_stop_cargo_check() {
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    cases.compile_fail("tests/gates/*.rs");
 }
 
 #[test]

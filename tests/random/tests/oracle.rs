@@ -102,3 +102,24 @@ fn damaged_text_is_accepted_only_if_it_is_json_and_valid() {
         }
     }
 }
+
+#[test]
+fn specimens_are_what_they_are_said_to_be_and_are_found_wherever_chance_finds_any() {
+    let mut rng = Rng::with_seed(13);
+    for subject in SUBJECTS {
+        let oracle = jsonschema::validator_for(&serde_json::from_str(subject.schema).unwrap()).unwrap();
+        let specimens = (subject.specimens)().unwrap();
+        for specimen in &specimens {
+            let is_valid = oracle.is_valid(&serde_json::from_str(&specimen.json).unwrap());
+            assert_eq!(is_valid, specimen.flaw.is_none(), "{specimen:?} against {}", subject.schema);
+        }
+        // A malformed specimen is a valid one with a flaw, so a schema that takes nothing has neither.
+        let verdicts: Vec<_> = (0..DOCUMENTS).map(|_| oracle.is_valid(&value(&mut rng, 2))).collect();
+        for verdict in
+            [true, false].into_iter().filter(|verdict| verdicts.contains(&true) && verdicts.contains(verdict))
+        {
+            let is_made = specimens.iter().any(|specimen| specimen.flaw.is_none() == verdict);
+            assert!(is_made, "no specimen is {verdict} for {}", subject.schema);
+        }
+    }
+}

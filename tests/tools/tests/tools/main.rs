@@ -7,8 +7,10 @@ mod events;
 mod gates;
 mod ledger;
 mod opening;
+mod probe;
 mod processes;
 mod providers;
+mod specimens;
 
 use driftlock_llm::ToolCall;
 use driftlock_llm::tools::Outcome;

@@ -1,0 +1,56 @@
+//! A handler that does as little as it can, so that what is timed is driftlock's.
+
+use driftlock_llm::ledger::Ledger;
+use driftlock_llm::tools::{
+    Attempt, Cleared, Decision, Failure, Finding, Handle, Idempotent, Key, Principal, Session, Tool,
+};
+
+use crate::contracts::create_ticket::v1::CreateTicket;
+use crate::contracts::find_order::v1::FindOrder;
+use crate::contracts::refund::v1::Refund;
+use crate::contracts::tool_sets::support;
+
+pub(crate) struct Desk(pub(crate) Ledger);
+
+impl support::Handler for Desk {}
+
+impl Session for Desk {
+    fn principal(&self) -> Principal<'_> {
+        Principal { tenant: "shop", id: "ada" }
+    }
+}
+
+macro_rules! handle {
+    ($tool:ty, $result:expr) => {
+        impl Handle<$tool> for Desk {
+            async fn scope(&self, arguments: &$tool) -> Result<Decision, Failure> {
+                Ok(Decision::allow_if(!arguments.order.starts_with('Z'), "another's order"))
+            }
+
+            async fn run(&self, _: Cleared<'_, $tool>) -> Result<<$tool as Tool>::Output, Failure> {
+                $result
+            }
+        }
+    };
+}
+
+handle!(FindOrder, Err("only its gates are timed".into()));
+handle!(Refund, Err("only its gates are timed".into()));
+handle!(CreateTicket, Ok("Ticket 1 is open.".to_owned()));
+
+impl<T: Tool> Idempotent<T> for Desk
+where
+    Self: Handle<T>,
+{
+    fn ledger(&self) -> &Ledger {
+        &self.0
+    }
+
+    fn key(&self, _: &T) -> Key {
+        Key::per_arguments("chat")
+    }
+
+    async fn look_up(&self, _: &T, _: &Attempt) -> Result<Finding<T::Output>, Failure> {
+        Ok(Finding::NotSeen)
+    }
+}

@@ -1,0 +1,28 @@
+//! A tool has become one that writes.
+
+use drift_tests::send_note::v1::SendNote;
+use drift_tests::tool_sets::sending;
+use driftlock_llm::tools::{Cleared, Decision, Failure, Handle, Principal, Session};
+
+struct Desk;
+
+impl Session for Desk {
+    fn principal(&self) -> Principal<'_> {
+        Principal { tenant: "acme", id: "ada" }
+    }
+}
+
+impl Handle<SendNote> for Desk {
+    async fn scope(&self, _: &SendNote) -> Result<Decision, Failure> {
+        Ok(Decision::Allow)
+    }
+
+    async fn run(&self, call: Cleared<'_, SendNote>) -> Result<String, Failure> {
+        Ok(call.title.clone())
+    }
+}
+
+#[cfg(not(test))]
+impl sending::Handler for Desk {}
+
+fn main() {}

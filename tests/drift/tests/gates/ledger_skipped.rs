@@ -1,0 +1,15 @@
+//! A tool that writes is run by a handler with no key, ledger and look-up.
+
+use drift_tests::send_note::v1::SendNote;
+use driftlock_llm::tools::{Call, Handle, Idempotent, Outcome};
+
+async fn right(call: Call<'_, SendNote>, desk: &impl Idempotent<SendNote>) -> Result<Outcome, Outcome> {
+    Ok(call.scope(desk).await?.run().await)
+}
+
+#[cfg(not(test))]
+async fn wrong(call: Call<'_, SendNote>, desk: &impl Handle<SendNote>) -> Result<Outcome, Outcome> {
+    Ok(call.scope(desk).await?.run().await)
+}
+
+fn main() {}

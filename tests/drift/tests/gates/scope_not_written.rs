@@ -1,0 +1,25 @@
+//! A handler has no scope check.
+
+use drift_tests::read_note::v2::ReadNote;
+use driftlock_llm::tools::{Cleared, Failure, Handle, Principal, Session};
+
+struct Desk;
+
+impl Session for Desk {
+    fn principal(&self) -> Principal<'_> {
+        Principal { tenant: "acme", id: "ada" }
+    }
+}
+
+impl Handle<ReadNote> for Desk {
+    #[cfg(test)]
+    async fn scope(&self, _: &ReadNote) -> Result<driftlock_llm::tools::Decision, Failure> {
+        Ok(driftlock_llm::tools::Decision::Allow)
+    }
+
+    async fn run(&self, call: Cleared<'_, ReadNote>) -> Result<String, Failure> {
+        Ok(call.title.clone())
+    }
+}
+
+fn main() {}

@@ -1,0 +1,23 @@
+//! A confirmation is taken in place of the scope check.
+
+use drift_tests::burn_note::v1::BurnNote;
+use driftlock_llm::tools::{Call, Confirmation, Idempotent, Outcome};
+
+async fn right(
+    call: Call<'_, BurnNote>,
+    desk: &impl Idempotent<BurnNote>,
+    yes: &Confirmation,
+) -> Result<Outcome, Outcome> {
+    Ok(call.scope(desk).await?.confirm(yes).await?.run().await)
+}
+
+#[cfg(not(test))]
+async fn wrong(
+    call: Call<'_, BurnNote>,
+    desk: &impl Idempotent<BurnNote>,
+    yes: &Confirmation,
+) -> Result<Outcome, Outcome> {
+    Ok(call.confirm(yes).await?.run().await)
+}
+
+fn main() {}
