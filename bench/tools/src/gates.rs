@@ -1,11 +1,12 @@
 //! Finding the tool and passing the gates, as a multiple of decoding the same arguments.
 
 use std::hint::black_box;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use cpu_time::ThreadTime;
 use driftlock::Contract;
 use driftlock_llm::ToolCall;
-use futures_util::FutureExt;
 
 use crate::contracts::create_ticket::v1::CreateTicket;
 use crate::contracts::find_order::v1::FindOrder;
@@ -13,7 +14,9 @@ use crate::contracts::refund::v1::Refund;
 use crate::contracts::tool_sets::support::{self, Call};
 use crate::desk::Desk;
 
-const CALLS: usize = 2000;
+/// Few enough to stay in the cache, as a call that has just been read from a response is.
+const CALLS: usize = 100;
+const PASSES: usize = 20;
 const ROUNDS: usize = 400;
 
 pub(crate) async fn measure(desk: &Desk) {
@@ -27,7 +30,7 @@ pub(crate) async fn measure(desk: &Desk) {
                 Err(_) => false,
             }
         };
-        passed.now_or_never() == Some(true)
+        at_once(passed) == Poll::Ready(true)
     };
 
     println!("| Call | Bytes | Decoding, ns | With the gates, ns | Ratio |\n|---|--:|--:|--:|--:|");
@@ -51,7 +54,7 @@ pub(crate) async fn measure(desk: &Desk) {
             let Ok(Call::Refund(call)) = offer.shape(call) else { return None };
             Some(kept(&call.scope(desk).await.ok()?.confirm(confirmations.next()?).await))
         };
-        passed.now_or_never() == Some(Some(true))
+        at_once(passed) == Poll::Ready(Some(true))
     };
     race(
         "`refund`, resumed with its confirmation",
@@ -61,13 +64,18 @@ pub(crate) async fn measure(desk: &Desk) {
     );
 }
 
+/// Polls as a runtime would, with none of its cost.
+fn at_once<T>(future: impl Future<Output = T>) -> Poll<T> {
+    pin!(future).poll(&mut Context::from_waker(Waker::noop()))
+}
+
 fn kept<T, E>(result: &Result<T, E>) -> bool {
     black_box(result).is_ok()
 }
 
 fn calls(name: &str, rng: &mut fastrand::Rng, rest: impl Fn(&mut fastrand::Rng) -> String) -> Vec<ToolCall> {
     let call = |number| {
-        let arguments = format!(r#"{{"order":"{}-{:04}"{}}}"#, rng.char('A'..'Z'), rng.u16(..10_000), rest(rng));
+        let arguments = format!(r#"{{"order":"{}-{:04}"{}}}"#, rng.char('A'..='Y'), rng.u16(..10_000), rest(rng));
         ToolCall { id: Some(format!("toolu_{number}")), name: name.to_owned(), arguments }
     };
     (0..CALLS).map(call).collect()
@@ -80,18 +88,18 @@ fn race(
     mut decode: impl FnMut(&ToolCall) -> bool,
     mut gates: impl FnMut(&ToolCall) -> bool,
 ) {
-    let (mut alone, mut gated) = (f64::INFINITY, f64::INFINITY);
+    let (mut alone, mut whole) = (f64::INFINITY, f64::INFINITY);
     for _ in 0..ROUNDS {
         alone = alone.min(nanoseconds(calls, &mut decode));
-        gated = gated.min(nanoseconds(calls, &mut gates));
+        whole = whole.min(nanoseconds(calls, &mut gates));
     }
     let bytes = calls.iter().map(|call| call.arguments.len()).sum::<usize>() / CALLS;
-    println!("| {label} | {bytes} | {alone:.0} | {gated:.0} | {:.2} |", gated / alone);
+    println!("| {label} | {bytes} | {alone:.0} | {whole:.0} | {:.2} |", whole / alone);
 }
 
 #[expect(clippy::cast_precision_loss, reason = "the count is small")]
-fn nanoseconds(calls: &[ToolCall], pass: impl FnMut(&ToolCall) -> bool) -> f64 {
+fn nanoseconds(calls: &[ToolCall], mut pass: impl FnMut(&ToolCall) -> bool) -> f64 {
     let start = ThreadTime::now();
-    assert!(calls.len() == CALLS && calls.iter().all(pass), "a call did not pass");
-    start.elapsed().as_secs_f64() * 1e9 / CALLS as f64
+    assert!(calls.len() == CALLS && (0..PASSES).all(|_| calls.iter().all(&mut pass)), "a call did not pass");
+    start.elapsed().as_secs_f64() * 1e9 / (CALLS * PASSES) as f64
 }

@@ -177,8 +177,8 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                 fn shape(
                     index: usize,
                     proposal: #tools::__private::Proposal<'_>,
-                ) -> Option<Result<Call<'_>, #tools::Outcome>> {
-                    match index { #(#indices => Some(proposal.shape().map(Call::#variants)),)* _ => None }
+                ) -> Result<Call<'_>, #tools::Outcome> {
+                    match index { #(#indices => proposal.shape().map(Call::#variants),)* _ => unreachable!("`index_of` gave it") }
                 }
             }
 

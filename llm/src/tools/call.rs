@@ -8,6 +8,7 @@ use super::once::Effect;
 use super::outcome::{Address, Body};
 use super::risk::{Irreversible, Read, Write};
 use super::{Confirmation, Course, Decision, Gate, Handle, Idempotent, Outcome, Status, Tool, execute};
+use crate::ToolCall;
 
 /// A call of the tool `T` that has got as far as `Stage`: [`Shaped`], [`Scoped`] or [`Confirmed`].
 ///
@@ -16,7 +17,7 @@ use super::{Confirmation, Course, Decision, Gate, Handle, Idempotent, Outcome, S
 /// gives its [`Outcome`] as the error.
 #[must_use = "the model is owed a result for every call"]
 pub struct Call<'a, T, Stage = Shaped> {
-    id: Option<&'a str>,
+    proposed: &'a ToolCall,
     arguments: T,
     stage: Stage,
 }
@@ -60,14 +61,14 @@ impl<'a, T: Tool, Stage> Call<'a, T, Stage> {
     }
 
     fn address(&self) -> Address<'a> {
-        Address { id: self.id, tool: T::INFO }
+        Address { id: self.proposed.id.as_deref(), tool: T::INFO }
     }
 }
 
 impl<'a, T: Tool> Call<'a, T> {
     #[inline]
-    pub(super) fn shaped(id: Option<&'a str>, arguments: T) -> Self {
-        Self { id, arguments, stage: Shaped(()) }
+    pub(super) fn shaped(proposed: &'a ToolCall, arguments: T) -> Self {
+        Self { proposed, arguments, stage: Shaped(()) }
     }
 
     /// The scope gate: asks the handler whether its principal may make this call.
@@ -76,13 +77,21 @@ impl<'a, T: Tool> Call<'a, T> {
     ///
     /// When the handler denies the call, which is recorded as a security event, or cannot decide.
     #[inline]
-    pub async fn scope<H: Handle<T>>(self, handler: &'a H) -> Result<Call<'a, T, Scoped<'a, H>>, Outcome> {
-        match guarded(|| handler.scope(&self.arguments)).await {
-            Ok(Decision::Allow) => Ok(Call { id: self.id, arguments: self.arguments, stage: Scoped(handler) }),
-            Ok(Decision::Deny(reason)) => {
-                Err(self.address().denied(Gate::Scope, Status::Forbidden, reason, handler.principal()))
+    #[expect(clippy::manual_async_fn, reason = "an `async fn` would move the arguments once more")]
+    pub fn scope<H: Handle<T>>(
+        self,
+        handler: &'a H,
+    ) -> impl Future<Output = Result<Call<'a, T, Scoped<'a, H>>, Outcome>> + Send {
+        async move {
+            match guarded(|| handler.scope(&self.arguments)).await {
+                Ok(Decision::Allow) => {
+                    Ok(Call { proposed: self.proposed, arguments: self.arguments, stage: Scoped(handler) })
+                }
+                Ok(Decision::Deny(reason)) => {
+                    Err(self.address().denied(Gate::Scope, Status::Forbidden, reason, handler.principal()))
+                }
+                Err(fault) => Err(self.address().failed(Course::Stopped(Gate::Scope), fault)),
             }
-            Err(fault) => Err(self.address().failed(Course::Stopped(Gate::Scope), fault)),
         }
     }
 }
@@ -112,7 +121,11 @@ impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, 
             Err(settled
                 .unwrap_or_else(|| address.stopped(Gate::Confirmation, Status::ConfirmationExpired, Body::Nothing)))
         } else {
-            Ok(Call { id: self.id, arguments: self.arguments, stage: Confirmed(handler, confirmation, effect) })
+            Ok(Call {
+                proposed: self.proposed,
+                arguments: self.arguments,
+                stage: Confirmed(handler, confirmation, effect),
+            })
         }
     }
 }
@@ -141,6 +154,6 @@ impl<T: Tool<Risk = Irreversible>, H: Idempotent<T>> Passed<T, Irreversible> for
 
 impl<T: Tool, Stage> fmt::Debug for Call<'_, T, Stage> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Call").field("tool", &T::NAME).field("id", &self.id).finish_non_exhaustive()
+        f.debug_struct("Call").field("tool", &T::NAME).field("id", &self.proposed.id).finish_non_exhaustive()
     }
 }

@@ -150,7 +150,11 @@ impl<S: ToolSet> Offer<S> {
     /// # Errors
     ///
     /// When the tool is not on offer, or the arguments break its contract.
-    #[inline]
+    #[expect(
+        clippy::inline_always,
+        reason = "copying the arguments out of a call costs a quarter of decoding small ones"
+    )]
+    #[inline(always)]
     pub fn shape(self, call: &ToolCall) -> Result<S::Call<'_>, Outcome> {
         self.admit(call, Purpose::Run, None)
     }
@@ -165,19 +169,20 @@ impl<S: ToolSet> Offer<S> {
         }
     }
 
-    #[inline]
+    #[expect(clippy::inline_always, reason = "as for `shape`")]
+    #[inline(always)]
     fn admit<'a>(
         self,
         call: &'a ToolCall,
         purpose: Purpose<'_>,
         session: Option<&dyn Session>,
     ) -> Result<S::Call<'a>, Outcome> {
-        let shaped = S::index_of(&call.name).filter(|&index| self.has(index)).and_then(|index| {
-            // Only a model wraps its arguments.
-            let is_wrapped = self.definitions.get(index)?.is_wrapped && matches!(purpose, Purpose::Run);
-            S::shape(index, Proposal { call, is_wrapped })
-        });
-        shaped.unwrap_or_else(|| Err(self.not_offered(call, session)))
+        let Some(index) = S::index_of(&call.name).filter(|&index| self.has(index)) else {
+            return Err(self.not_offered(call, session));
+        };
+        // Only a model wraps its arguments.
+        let is_wrapped = self.definitions[index].is_wrapped && matches!(purpose, Purpose::Run);
+        S::shape(index, Proposal { call, is_wrapped })
     }
 
     #[cold]

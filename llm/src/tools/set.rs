@@ -1,11 +1,12 @@
 //! What the build step implements for a tool set.
 
-use driftlock::__private::{Node, from_wrapped_json};
+use driftlock::__private::{Node, decode_quickly, from_wrapped_json};
 
 use super::outcome::{Address, Body};
 use super::risk::{Irreversible, Read, Write};
 use super::{
-    Call, Confirmation, Course, Gate, Handle, Idempotent, Outcome, Risk, Scoped, Session, Status, Tool, ToolInfo,
+    Call, Confirmation, Course, Gate, Handle, Idempotent, Outcome, Passed, Risk, Scoped, Session, Status, Tool,
+    ToolInfo,
 };
 use crate::ToolCall;
 
@@ -25,7 +26,7 @@ pub trait ToolSet: 'static {
     fn index_of(name: &str) -> Option<usize>;
 
     #[doc(hidden)]
-    fn shape(index: usize, proposal: Proposal<'_>) -> Option<Result<Self::Call<'_>, Outcome>>;
+    fn shape(index: usize, proposal: Proposal<'_>) -> Result<Self::Call<'_>, Outcome>;
 }
 
 /// A tool set that has the tool `T`.
@@ -80,15 +81,20 @@ impl<'a> Proposal<'a> {
     /// When the arguments break the contract.
     #[inline]
     pub fn shape<T: Tool>(self) -> Result<Call<'a, T>, Outcome> {
-        let (id, text) = (self.call.id.as_deref(), &self.call.arguments);
-        match if self.is_wrapped { from_wrapped_json(text) } else { T::from_json(text) } {
-            Ok(arguments) => Ok(Call::shaped(id, arguments)),
-            Err(rejection) => Err(Address { id, tool: T::INFO }.stopped(
-                Gate::Shape,
-                Status::InvalidArguments,
-                Body::Issues(rejection),
-            )),
+        // Where this path merges with the others, the arguments are copied once more.
+        if !self.is_wrapped
+            && let Some(arguments) = decode_quickly(&self.call.arguments, &T::LIMITS)
+        {
+            return Ok(Call::shaped(self.call, arguments));
         }
+        self.decode().map(|arguments| Call::shaped(self.call, arguments))
+    }
+
+    #[inline(never)]
+    fn decode<T: Tool>(self) -> Result<T, Outcome> {
+        let (to, text) = (Address { id: self.call.id.as_deref(), tool: T::INFO }, &self.call.arguments);
+        let decoded = if self.is_wrapped { from_wrapped_json(text) } else { T::from_json(text) };
+        decoded.map_err(|rejection| to.stopped(Gate::Shape, Status::InvalidArguments, Body::Issues(rejection)))
     }
 }
 
@@ -129,7 +135,7 @@ impl<'a, H: Session> Errand<'a, H> {
     where
         H: Handle<T>,
     {
-        Ok(self.scope(call).await?.run().await)
+        Ok(Passed::<T, Read>::run(self.scope(call).await?).await)
     }
 
     /// For a tool that writes.
@@ -137,7 +143,7 @@ impl<'a, H: Session> Errand<'a, H> {
     where
         H: Idempotent<T>,
     {
-        Ok(self.scope(call).await?.run().await)
+        Ok(Passed::<T, Write>::run(self.scope(call).await?).await)
     }
 
     /// For an irreversible tool.
@@ -148,7 +154,7 @@ impl<'a, H: Session> Errand<'a, H> {
         let call = self.scope(call).await?;
         Ok(match self.purpose {
             Purpose::Run | Purpose::Probe => call.ask().await,
-            Purpose::Resume(confirmation) => call.confirm(confirmation).await?.run().await,
+            Purpose::Resume(confirmation) => Passed::<T, Irreversible>::run(call.confirm(confirmation).await?).await,
         })
     }
 }

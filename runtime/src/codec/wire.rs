@@ -61,7 +61,8 @@ pub(crate) fn decode_unlocated<T: Wire>(text: &str, limits: &Limits) -> Result<T
 
 /// The quick pass. It may give up on a valid document.
 #[inline]
-pub(crate) fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
+#[must_use]
+pub fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
     decode_or(text, limits, || Err(Failed)).ok()
 }
 

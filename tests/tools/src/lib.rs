@@ -1,7 +1,6 @@
 //! A tool set, and a handler that can be told how to misbehave.
 //!
 //! An effect is a line in a journal file. Nothing there keeps a line from being written twice.
-#![expect(clippy::missing_panics_doc, reason = "a panic fails the test")]
 
 mod journal;
 

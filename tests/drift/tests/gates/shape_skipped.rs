@@ -11,8 +11,8 @@ fn right(call: &ToolCall) -> Option<Call<'_, ReadNote>> {
 }
 
 #[cfg(not(test))]
-fn wrong(arguments: ReadNote) -> Call<'static, ReadNote> {
-    Call::shaped(None, arguments)
+fn wrong(call: &ToolCall, arguments: ReadNote) -> Call<'_, ReadNote> {
+    Call::shaped(call, arguments)
 }
 
 fn main() {}
