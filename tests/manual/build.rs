@@ -9,7 +9,11 @@ use std::{env, fs};
 use driftlock_build::{Arena, Project};
 
 /// The contracts that pages use besides the project's own.
-const FOLDERS: [(&str, &str); 2] = [("sketches", "schemas"), ("refunds", "../../examples/replies/schemas")];
+const FOLDERS: [(&str, &str); 3] = [
+    ("sketches", "schemas"),
+    ("refunds", "../../examples/replies/schemas"),
+    ("support_desk", "../../examples/tools/schemas"),
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     driftlock_build::compile("../../schemas");
