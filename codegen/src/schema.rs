@@ -121,7 +121,7 @@ impl<'a> Schema<'a> {
         read(self.table().node(self.root))
     }
 
-    /// Valid and malformed documents, as [`specimens`](crate::specimens) makes them for a contract.
+    /// Valid and malformed documents, as [`specimens`](crate::specimens()) makes them for a contract.
     #[must_use]
     pub fn specimens(&self) -> Vec<Specimen> {
         specimens_of(self.table().node(self.root), &[])
