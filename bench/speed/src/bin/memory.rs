@@ -1,7 +1,7 @@
 //! Prints the peak heap of each way in and out, as a multiple of the document's size.
 
 #[path = "../plain.rs"]
-#[expect(dead_code, reason = "one contract is measured")]
+#[allow(dead_code, reason = "one contract is measured")]
 mod plain;
 
 mod contracts {

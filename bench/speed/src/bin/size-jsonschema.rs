@@ -1,7 +1,7 @@
 //! Reads a triage and writes it back with `jsonschema` and `serde_json`, for the size of the program.
 
 #[path = "../plain.rs"]
-#[expect(dead_code, reason = "one contract is measured")]
+#[allow(dead_code, reason = "one contract is measured")]
 mod plain;
 
 #[jsonschema::validator(path = "../../schemas/triage/2.0.0.json")]

@@ -1,7 +1,7 @@
 //! Reads a triage and writes it back without validation, for the size of the program.
 
 #[path = "../plain.rs"]
-#[expect(dead_code, reason = "one contract is measured")]
+#[allow(dead_code, reason = "one contract is measured")]
 mod plain;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
