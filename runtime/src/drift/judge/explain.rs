@@ -21,6 +21,7 @@ pub(super) const fn explain(seat: Seat, written: &str, holds: &Holds, misfit: Mi
         (Kind::Type | Kind::Unknown, _) => message.say("{} is {}", &[Nested(&whole), Values(&part.shape)]),
         (Kind::Null, true) => message.say("{} may be null", &[Nested(&inner)]),
         (Kind::Null, false) => message.say("{} may not be null", &[Nested(&inner)]),
+        (Kind::TwoNulls, _) => message.say("{} has only one null", &[Nested(&inner)]),
         (Kind::Absent, true) => message.say("{} may be absent", &[Nested(&inner)]),
         (Kind::Absent, false) => message.say("{} is required", &[Nested(&inner)]),
         _ => message.say("{} is {}", &[Nested(&inner), Values(misfit.shape)]),
@@ -29,7 +30,7 @@ pub(super) const fn explain(seat: Seat, written: &str, holds: &Holds, misfit: Mi
     match misfit.kind {
         Kind::Type | Kind::Unknown => wrong_type(&mut message, seat, misfit.kind),
         Kind::Null | Kind::Absent if plan.reads() => no_room(&mut message, seat, written, holds, misfit),
-        Kind::Null | Kind::Absent => not_allowed(&mut message, seat, misfit),
+        Kind::Null | Kind::TwoNulls | Kind::Absent => not_allowed(&mut message, seat, misfit),
         Kind::Integer(..) | Kind::Float(..) => too_small(&mut message, misfit),
         _ => unsuited(&mut message, seat, misfit),
     }
@@ -108,6 +109,7 @@ const fn not_allowed(message: &mut Message, seat: Seat, misfit: Misfit) {
             &[ARust(shape)],
         ),
         (Kind::Null, _) => message.help("remove the `Option`, as in `{}`", &[Rust(shape)]),
+        (Kind::TwoNulls, _) => message.help("use one `Option`, as in `{}`", &[Rust(shape)]),
         _ => message.help("remove the `Omittable`, as in `{}`", &[Rust(shape)]),
     };
 }

@@ -35,6 +35,8 @@ pub(super) enum Kind {
     Unknown,
     /// The sender may give null, and the receiver has no room for it.
     Null,
+    /// A producer has an `Option` in an `Option`, and null could stand for only one of them.
+    TwoNulls,
     /// The sender may leave the key out, and the receiver has no room for that.
     Absent,
     /// An integer type, with its name and range, is too small.
@@ -93,6 +95,7 @@ pub(super) const fn misfit(shape: &'static Shape, holds: &'static Holds, terms: 
         }
         (_, Holds::Unknown) => Kind::Unknown,
 
+        (Shape::Nullable(_), Holds::Nullable(Holds::Nullable(_))) if !terms.reads => Kind::TwoNulls,
         (Shape::Omittable(shape), Holds::Omittable(holds)) | (Shape::Nullable(shape), Holds::Nullable(holds)) => {
             return misfit(shape, holds, terms);
         }
