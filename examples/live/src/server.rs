@@ -17,9 +17,12 @@ pub enum Server {
 
 impl Server {
     pub fn at(base_url: &str) -> Self {
-        // The body of an error says whether it may pass, so every status has to be read.
-        let config =
-            ureq::config::Config::builder().http_status_as_error(false).timeout_global(Some(Duration::from_mins(5)));
+        let config = ureq::config::Config::builder()
+            // The body of an error says whether it may pass, so every status has to be read.
+            .http_status_as_error(false)
+            // llama.cpp closes a connection after a stream, without notice.
+            .max_idle_connections(0)
+            .timeout_global(Some(Duration::from_mins(5)));
         Self::Live { agent: config.build().into(), url: format!("{}/chat/completions", base_url.trim_end_matches('/')) }
     }
 

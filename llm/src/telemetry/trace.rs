@@ -1,7 +1,7 @@
 //! What is known about one call.
 
 use std::fmt;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use driftlock::__private::Node;
 use driftlock::{Contract, Origins, Traced};
@@ -69,7 +69,7 @@ impl<T: Contract> Call for Outcome<T> {
         let request = &self.request;
         let attempts = self.attempts.iter().map(|attempt| AttemptRecord {
             repairs: attempt.repairs().iter().map(|repair| repair.kind.as_str()).collect(),
-            latency_ms: Some(attempt.latency().as_secs_f64() * 1000.0),
+            latency_ms: Some(milliseconds(attempt.latency())),
             reask: attempt.reask().map(Text::Withheld),
             ..AttemptRecord::of(attempt.response(), attempt.code(), attempt.failure())
         });
@@ -84,7 +84,7 @@ impl<T: Contract> Call for Outcome<T> {
             settings: serde_json::from_str(&request.settings.to_string()).unwrap_or_default(),
             rules: &self.rules.names,
             rules_revision: self.rules.revision,
-            latency_ms: Some(self.latency.as_secs_f64() * 1000.0),
+            latency_ms: Some(milliseconds(self.latency)),
             ..bare_record(provider_name(request.provider()), attempts.collect(), self.state.as_str())
         }
     }
@@ -104,6 +104,11 @@ impl Call for Response {
     fn value(&self) -> Option<String> {
         None
     }
+}
+
+/// To the microsecond.
+fn milliseconds(duration: Duration) -> f64 {
+    (duration.as_secs_f64() * 1e6).round() / 1e3
 }
 
 fn bare_record<'a>(provider: &'static str, attempts: Vec<AttemptRecord<'a>>, state: &'static str) -> Record<'a> {
