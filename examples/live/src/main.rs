@@ -25,7 +25,7 @@ const TICKETS: &str = include_str!("../tickets.txt");
 /// Triages maintenance tickets. `OPENAI_API_KEY` is sent to the server if it is set.
 #[derive(Parser)]
 struct Options {
-    /// The server's base URL. For `https`, build with `--features https`.
+    /// The server's base URL. For `https`, build with `--features ureq/rustls`.
     url: Option<String>,
     /// Which server it is, since each takes other keywords.
     #[arg(long, value_enum, default_value = "llama-cpp", requires = "url")]
