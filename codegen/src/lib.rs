@@ -17,6 +17,7 @@ mod catalog;
 mod compat;
 mod coverage;
 mod diagnostic;
+mod diff;
 mod edit;
 mod emit;
 mod export;

@@ -1,7 +1,7 @@
 //! What every generated root type can do.
 
 use crate::codec::{self, Wire};
-use crate::rules::Quoting;
+use crate::quotes::Quoting;
 use crate::{Limits, Mode, Rejection, Reply, Stream, reply};
 
 /// The root type of one version of a contract.

@@ -3,6 +3,10 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use crate::codec::decode_unlocated;
+use crate::reply::{from_reply, read_wrapped};
+use crate::{Contract, Rejection, Reply};
+
 /// An API that takes schemas, with its own subset of JSON Schema and its own request fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -64,9 +68,6 @@ impl fmt::Display for Provider {
     }
 }
 
-/// The key under which a root that a provider refuses is sent, and comes back.
-pub const WRAPPER_KEY: &str = "value";
-
 /// The contract `T` as one provider takes it.
 ///
 /// The build step makes one for each of the `providers` in the settings, as a constant of the root
@@ -108,6 +109,24 @@ impl<T> Export<T> {
     #[must_use]
     pub const fn is_wrapped(self) -> bool {
         self.is_wrapped
+    }
+}
+
+impl<T: Contract> Export<T> {
+    /// Reads the reply to a request for this export as [`Contract::from_reply`] does, and takes off
+    /// the wrapper if the export [has one](Self::is_wrapped).
+    ///
+    /// # Errors
+    ///
+    /// When `from_reply` would refuse it, or the wrapper is missing. The paths of issues inside the
+    /// wrapper are those of the contract.
+    #[inline]
+    pub fn read_reply(self, raw: &str) -> Result<Reply<T>, Rejection> {
+        if self.is_wrapped() {
+            read_wrapped(T::NODE, raw, |json| decode_unlocated(json, &T::LIMITS))
+        } else {
+            from_reply(raw)
+        }
     }
 }
 

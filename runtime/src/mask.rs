@@ -8,10 +8,7 @@ use std::fmt;
 use crate::table::{Keyword, Mark, Node, NodeId, Table};
 use crate::text::{Step, Value, View};
 use crate::validate::Places;
-use crate::{Issue, Rejection};
-
-/// What stands in place of a value that is marked `x-sensitive`. In JSON it is a string.
-pub const MASK: &str = "[masked]";
+use crate::{Issue, MASK, Rejection};
 
 /// Prints as [`MASK`].
 pub struct Masked;

@@ -3,7 +3,6 @@
 #[cfg(feature = "proofs")]
 mod canonical;
 mod changes;
-mod files;
 mod search;
 
 use std::collections::HashSet;

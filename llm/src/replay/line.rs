@@ -5,8 +5,7 @@ use std::fmt;
 use driftlock::__private::{Decimal, Items, Syntax, Value, View};
 use serde::{Serialize, Serializer};
 
-/// The format of trace records that is read.
-const TRACE_FORMAT: u64 = 1;
+use crate::telemetry::FORMAT as TRACE_FORMAT;
 const INPUT_TOKENS: &str = "gen_ai.usage.input_tokens";
 const OUTPUT_TOKENS: &str = "gen_ai.usage.output_tokens";
 

@@ -12,6 +12,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+pub(crate) use self::record::FORMAT;
 use self::sink::{Readers, Sink};
 pub use self::trace::Trace;
 

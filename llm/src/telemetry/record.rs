@@ -9,11 +9,11 @@ use serde_json::value::RawValue;
 use crate::{Failure, ProviderError, Response, tools};
 
 /// The version of the format.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u64 = 1;
 
 #[derive(Default, Serialize)]
 pub(super) struct Record<'a> {
-    pub(super) driftlock_trace: u32,
+    pub(super) driftlock_trace: u64,
     pub(super) time: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) contract: Option<&'static str>,

@@ -32,6 +32,9 @@ pub struct Issue {
 #[derive(Clone, Copy, Default)]
 struct Part(u32, u32);
 
+/// What stands in place of a value that is marked `x-sensitive`. In JSON it is a string.
+pub const MASK: &str = "[masked]";
+
 /// How many bytes of a value an issue keeps.
 const EXCERPT_LENGTH: usize = 80;
 /// How many steps a schema path has. Without a limit, a recursive schema would have no end of them.
@@ -121,7 +124,7 @@ impl Issue {
     /// Hides the value, and the enum value that it nearly spells.
     pub(crate) fn masked(mut self) -> Self {
         self.suggestion.take_if(|_| self.code == Code::Enum);
-        if self.value.is_some() { self.quoting(crate::MASK) } else { self }
+        if self.value.is_some() { self.quoting(MASK) } else { self }
     }
 
     pub(crate) fn unquoted(self) -> Self {
@@ -192,7 +195,7 @@ impl Issue {
         self.suggestion.map(|part| self.text(part))
     }
 
-    /// The start of the offending text, as the document has it. It is [`MASK`](crate::MASK) if a
+    /// The start of the offending text, as the document has it. It is [`MASK`] if a
     /// value marked `x-sensitive` may be in it.
     #[must_use]
     pub fn value(&self) -> Option<&str> {

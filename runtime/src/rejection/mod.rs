@@ -10,7 +10,7 @@ mod serialize;
 use std::fmt;
 
 pub use code::Code;
-pub use issue::Issue;
+pub use issue::{Issue, MASK};
 pub use printable::Printable;
 pub use route::Route;
 

@@ -1,30 +1,14 @@
 //! Replies that hold their answer as `{"value": ...}`, because the provider refused the contract's root.
 
-use super::{Reply, from_reply, read};
-use crate::codec::{decode_at, decode_unlocated};
-use crate::export::WRAPPER_KEY;
+use super::{Reply, read};
+use crate::Rejection;
+use crate::codec::{Wire, decode_at, decode_unlocated};
 use crate::table::{Keyword, Mark, Node, Table, Types};
 use crate::text::{View, narrow};
 use crate::validate::Validator;
-use crate::{Contract, Export, Rejection};
 
-impl<T: Contract> Export<T> {
-    /// Reads the reply to a request for this export as [`Contract::from_reply`] does, and takes off
-    /// the wrapper if the export [has one](Self::is_wrapped).
-    ///
-    /// # Errors
-    ///
-    /// When `from_reply` would refuse it, or the wrapper is missing. The paths of issues inside the
-    /// wrapper are those of the contract.
-    #[inline]
-    pub fn read_reply(self, raw: &str) -> Result<Reply<T>, Rejection> {
-        if self.is_wrapped() {
-            read_wrapped(T::NODE, raw, |json| decode_unlocated(json, &T::LIMITS))
-        } else {
-            from_reply(raw)
-        }
-    }
-}
+/// The key under which a root that a provider refuses is sent, and comes back.
+pub const WRAPPER_KEY: &str = "value";
 
 impl Node<'_> {
     /// Reads a raw reply that has an answer to this schema inside a wrapper. The value is that answer as strict JSON.
@@ -41,18 +25,19 @@ impl Node<'_> {
 ///
 /// # Errors
 ///
-/// When the wrapper is missing, or [`Contract::from_json`] refuses what it holds.
-pub fn from_wrapped_json<T: Contract>(text: &str) -> Result<T, Rejection> {
+/// When the wrapper is missing, or `from_json` refuses what it holds.
+pub fn from_wrapped_json<T: Wire>(text: &str) -> Result<T, Rejection> {
+    let limits = &T::NODE.table.limits;
     // The usual spelling needs no second pass.
     let tokens = ["{", "\"", WRAPPER_KEY, "\"", ":"];
     let usual = tokens.iter().try_fold(text, |rest, token| rest.strip_prefix(token));
-    if let Some((value, end)) = usual.and_then(|rest| decode_at(text, text.len() - rest.len(), &T::LIMITS))
+    if let Some((value, end)) = usual.and_then(|rest| decode_at(text, text.len() - rest.len(), limits))
         && text.get(end..) == Some("}")
-        && text.len() <= T::LIMITS.max_bytes()
+        && text.len() <= limits.max_bytes()
     {
         return Ok(value);
     }
-    with_wrapper(T::NODE, |wrapper| unwrap(wrapper, text, |json| decode_unlocated(json, &T::LIMITS)))
+    with_wrapper(T::NODE, |wrapper| unwrap(wrapper, text, |json| decode_unlocated(json, limits)))
         .map_err(|rejection| rejection.located_in(text))
 }
 

@@ -1,14 +1,12 @@
 //! Rules beyond the schema: those that compare fields, or need the request.
 
 mod findings;
-mod quotes;
 
 use std::fmt;
 
 pub use self::findings::Findings;
-use self::quotes::Claim;
-pub use self::quotes::{Quote, Quoting};
 use crate::codec::decode_unlocated;
+use crate::quotes::{Claim, Quote};
 use crate::text::pointer;
 use crate::{Code, Contract, Export, Issue, Position, Rejection, Repair, Reply, Route, reply};
 

@@ -1,8 +1,8 @@
 //! Contracts that have a generated partial view.
 
-use super::stream::{Mode, Stream, fill_view};
-use super::view::Parts;
 use crate::Contract;
+use crate::reply::view::Parts;
+use crate::reply::{Mode, Stream, fill_view};
 
 /// A contract with a typed view of an answer that is unfinished or was refused.
 ///

@@ -30,15 +30,15 @@ pub struct Quoting {
 }
 
 /// A string that claims to be a quote.
-pub(super) struct Claim<'d> {
-    pub(super) value: Value<'d>,
-    pub(super) path: Vec<Step>,
-    pub(super) source: &'static str,
+pub(crate) struct Claim<'d> {
+    pub(crate) value: Value<'d>,
+    pub(crate) path: Vec<Step>,
+    pub(crate) source: &'static str,
 }
 
 impl Quoting {
     /// The strings of a valid document to which a marked subschema applies, in the order of the text.
-    pub(super) fn claims(self, document: Value<'_>) -> Vec<Claim<'_>> {
+    pub(crate) fn claims(self, document: Value<'_>) -> Vec<Claim<'_>> {
         let mut claims = Vec::new();
         Places::sure(self.root.table).walk(self.root, document, true, |value, nodes, path| {
             let marks = self.sources.iter().filter(|(marked, _)| value.as_str().is_some() && nodes.contains(marked));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Changes, Comparison, Effort, Search};
+use crate::compat::{Changes, Comparison, Effort, Search};
 use crate::diagnostic::has_errors;
 use crate::project::{Arena, Checked, graph_builder};
 use crate::schema::{SchemaOptions, Surroundings};
