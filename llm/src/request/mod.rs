@@ -115,12 +115,20 @@ impl<T: Contract> Request<T> {
 
     /// Sets any other member of the body, such as `tools`, to JSON text whose order is kept.
     ///
+    /// A list under the provider's key for the conversation, such as `messages`, comes before this request's
+    /// own turns. That is the way in for images and tool results.
+    ///
     /// # Errors
     ///
     /// When the text is not JSON.
     pub fn member(mut self, key: &str, json: &str) -> Result<Self, Rejection> {
         Json::from_json(json)?;
-        self.members.set(key, json.trim_start_matches('\u{feff}').to_owned());
+        let json = json.trim_start_matches('\u{feff}').trim().to_owned();
+        if TOKEN_LIMITS.contains(&key) {
+            self.set(key, json)
+        } else {
+            self.members.set(key, json)
+        }
         Ok(self)
     }
 
@@ -186,6 +194,10 @@ impl<T: Contract> Request<T> {
             (Some(text), Some(key)) => body.set(key, quoted(text)),
             (Some(text), None) => turns.push(turn("system", text)),
             (None, _) => {}
+        }
+        if let Some(history) = body.take(layout.turns) {
+            let items = history.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&history);
+            turns.extend(Some(items.trim().to_owned()).filter(|items| !items.is_empty()));
         }
         turns.extend(self.turns.iter().map(|said| match said {
             Turn::User(text) => turn("user", text),

@@ -31,6 +31,11 @@ impl Object {
         };
     }
 
+    pub(crate) fn take(&mut self, key: &str) -> Option<String> {
+        let index = self.0.iter().position(|(known, _)| known == key)?;
+        Some(self.0.remove(index).1)
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         other.0.into_iter().for_each(|(key, json)| self.set(&key, json));
     }

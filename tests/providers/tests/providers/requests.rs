@@ -82,6 +82,20 @@ fn another_member_keeps_its_order_and_must_be_json() {
 }
 
 #[test]
+fn a_history_and_a_limit_that_are_given_as_members_count() {
+    let result = json!({"role": "tool", "tool_call_id": "a", "content": "R"});
+    let roles = |history: &str| {
+        let body = parsed(&request(OpenAi).member("messages", history).unwrap());
+        body["messages"].as_array().unwrap().iter().map(|turn| turn["role"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(roles(&format!(" [{result}]\n")), ["system", "tool", "user", "assistant"]);
+    assert_eq!(roles("[ ]"), ["system", "user", "assistant"]);
+
+    let body = parsed(&request(OpenAi).member("max_tokens", "12").unwrap());
+    assert_eq!((&body["max_completion_tokens"], body.get("max_tokens")), (&json!(12), None));
+}
+
+#[test]
 fn a_problem_has_a_status_by_kind_and_no_values() {
     let problem = |body: &str| Problem::from(Visit::from_json(body).unwrap_err());
     assert_eq!(problem("{,}").status(), 400);
