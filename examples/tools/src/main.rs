@@ -31,7 +31,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     look_up_and_open_a_ticket(&desk).await;
     refund(&desk).await?;
     println!("\n# The same tools over MCP\n");
-    mcp::serve_and_call(Desk { customer: "bo", conversation: "chat-2", ..desk.clone() }).await?;
+    Box::pin(mcp::serve_and_call(Desk { customer: "bo", conversation: "chat-2", ..desk.clone() })).await?;
 
     desk.ledger.close().await;
     Ok(())
