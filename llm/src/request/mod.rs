@@ -125,9 +125,9 @@ impl<T: Contract> Request<T> {
         Json::from_json(json)?;
         let json = json.trim_start_matches('\u{feff}').trim().to_owned();
         if TOKEN_LIMITS.contains(&key) {
-            self.set(key, json)
+            self.set(key, json);
         } else {
-            self.members.set(key, json)
+            self.members.set(key, json);
         }
         Ok(self)
     }
