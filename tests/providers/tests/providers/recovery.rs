@@ -187,10 +187,10 @@ fn a_failed_rule_goes_where_it_says() {
     });
     let claim = |amount: u32, evidence: &str| says(&json!({"amount": amount, "evidence": evidence}).to_string());
     let unruled = || generous(Recovery::new(Request::new(Claim::OPENAI)));
-    let ruled = |responses: &[Response]| story(&play(unruled().rules(&rules, "it broke"), responses).0);
-    assert_eq!(ruled(&[claim(5, "it burned"), claim(5, "broke")]), "rule accepted -> accepted");
-    assert_eq!(ruled(&[claim(0, "broke")]), "rule -> ask_user");
-    assert_eq!(ruled(&[claim(5000, "it burned")]), "rule -> review");
+    let judged = |responses: &[Response]| story(&play(unruled().rules(&rules, "it broke"), responses).0);
+    assert_eq!(judged(&[claim(5, "it burned"), claim(5, "broke")]), "rule accepted -> accepted");
+    assert_eq!(judged(&[claim(0, "broke")]), "rule -> ask_user");
+    assert_eq!(judged(&[claim(5000, "it burned")]), "rule -> review");
     assert_eq!(story(&play(unruled(), &[claim(5, "broke")]).0), "rule -> review");
 }
 
@@ -203,7 +203,11 @@ fn the_drivers_take_the_callers_errors() {
         [Err(ProviderError::transient("reset")), Err(ProviderError::permanent("no such host"))].into_iter();
     let mut waits = Vec::new();
     let outcome = {
-        let call = generous(visit()).run_async(|_| ready(results.next().unwrap()), |wait| ready(waits.push(wait)));
+        let sleep = |wait| {
+            waits.push(wait);
+            ready(())
+        };
+        let call = generous(visit()).run_async(|_| ready(results.next().unwrap()), sleep);
         let call: &mut (dyn Future<Output = _> + Send + Unpin) = &mut pin!(call);
         let Poll::Ready(outcome) = pin!(call).poll(&mut Context::from_waker(Waker::noop())) else { panic!() };
         outcome
