@@ -54,6 +54,7 @@ pub use text::Position;
 
 /// What a [`PartialView`] is made of.
 pub mod partial {
+    pub use crate::partial_view::Sensitive;
     pub use crate::reply::view::{Entries, Items, Slot, State, Untyped};
 }
 

@@ -1,8 +1,13 @@
 //! Contracts that have a generated partial view.
 
+use std::fmt;
+use std::ops::Deref;
+
 use crate::Contract;
-use crate::reply::view::Parts;
+use crate::mask::Masked;
+use crate::reply::view::{Parts, Place};
 use crate::reply::{Mode, Stream, fill_view};
+use crate::text::Step;
 
 /// A contract with a typed view of an answer that is unfinished or was refused.
 ///
@@ -32,5 +37,44 @@ pub trait PartialView: Contract {
         let mut view = Self::EMPTY_VIEW();
         fill_view(Self::NODE, raw, &mut view);
         view
+    }
+}
+
+/// The view of an answer that is marked `x-sensitive` as a whole. It dereferences to the view, which `Debug` masks.
+#[derive(Clone)]
+pub struct Sensitive<P>(P);
+
+impl<P> Sensitive<P> {
+    #[doc(hidden)]
+    pub fn new(empty: fn() -> P) -> Self {
+        Self(empty())
+    }
+}
+
+impl<P> Deref for Sensitive<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.0
+    }
+}
+
+impl<P: Parts> Parts for Sensitive<P> {
+    fn place(&mut self, step: &Step) -> Option<&mut dyn Place> {
+        self.0.place(step)
+    }
+
+    fn add(&mut self, step: &Step) {
+        self.0.add(step);
+    }
+
+    fn append(&mut self, text: &str) {
+        self.0.append(text);
+    }
+}
+
+impl<P> fmt::Debug for Sensitive<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Masked.fmt(f)
     }
 }

@@ -15,18 +15,19 @@ use crate::identifier::ident;
 use crate::model::{Kind, Model, Selection, Struct, Type, TypeId, Variant};
 
 /// What the generated types mask.
+#[derive(Default)]
 pub(super) struct Masks {
     /// The mark of each node of the graph. Empty if there are none.
     pub(super) marks: Vec<Mark>,
     /// For each type that masks something, which of its [members](Kind::members).
     parts: HashMap<TypeId, HashSet<usize>>,
-    /// The enums of constants that mask which one they are.
-    constants: HashSet<TypeId>,
+    /// The enums that mask which variant they are.
+    enums: HashSet<TypeId>,
 }
 
 impl Masks {
     pub(super) fn new(model: &Model<'_>) -> Self {
-        let mut masks = Self { marks: model.graph.marks(), parts: HashMap::new(), constants: HashSet::new() };
+        let mut masks = Self { marks: model.graph.marks(), ..Self::default() };
         if masks.marks.is_empty() {
             return masks;
         }
@@ -37,11 +38,7 @@ impl Masks {
             if !seen.insert((id, node)) {
                 continue;
             }
-            if let Kind::Constants(constants) = &model[id].kind {
-                let types = constants.iter().fold(Types::NONE, |types, constant| types.or(constant.value.types()));
-                let nodes = search.applied(&[node], &|_, branch| branch.types.overlaps(types));
-                masks.constants.extend(search.is_whole(&nodes).then_some(id));
-            }
+            masks.enums.extend(search.exposes_variant(id, node).then_some(id));
             for part in search.exposed_parts(id, node) {
                 masks.parts.entry(id).or_default().insert(part);
             }
@@ -49,9 +46,15 @@ impl Masks {
         masks
     }
 
+    /// Whether a contract's whole answer is marked.
+    pub(super) fn has_whole(&self, model: &Model<'_>, node: NodeId) -> bool {
+        let search = Search { model, marks: &self.marks, pending: Vec::new() };
+        !self.marks.is_empty() && search.is_whole(&search.applied(&[node], &|_, _| true))
+    }
+
     /// Whether a type's `Debug` is written out, and not derived.
     pub(super) fn has_own_debug(&self, id: TypeId) -> bool {
-        self.parts.contains_key(&id) || self.constants.contains(&id)
+        self.parts.contains_key(&id) || self.enums.contains(&id)
     }
 }
 
@@ -66,6 +69,22 @@ struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
+    /// Whether the name of a variant would show something that `node` marks, such as a tag.
+    fn exposes_variant(&self, id: TypeId, node: NodeId) -> bool {
+        match &self.model[id].kind {
+            Kind::Constants(constants) => {
+                let types = constants.iter().fold(Types::NONE, |types, constant| types.or(constant.value.types()));
+                self.is_whole(&self.applied(&[node], &|_, branch| branch.types.overlaps(types)))
+            }
+            Kind::Union { tag, .. } => {
+                let nodes = self.applied(&[node], &|_, _| true);
+                let of_tag = tag.map(|tag| self.at(&nodes, &Step::Key(tag.into()))).unwrap_or_default();
+                self.is_whole(&nodes) || self.is_whole(&self.applied(&of_tag, &|_, _| true))
+            }
+            _ => false,
+        }
+    }
+
     /// The members of a type whose own `Debug` would show something that `node` marks.
     fn exposed_parts(&mut self, id: TypeId, node: NodeId) -> Vec<usize> {
         let exposed: Vec<bool> = match &self.model[id].kind {
@@ -205,7 +224,7 @@ impl Emitter<'_, '_> {
                 });
                 quote!(let mut fields = f.debug_struct(#name); #(#fields)* fields.finish())
             }
-            Kind::Union { variants, .. } => {
+            Kind::Union { variants, .. } if !self.masks.enums.contains(&id) => {
                 let arms = variants.iter().enumerate().map(|(part, Variant { name, .. })| {
                     let (variant, value) = (ident(name), shown(part, quote!(value)));
                     let binding = if is_masked(part) { quote!(_) } else { quote!(value) };
@@ -213,7 +232,9 @@ impl Emitter<'_, '_> {
                 });
                 quote!(match self { #(#arms),* })
             }
-            Kind::Constants(_) | Kind::Newtype(_) => quote!(f.debug_tuple(#name).field(&rt::Masked).finish()),
+            Kind::Constants(_) | Kind::Union { .. } | Kind::Newtype(_) => {
+                quote!(f.debug_tuple(#name).field(&rt::Masked).finish())
+            }
         };
         Some(quote! {
             #[automatically_derived]

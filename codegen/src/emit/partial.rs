@@ -133,10 +133,19 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn root_parts(&self, root: TypeId) -> Parts {
-        match &self.model[root].kind {
+        let Parts { rust_type, empty } = match &self.model[root].kind {
+            // Each of its slots masks itself.
+            Kind::Struct(_) => return self.view_parts(&Type::Named(root)),
             Kind::Newtype(inner) => self.view_parts(inner),
             _ => self.view_parts(&Type::Named(root)),
+        };
+        let mut contracts = self.model[self.module].contract.iter();
+        if !contracts.any(|(contract, _)| self.masks.has_whole(self.model, contract.node)) {
+            return Parts { rust_type, empty };
         }
+        let runtime = &self.options.runtime;
+        let sensitive = quote!(#runtime::partial::Sensitive);
+        Parts { rust_type: quote!(#sensitive<#rust_type>), empty: quote!(|| #sensitive::new(#empty)) }
     }
 
     fn view_parts(&self, value: &Type<'_>) -> Parts {

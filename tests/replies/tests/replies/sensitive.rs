@@ -64,6 +64,22 @@ fn a_tag_tells_which_branch_has_the_mark() {
 }
 
 #[test]
+fn the_name_of_a_variant_does_not_give_a_marked_tag_away() {
+    let json = r#"{"finding":{"kind":"secret_gout","toe":1}}"#;
+    let patient = Patient::from_json(json).unwrap();
+    assert_hidden(&format!("{patient:?} {:?} {:?}", patient.finding, Patient::view_of_reply(json)));
+    assert_eq!(patient.to_masked_json().unwrap(), with_masks(r#"{"finding":{"kind":#,"toe":1}}"#));
+}
+
+#[test]
+fn the_view_of_a_marked_root_is_masked_and_can_still_be_read() {
+    let mut stream = Secret::stream_with_view(Mode::Bare);
+    stream.push("\"SECRET, so f");
+    assert_eq!((format!("{:?}", stream.view()).as_str(), stream.view().as_str()), (MASK, "SECRET, so f"));
+    assert_hidden(&format!("{stream:?} {:?}", Secret::view_of_reply("\"SECRET\"")));
+}
+
+#[test]
 fn streams_hide_marked_values_at_every_byte() {
     for (json, _) in MARKED {
         let mut stream = Patient::stream_with_view(Mode::Bare);
