@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use driftlock::{Issue, Provider, Rejection};
+use driftlock::{Code, Issue, Provider, Rejection};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use crate::{Failure, ProviderError, Response, tools};
 
@@ -25,13 +26,16 @@ pub(super) struct Record<'a> {
     pub(super) wrapped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) prompt: Option<Prompt>,
+    #[serde(rename = "gen_ai.operation.name")]
+    pub(super) operation: &'static str,
     #[serde(rename = "gen_ai.provider.name")]
     pub(super) provider: &'static str,
     #[serde(rename = "gen_ai.request.model", skip_serializing_if = "Option::is_none")]
     pub(super) model: Option<&'a str>,
     #[serde(rename = "gen_ai.request.max_tokens", skip_serializing_if = "Option::is_none")]
     pub(super) max_tokens: Option<u32>,
-    pub(super) settings: serde_json::Map<String, serde_json::Value>,
+    #[serde(flatten)]
+    pub(super) settings: Settings,
     pub(super) rules: &'a [&'static str],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) rules_revision: Option<u32>,
@@ -49,6 +53,25 @@ pub(super) struct Record<'a> {
 pub(super) struct Prompt {
     pub(super) revision: u32,
     pub(super) fingerprint: &'static str,
+}
+
+/// All settings as they were sent, and beside them those that OpenTelemetry has a name for.
+#[derive(Default, Serialize)]
+pub(super) struct Settings {
+    #[serde(rename = "gen_ai.request.temperature", skip_serializing_if = "Option::is_none")]
+    pub(super) temperature: Option<f64>,
+    #[serde(rename = "gen_ai.request.top_p", skip_serializing_if = "Option::is_none")]
+    pub(super) top_p: Option<f64>,
+    #[serde(rename = "gen_ai.request.top_k", skip_serializing_if = "Option::is_none")]
+    pub(super) top_k: Option<f64>,
+    #[serde(rename = "gen_ai.request.frequency_penalty", skip_serializing_if = "Option::is_none")]
+    pub(super) frequency_penalty: Option<f64>,
+    #[serde(rename = "gen_ai.request.presence_penalty", skip_serializing_if = "Option::is_none")]
+    pub(super) presence_penalty: Option<f64>,
+    #[serde(rename = "gen_ai.request.seed", skip_serializing_if = "Option::is_none")]
+    pub(super) seed: Option<i64>,
+    #[serde(rename = "settings")]
+    pub(super) all: Map<String, Value>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -74,10 +97,10 @@ pub(super) struct AttemptRecord<'a> {
     pub(super) latency_ms: Option<f64>,
     pub(super) repairs: Vec<&'static str>,
     pub(super) issues: Vec<IssueRecord>,
-    #[serde(skip_serializing_if = "Text::is_withheld")]
-    pub(super) reply: Option<Text<'a>>,
-    #[serde(skip_serializing_if = "Text::is_withheld")]
-    pub(super) reask: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) reply: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) reask: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -98,6 +121,9 @@ pub(super) struct IssueRecord {
     pub(super) code: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<&'static str>,
+    /// The declared key that an unknown one is a slip of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<String>,
     #[serde(skip)]
     pub(super) schema_path: String,
 }
@@ -117,30 +143,19 @@ pub(super) struct ToolRecord {
     pub(super) issues: Vec<IssueRecord>,
 }
 
-/// Text that may hold anything, and is written only once it has been [disclosed](Record::disclose).
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-pub(super) enum Text<'a> {
-    #[serde(skip)]
-    Withheld(&'a str),
-    Disclosed(&'a str),
-}
-
-impl Text<'_> {
-    #[expect(clippy::ref_option, reason = "serde passes a reference")]
-    fn is_withheld(text: &Option<Self>) -> bool {
-        !matches!(text, Some(Self::Disclosed(_)))
-    }
-}
-
-impl Record<'_> {
-    /// Adds the raw replies, the re-asks and the value.
-    pub(super) fn disclose(&mut self, value: Option<String>) {
-        self.value = value.and_then(|json| RawValue::from_string(json).ok());
-        for text in self.attempts.iter_mut().flat_map(|attempt| [&mut attempt.reply, &mut attempt.reask]) {
-            if let Some(Text::Withheld(raw)) = *text {
-                *text = Some(Text::Disclosed(raw));
-            }
+impl Settings {
+    pub(super) fn of(all: Map<String, Value>) -> Self {
+        // Gemini spells them in camel case.
+        let named = |names: &[&str]| names.iter().find_map(|&name| all.get(name));
+        let number = |names| named(names).and_then(Value::as_f64);
+        Self {
+            temperature: number(&["temperature"]),
+            top_p: number(&["top_p", "topP"]),
+            top_k: number(&["top_k", "topK"]),
+            frequency_penalty: number(&["frequency_penalty", "frequencyPenalty"]),
+            presence_penalty: number(&["presence_penalty", "presencePenalty"]),
+            seed: named(&["seed"]).and_then(Value::as_i64),
+            all,
         }
     }
 }
@@ -163,7 +178,7 @@ impl<'a> AttemptRecord<'a> {
             latency_ms: None,
             repairs: Vec::new(),
             issues: IssueRecord::all(failure.and_then(Failure::rejection)),
-            reply: Some(Text::Withheld(response.raw_text())),
+            reply: None,
             reask: None,
         }
     }
@@ -190,8 +205,11 @@ impl IssueRecord {
     }
 
     fn of(issue: &Issue) -> Self {
+        // A message shows a key that is nearly a declared one, but that is still the model's own text.
+        let holder = issue.masked_path().rsplit_once('/').filter(|_| issue.code() == Code::UnknownKey);
         Self {
-            path: issue.masked_path().to_owned(),
+            path: holder.map_or_else(|| issue.masked_path().to_owned(), |(holder, _)| format!("{holder}/*")),
+            suggestion: holder.and(issue.suggestion()).map(str::to_owned),
             code: issue.code().as_str(),
             rule: issue.rule(),
             schema_path: issue.schema_path(),

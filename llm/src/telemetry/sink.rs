@@ -25,13 +25,16 @@ impl Sink {
     pub(super) fn append_to(path: &Path, readers: Readers) -> io::Result<Self> {
         let named = |error: io::Error| io::Error::new(error.kind(), format!("cannot open {}: {error}", path.display()));
         let mut options = OpenOptions::new();
-        options.create(true).append(true).read(true);
-        let mut file = match readers {
+        // To read a pipe too would keep it open, and block the caller for good once its real reader has gone.
+        options.create(true).append(true);
+        let file = match readers {
             Readers::AsUsual => options.open(path),
             Readers::OnlyOwner => open_privately(&mut options, path),
         }
         .map_err(named)?;
-        let is_mid_line = ends_mid_line(&mut file).map_err(named)?;
+        // In doubt, a blank line does no harm.
+        let is_mid_line =
+            file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && last_byte(path).ok() != Some(b'\n');
         Ok(Self { is_mid_line, ..Self::new(file) })
     }
 
@@ -48,21 +51,19 @@ impl Sink {
     }
 }
 
-fn ends_mid_line(file: &mut File) -> io::Result<bool> {
-    if file.metadata()?.len() == 0 {
-        return Ok(false);
-    }
-    let mut last = [0];
+fn last_byte(path: &Path) -> io::Result<u8> {
+    let (mut file, mut last) = (File::open(path)?, [0]);
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut last)?;
-    Ok(last != *b"\n")
+    Ok(last[0])
 }
 
 #[cfg(unix)]
 fn open_privately(options: &mut OpenOptions, path: &Path) -> io::Result<File> {
     use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 
-    let file = options.mode(0o600).open(path)?;
+    // With reading, a pipe opens without waiting for a reader, and can be refused.
+    let file = options.read(true).mode(0o600).open(path)?;
     if !file.metadata()?.is_file() {
         return Err(io::Error::other("raw text goes only to a plain file"));
     }

@@ -4,9 +4,10 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use driftlock::__private::Node;
-use driftlock::{Contract, Origins, Traced};
+use driftlock::{Contract, Origins, Provider, Traced};
+use serde_json::value::RawValue;
 
-use super::record::{AttemptRecord, FORMAT, Filled, Prompt, Record, Text, ToolRecord, provider_name};
+use super::record::{AttemptRecord, FORMAT, Filled, Prompt, Record, Settings, ToolRecord, provider_name};
 use crate::recovery::{code_of, state_without_budget};
 use crate::{Outcome, Response, State, tools};
 
@@ -22,8 +23,7 @@ pub struct Trace<'a> {
 trait Call {
     fn record(&self) -> Record<'_>;
 
-    /// The accepted value as masked JSON.
-    fn value(&self) -> Option<String>;
+    fn disclose<'a>(&'a self, record: &mut Record<'a>);
 }
 
 impl<'a> Trace<'a> {
@@ -59,8 +59,9 @@ impl<'a> Trace<'a> {
         record
     }
 
-    pub(super) fn value(self) -> Option<String> {
-        self.call.value()
+    /// Adds the raw replies, the re-asks and the masked value to its record.
+    pub(super) fn disclose(self, record: &mut Record<'a>) {
+        self.call.disclose(record);
     }
 }
 
@@ -70,7 +71,6 @@ impl<T: Contract> Call for Outcome<T> {
         let attempts = self.attempts.iter().map(|attempt| AttemptRecord {
             repairs: attempt.repairs().iter().map(|repair| repair.kind.as_str()).collect(),
             latency_ms: Some(milliseconds(attempt.latency())),
-            reask: attempt.reask().map(Text::Withheld),
             ..AttemptRecord::of(attempt.response(), attempt.code(), attempt.failure())
         });
         Record {
@@ -81,16 +81,21 @@ impl<T: Contract> Call for Outcome<T> {
             prompt: request.prompt.map(|(revision, fingerprint)| Prompt { revision, fingerprint }),
             model: request.model.as_deref(),
             max_tokens: request.token_limit,
-            settings: serde_json::from_str(&request.settings.to_string()).unwrap_or_default(),
+            settings: Settings::of(serde_json::from_str(&request.settings.to_string()).unwrap_or_default()),
             rules: &self.rules.names,
             rules_revision: self.rules.revision,
             latency_ms: Some(milliseconds(self.latency)),
-            ..bare_record(provider_name(request.provider()), attempts.collect(), self.state.as_str())
+            ..bare_record(request.provider(), attempts.collect(), self.state.as_str())
         }
     }
 
-    fn value(&self) -> Option<String> {
-        if let State::Accepted(vetted) = &self.state { vetted.value.to_masked_json().ok() } else { None }
+    fn disclose<'a>(&'a self, record: &mut Record<'a>) {
+        for (recorded, attempt) in record.attempts.iter_mut().zip(&self.attempts) {
+            (recorded.reply, recorded.reask) = (Some(attempt.response().raw_text()), attempt.reask());
+        }
+        if let State::Accepted(vetted) = &self.state {
+            record.value = vetted.value.to_masked_json().ok().and_then(|json| RawValue::from_string(json).ok());
+        }
     }
 }
 
@@ -98,11 +103,11 @@ impl Call for Response {
     fn record(&self) -> Record<'_> {
         let answer = self.text();
         let attempt = AttemptRecord::of(self, code_of(&answer), answer.as_ref().err());
-        bare_record(provider_name(self.provider()), vec![attempt], state_without_budget(&answer, self))
+        bare_record(self.provider(), vec![attempt], state_without_budget(&answer, self))
     }
 
-    fn value(&self) -> Option<String> {
-        None
+    fn disclose<'a>(&'a self, record: &mut Record<'a>) {
+        record.attempts.iter_mut().for_each(|recorded| recorded.reply = Some(self.raw_text()));
     }
 }
 
@@ -111,9 +116,18 @@ fn milliseconds(duration: Duration) -> f64 {
     (duration.as_secs_f64() * 1e6).round() / 1e3
 }
 
-fn bare_record<'a>(provider: &'static str, attempts: Vec<AttemptRecord<'a>>, state: &'static str) -> Record<'a> {
+fn bare_record<'a>(provider: Provider, attempts: Vec<AttemptRecord<'a>>, state: &'static str) -> Record<'a> {
     let time = humantime::format_rfc3339_millis(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string();
-    Record { driftlock_trace: FORMAT, time, provider, attempts, state, ..Record::default() }
+    let operation = if provider == Provider::Gemini { "generate_content" } else { "chat" };
+    Record {
+        driftlock_trace: FORMAT,
+        time,
+        operation,
+        provider: provider_name(provider),
+        attempts,
+        state,
+        ..Record::default()
+    }
 }
 
 impl<'a, T: Contract + Sync> From<&'a Outcome<T>> for Trace<'a> {

@@ -122,6 +122,7 @@ fn a_record_says_what_was_asked_and_what_happened() {
         "driftlock_trace": 1, "contract": "visit", "version": "1.0.0", "fingerprint": Visit::FINGERPRINT,
         "prompt": {"revision": 1, "fingerprint": Revision1::FINGERPRINT},
         "gen_ai.provider.name": "openai", "gen_ai.request.model": "small", "gen_ai.request.max_tokens": 200,
+        "gen_ai.operation.name": "chat", "gen_ai.request.temperature": 0.0,
         "settings": {"temperature": 0}, "rules": ["calm"], "rules_revision": 3, "state": "accepted",
     });
     for (key, value) in expected.as_object().unwrap() {
@@ -141,6 +142,16 @@ fn a_record_says_what_was_asked_and_what_happened() {
     assert_eq!(attempts[3]["issues"], json!([{"path": "/urgency", "code": "rule", "rule": "calm"}]));
     assert_eq!(attempts[4]["gen_ai.usage.output_tokens"], 12);
     assert!(record["latency_ms"].is_f64() && record["time"].as_str().unwrap().ends_with('Z'));
+}
+
+#[test]
+fn a_slip_of_a_key_is_recorded_by_the_key_that_was_meant() {
+    let reply = VISIT.replace("urgency", "urgency77");
+    let outcome = Recovery::new(Request::new(Visit::OPENAI)).run(|_| Ok(read(OpenAi, &whole(OpenAi, &reply, "stop"))));
+    let lines = Shared::default();
+    let (log, _) = observe(|| Telemetry::to_writer(lines.clone()).record(&outcome));
+    assert!(!(log + &lines.text()).contains("urgency77"));
+    assert!(lines.text().contains(r#"{"path":"/*","code":"unknown_key","suggestion":"urgency"}"#), "{}", lines.text());
 }
 
 #[test]
@@ -199,8 +210,10 @@ fn raw_text_goes_only_to_its_own_private_file() {
 fn a_record_with_raw_text_replays_to_the_verdicts_that_it_had() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("calls.jsonl");
-    Telemetry::to_file_with_raw_text(&path).unwrap().record(&call());
-    Telemetry::to_file(&path).unwrap().record(&call());
+    observe(|| {
+        Telemetry::to_file_with_raw_text(&path).unwrap().record(&call());
+        Telemetry::to_file(&path).unwrap().record(&call());
+    });
     let report = Replay::new(Judge::contract::<Visit>()).run(std::fs::File::open(path).unwrap()).unwrap();
 
     assert_eq!([report.figures.total, report.figures.parsed, report.figures.valid], [4, 3, 2]);
@@ -238,6 +251,21 @@ fn a_failing_sink_loses_only_its_own_records_and_counts_them() {
     assert!(counters.contains(&"driftlock_lost_records_total = 2".to_owned()) && log.contains("could not be written"));
     let are_whole: Vec<_> = lines.text().lines().map(|line| serde_json::from_str::<Value>(line).is_ok()).collect();
     assert_eq!(are_whole, [false, true, true]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_whose_reader_has_gone_loses_records_and_gets_no_raw_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&path).status().unwrap().success());
+    assert!(Telemetry::to_file_with_raw_text(&path).unwrap_err().to_string().contains("plain file"));
+    let telemetry = std::thread::scope(|scope| {
+        scope.spawn(|| drop(std::fs::File::open(&path)));
+        Telemetry::to_file(&path).unwrap()
+    });
+    observe(|| telemetry.record(&call()));
+    assert_eq!(telemetry.lost(), 1);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod probe;
 mod processes;
 mod providers;
 mod specimens;
+mod traces;
 
 use driftlock_llm::ToolCall;
 use driftlock_llm::tools::Outcome;

@@ -1,0 +1,32 @@
+//! What a trace record says of tool calls.
+
+use driftlock::Provider;
+use driftlock_llm::{Response, Telemetry, Trace};
+use serde_json::{Value, json};
+use tool_tests::{Clerk, call, saving};
+
+use crate::{run, set_up};
+
+const PHONE: &str = "5550142";
+
+#[tokio::test]
+async fn a_record_has_each_call_and_its_gate_and_none_of_its_text() {
+    let (site, clerk) = set_up().await;
+    let results = [
+        run(&clerk, &saving(PHONE)).await,
+        run(&Clerk { may_write: Some(false), ..clerk.clone() }, &saving("other")).await,
+        run(&clerk, &call("save", &format!(r#"{{"key":"k","text":"milk","weight":1500,"{PHONE}":1}}"#))).await,
+        run(&clerk, &call(PHONE, "{}")).await,
+    ];
+    let (path, response) = (site.folder.path().join("calls.jsonl"), Response::read(Provider::OpenAi, 500, ""));
+    Telemetry::to_file(&path).unwrap().record(Trace::of_response(&response).tool_calls(&results));
+
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(!text.contains(PHONE), "{text}");
+    let calls = serde_json::from_str::<Value>(&text).unwrap()["tool_calls"].take();
+    let column = |key| calls.as_array().unwrap().iter().map(|call| call[key].clone()).collect::<Value>();
+    assert_eq!(column("gen_ai.tool.name"), json!(["save", "save", "save", null]));
+    assert_eq!(column("denied"), json!([false, true, false, false]));
+    assert_eq!([&calls[1]["version"], &calls[1]["course"]], ["1.0.0", "scope"]);
+    assert_eq!(calls[2]["issues"], json!([{"path": "/*", "code": "unknown_key"}]));
+}
