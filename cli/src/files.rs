@@ -8,13 +8,26 @@ use anyhow::Context;
 use tempfile::NamedTempFile;
 
 /// Gives a file new content, all at once.
+///
+/// A pipe or a device, such as `/dev/stdout`, is written to, since moving a file there would destroy it.
 pub(crate) fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, text).with_context(|| failure(path));
+    }
     write_all([(path, text)])
+}
+
+/// Whether a file has these lines already. git may have checked it out with CRLF.
+pub(crate) fn holds(path: &Path, text: &str) -> bool {
+    path.is_file() && fs::read_to_string(path).is_ok_and(|old| old.lines().eq(text.lines()))
+}
+
+fn failure(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Writes each text beside its file, and only when all of that has worked moves them into place.
 pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a str)>) -> anyhow::Result<()> {
-    let failure = |path: &Path| format!("cannot write {}", path.display());
     let staged = files.into_iter().map(|(path, text)| stage(path, text).with_context(|| failure(path)));
     for (file, path) in staged.collect::<anyhow::Result<Vec<_>>>()? {
         file.persist(&path).with_context(|| failure(&path))?;

@@ -1,6 +1,5 @@
 //! `cargo driftlock generate`.
 
-use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -37,8 +36,7 @@ impl Generate {
         };
         let (code, out) =
             (Progress::during("Generating", self.out.display(), || project.generate()), self.out.display());
-        // git may have checked the file out with CRLF.
-        let is_fresh = fs::read_to_string(&self.out).is_ok_and(|old| old.lines().eq(code.lines()));
+        let is_fresh = files::holds(&self.out, &code);
         if is_fresh {
             output::status("Fresh", out);
         } else if self.check {

@@ -1,9 +1,7 @@
 //! `cargo driftlock lock`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::Args;
 use driftlock_build::{Arena, LOCK_FILE, Severity};
 use serde_json::json;
@@ -32,16 +30,14 @@ impl Lock {
             return self.findings.end(Outcome::Findings, json!({"released": []}));
         };
         let path = self.dir.join(LOCK_FILE);
-        // git may have checked the file out with CRLF.
-        if fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(release.text.lines())) {
+        if files::holds(&path, &release.text) {
             output::status("Fresh", path.display());
             return self.findings.end(Outcome::Fine, json!({"released": release.released}));
         }
         // Each line stands alone, so git may keep those of both branches.
         let attributes = self.dir.join(".gitattributes");
         if !path.exists() && !attributes.exists() {
-            fs::write(&attributes, format!("{LOCK_FILE} merge=union\n"))
-                .with_context(|| format!("cannot write {}", attributes.display()))?;
+            files::replace(&attributes, &format!("{LOCK_FILE} merge=union\n"))?;
         }
         files::replace(&path, &release.text)?;
         for what in &release.released {
