@@ -19,9 +19,15 @@ pub(crate) const HELP_STYLES: Styles = Styles::styled()
     .literal(AnsiColor::Cyan.on_default().bold())
     .placeholder(AnsiColor::Cyan.on_default());
 
+/// Prints part of the result of work that goes on.
+pub(crate) fn part(text: &str) -> io::Result<()> {
+    let named = |error: io::Error| io::Error::new(error.kind(), format!("cannot write to standard output: {error}"));
+    io::stdout().write_all(text.as_bytes()).map_err(named)
+}
+
 /// Prints the result of work that is done. A reader that has gone away does not change the exit status.
 pub(crate) fn result(text: impl Display) -> io::Result<()> {
-    match io::stdout().write_all(text.to_string().as_bytes()) {
+    match part(&text.to_string()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }

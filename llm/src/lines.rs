@@ -1,8 +1,9 @@
 //! JSON Lines of any length, worked through on several threads in bounded memory.
 //!
-//! Each thread reads a batch of whole lines, works on it, and waits for its turn to hand the result
-//! over. So results come in the order of the input, and no more than one batch a thread is ever held.
+//! Each thread reads a batch of whole lines, works on it, and hands the result over. Results are collected in
+//! the order of the input. Only a few may be parked before their turn, so a slow reader stops the threads.
 
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read};
 use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -14,8 +15,14 @@ use memchr::{memchr, memchr_iter, memrchr};
 const BATCH_BYTES: usize = 256 << 10;
 /// While a batch longer than this is worked on, no other is read, so long lines do not add up.
 const LONG_BATCH_BYTES: usize = 4 * BATCH_BYTES;
+/// How far the other threads may get ahead of one that is held up.
+const MAX_PARKED: usize = 16;
+/// Each has a batch and a stack, so a slip in their number must not use up the memory.
+const MAX_THREADS: usize = 256;
 /// As much as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// How an input is cut into lines and shared out.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +40,7 @@ impl Batches {
     /// # Errors
     ///
     /// When reading fails or `collect` does. All that came before has been collected.
-    pub fn run<T>(
+    pub fn run<T: Send>(
         self,
         input: impl Read + Send,
         work: impl Fn(&mut Lines<'_>) -> T + Sync,
@@ -41,7 +48,8 @@ impl Batches {
     ) -> io::Result<()> {
         let limit = self.max_line_bytes;
         let source = Mutex::new(Source { input, limit, rest: Vec::new(), state: State::Reading, batches: 0, lines: 0 });
-        let sink = Sink { queue: Mutex::new(Queue { collect, turn: 0, end: None }), moved: Condvar::new() };
+        let queue = Queue { collect, turn: 0, parked: BTreeMap::new(), end: None };
+        let sink = Sink { queue: Mutex::new(queue), moved: Condvar::new() };
         let worker = || {
             let _guard = EndOnPanic(&sink);
             let mut buffer = Vec::new();
@@ -49,17 +57,18 @@ impl Batches {
                 let mut source = lock(&source);
                 let (turn, first) = (source.batches, source.lines + 1);
                 let Some(length) = source.fill(&mut buffer).transpose() else { return };
-                let _alone = (buffer.len() > LONG_BATCH_BYTES).then_some(source);
+                let alone = (buffer.len() > LONG_BATCH_BYTES).then_some(source);
+                let last = if alone.is_some() { Piece::LastOfLong } else { Piece::Last };
                 let mut lines = match length {
-                    Ok(length) => Lines { text: &buffer[..length], number: first, limit },
+                    Ok(length) => Lines::new(&buffer[..length], first, limit),
                     Err(error) => {
-                        sink.hand_over(turn, Err(error), true);
+                        sink.hand_over(turn, Err(error), last);
                         return;
                     }
                 };
                 loop {
-                    let (result, is_last) = (work(&mut lines), lines.text.is_empty());
-                    if !sink.hand_over(turn, Ok(result), is_last) {
+                    let (result, is_last) = (work(&mut lines), lines.is_empty());
+                    if !sink.hand_over(turn, Ok(result), if is_last { last } else { Piece::Earlier }) {
                         return;
                     } else if is_last {
                         break;
@@ -72,7 +81,7 @@ impl Batches {
         let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
         thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
-            for worker in (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()? {
+            for worker in (0..threads.min(MAX_THREADS)).map(spawn).collect::<io::Result<Vec<_>>>()? {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
             lock(&sink.queue).end.take().map_or(Ok(()), Err)
@@ -80,25 +89,46 @@ impl Batches {
     }
 }
 
-/// The lines of one batch that are not blank, each with its number and without its ending.
+/// The lines of one batch that are not blank, each with its number and without its byte order mark or ending.
+///
+/// One that is too long or is not UTF-8 comes as bytes.
 pub struct Lines<'t> {
-    text: &'t [u8],
+    bytes: &'t [u8],
+    /// The same, if all of it is UTF-8. One check of a batch is quicker than one of each line.
+    text: Option<&'t str>,
+    /// Where the next line starts, and its number.
+    at: usize,
     number: u64,
     limit: usize,
 }
 
+impl<'t> Lines<'t> {
+    fn new(bytes: &'t [u8], number: u64, limit: usize) -> Self {
+        Self { bytes, text: simdutf8::basic::from_utf8(bytes).ok(), at: 0, number, limit }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.at >= self.bytes.len()
+    }
+}
+
 impl<'t> Iterator for Lines<'t> {
-    type Item = (u64, &'t [u8]);
+    type Item = (u64, Result<&'t str, &'t [u8]>);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.text.is_empty() {
-            let (line, rest) = self.text.split_at(memchr(b'\n', self.text).unwrap_or(self.text.len()));
-            (self.text, self.number) = (rest.get(1..).unwrap_or_default(), self.number + 1);
+        while !self.is_empty() {
+            let (rest, number) = (&self.bytes[self.at..], self.number);
+            let rest = rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest);
+            let (start, line) = (self.bytes.len() - rest.len(), &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]);
+            (self.at, self.number) = (start + line.len() + 1, number + 1);
             let line = line.strip_suffix(b"\r").unwrap_or(line);
-            let content = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-            if line.len() > self.limit || !content.trim_ascii_start().is_empty() {
-                return Some((self.number - 1, line));
+            if line.len() > self.limit {
+                return Some((number, Err(line)));
+            }
+            if !line.trim_ascii_start().is_empty() {
+                let checked = self.text.and_then(|text| text.get(start..start + line.len()));
+                return Some((number, checked.or_else(|| str::from_utf8(line).ok()).ok_or(line)));
             }
         }
         None
@@ -146,8 +176,7 @@ impl<R: Read> Source<R> {
                 self.lines += memchr_iter(b'\n', batch).count() as u64;
                 return Ok(Some(batch.len()));
             }
-            // One byte past the limit may be that of a CRLF.
-            if filled > self.limit.saturating_add(1) {
+            if filled > self.limit.saturating_add(BYTE_ORDER_MARK.len() + "\r".len()) {
                 (self.state, self.lines) = (State::Skipping, self.lines + 1);
                 return Ok(Some(filled));
             }
@@ -174,30 +203,44 @@ impl<R: Read> Source<R> {
     }
 }
 
-struct Sink<C> {
-    queue: Mutex<Queue<C>>,
+struct Sink<C, T> {
+    queue: Mutex<Queue<C, T>>,
     moved: Condvar,
 }
 
-struct Queue<C> {
+struct Queue<C, T> {
     collect: C,
     /// The batch that is collected next.
     turn: u64,
-    /// Why no more is.
+    /// The results of later batches.
+    parked: BTreeMap<u64, io::Result<T>>,
+    /// Why no more is collected.
     end: Option<io::Error>,
 }
 
-impl<C> Sink<C> {
-    /// Collects a result once all before it are collected, and says whether to go on.
-    fn hand_over<T>(&self, turn: u64, result: io::Result<T>, ends_batch: bool) -> bool
-    where
-        C: FnMut(T) -> io::Result<()>,
-    {
-        let waited = self.moved.wait_while(lock(&self.queue), |queue| queue.turn != turn && queue.end.is_none());
-        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
-        if queue.end.is_none() {
+/// Which of its batch's results one is.
+#[derive(Clone, Copy, PartialEq)]
+enum Piece {
+    Earlier,
+    Last,
+    /// It may be as long as its batch, so it is not parked.
+    LastOfLong,
+}
+
+impl<C: FnMut(T) -> io::Result<()>, T> Sink<C, T> {
+    /// Parks a result, or collects it once all before it are collected. Says whether to go on.
+    fn hand_over(&self, turn: u64, result: io::Result<T>, piece: Piece) -> bool {
+        let must_wait = |queue: &mut Queue<C, T>| {
+            let has_room = piece == Piece::Last && queue.parked.len() < MAX_PARKED;
+            queue.turn != turn && queue.end.is_none() && !has_room
+        };
+        let queue = &mut *self.moved.wait_while(lock(&self.queue), must_wait).unwrap_or_else(PoisonError::into_inner);
+        queue.parked.insert(turn, result);
+        while queue.end.is_none()
+            && let Some(result) = queue.parked.remove(&queue.turn)
+        {
             queue.end = result.and_then(&mut queue.collect).err();
-            queue.turn += u64::from(ends_batch);
+            queue.turn += u64::from(piece != Piece::Earlier);
             self.moved.notify_all();
         }
         queue.end.is_none()
@@ -205,9 +248,9 @@ impl<C> Sink<C> {
 }
 
 /// Keeps the other threads from waiting for the turn of one that has panicked, as a user's rule may in a test.
-struct EndOnPanic<'s, C>(&'s Sink<C>);
+struct EndOnPanic<'s, C, T>(&'s Sink<C, T>);
 
-impl<C> Drop for EndOnPanic<'_, C> {
+impl<C, T> Drop for EndOnPanic<'_, C, T> {
     fn drop(&mut self) {
         if thread::panicking() {
             lock(&self.0.queue).end = Some(ErrorKind::Other.into());
@@ -239,12 +282,13 @@ mod tests {
         Batches { max_line_bytes, threads: NonZero::new(4) }
     }
 
-    /// Each line's number, with its text unless it is too long.
-    fn read(input: impl Read + Send, limit: usize) -> Vec<(u64, Option<Vec<u8>>)> {
+    /// Each line's number, with its text unless it is too long or not UTF-8.
+    fn read(input: impl Read + Send, limit: usize) -> Vec<(u64, Option<String>)> {
         let mut all = Vec::new();
         let work = |lines: &mut Lines<'_>| -> Vec<_> {
-            let kept = lines.take(7).inspect(|(_, line)| assert!(line.len() <= limit + 1 + 2 * BATCH_BYTES));
-            kept.map(|(number, line)| (number, (line.len() <= limit).then(|| line.to_vec()))).collect()
+            let is_held = |bytes: &[u8]| bytes.len() > limit + 2 * BATCH_BYTES;
+            let kept = lines.take(7).inspect(|(_, line)| assert!(!line.is_err_and(is_held)));
+            kept.map(|(number, line)| (number, line.ok().map(str::to_owned))).collect()
         };
         let collect = |lines| {
             all.extend::<Vec<_>>(lines);
@@ -271,7 +315,40 @@ mod tests {
     fn a_line_may_span_batches_and_one_past_the_limit_is_not_held() {
         let (long, limit) = (|length| io::repeat(b'x').take(length), 5 * BATCH_BYTES);
         let input = long(limit as u64).chain(&b"\r\n"[..]).chain(long(8 << 20)).chain(&b"\nend"[..]);
-        assert_eq!(read(input, limit), [(1, Some(vec![b'x'; limit])), (2, None), (3, Some(b"end".into()))]);
+        assert_eq!(read(input, limit), [(1, Some("x".repeat(limit))), (2, None), (3, Some("end".into()))]);
+    }
+
+    #[test]
+    fn a_byte_order_mark_counts_for_nothing_and_other_bytes_spoil_only_their_line() {
+        let input = b"\xef\xbb\xbf12345678\r\n\xff\n\xef\xbb\xbf\n\xc3\xa9";
+        let expected = [(1, Some("12345678".into())), (2, None), (4, Some("é".into()))];
+        assert_eq!(read(&input[..], 8), expected);
+        for seed in 0..40 {
+            assert_eq!(read(Trickle(input, fastrand::Rng::with_seed(seed)), 8), expected);
+        }
+    }
+
+    #[test]
+    fn other_threads_go_on_while_one_is_held_up_and_the_order_stays() {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let (receiver, mut firsts) = (Mutex::new(receiver), Vec::new());
+        let work = |lines: &mut Lines<'_>| {
+            let first = lines.number;
+            lines.for_each(drop);
+            if first == 1 {
+                let next = |_| lock(&receiver).recv_timeout(std::time::Duration::from_mins(1)).unwrap();
+                (0..MAX_PARKED).for_each(next);
+            } else {
+                sender.send(()).unwrap();
+            }
+            first
+        };
+        let collect = |first| {
+            firsts.push(first);
+            Ok(())
+        };
+        batches(8).run(Trickle(&[b'\n'; 4000], fastrand::Rng::with_seed(9)), work, collect).unwrap();
+        assert!(firsts.len() > 100 && firsts.is_sorted());
     }
 
     #[test]

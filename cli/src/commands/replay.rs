@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use driftlock_build::{Arena, Schema};
 use driftlock_llm::replay::{self, Judge, Limit, Report};
 use serde_json::json;
@@ -19,6 +19,7 @@ use crate::progress::Progress;
     cargo driftlock replay schemas/triage/2.1.0.json traces.jsonl --against schemas/triage/2.0.0.json --max-changed 0\n  \
     cargo driftlock replay schemas/triage/2.0.0.json today.jsonl --baseline last-week.jsonl --max-shift 5%\n\n\
     Exit status 1 means a threshold that is not kept, a damaged line, or nothing to replay.")]
+#[command(group = ArgGroup::new("other_side").args(["against", "baseline"]).multiple(true))]
 pub(crate) struct Replay {
     /// The schema file
     schema: PathBuf,
@@ -63,8 +64,8 @@ struct Thresholds {
     /// The most verdicts that differ from those of --against, or else from the recorded ones
     #[arg(long, value_name = "N")]
     max_changed: Option<u64>,
-    /// The greatest move of any null rate or enum share
-    #[arg(long, value_name = "RATE", value_parser = rate)]
+    /// The greatest move of any null rate or enum share, from --against or --baseline
+    #[arg(long, value_name = "RATE", value_parser = rate, requires = "other_side")]
     max_shift: Option<f64>,
     /// The greatest share of tokens that went into asking again
     #[arg(long, value_name = "RATE", value_parser = rate)]
@@ -109,20 +110,21 @@ impl Replay {
 
         let mut findings = Vec::new();
         let report = if let Some(earlier) = &self.baseline {
-            let (mut today, mut before) =
-                (self.replay(own, None, &self.file)?, self.replay(against.unwrap_or(own), None, earlier)?);
+            // Each file gets both schemas, so that both count nulls at the same places.
+            let mut today = self.replay(own, against, &self.file)?;
+            let mut before = self.replay(against.unwrap_or(own), against.map(|_| own), earlier)?;
             findings.extend(emptiness(&before, earlier));
             let damage = before.breaches(&[Limit::MaxDamaged(self.thresholds.max_damaged)]);
-            findings.extend(damage.iter().zip(&before.damaged.lines).map(|(breach, (line, reason))| {
-                format!("in the baseline, {breach}; line {line} is the first: {reason}")
-            }));
+            findings.extend(damage.iter().map(|breach| format!("in the baseline, {breach}")));
             today.figures.schema.extend([", on ", &name_of(&self.file)]);
             before.figures.schema.extend([", on ", &name_of(earlier)]);
             today.against_baseline(before.figures)
         } else {
             self.replay(own, against, &self.file)?
         };
-        findings.extend(emptiness(&report, &self.file));
+        // The cost of re-asks can be gated on records that have no reply to judge.
+        let gates_cost = self.thresholds.max_reask_tokens.is_some() && report.reasks.calls.total > 0;
+        findings.extend(emptiness(&report, &self.file).filter(|_| !gates_cost));
         findings.extend(report.breaches(&self.thresholds.limits()).iter().map(ToString::to_string));
 
         if self.json {
@@ -184,7 +186,9 @@ pub(super) fn run_on(replay: &replay::Replay<'_>, file: &Path) -> anyhow::Result
 fn emptiness(report: &Report, file: &Path) -> Option<String> {
     let reason = match report.passed_over {
         _ if report.figures.total > 0 => return None,
-        passed if passed.not_captured > 0 => ": its records were written without raw capture",
+        passed if passed.not_captured > 0 => {
+            ": its records have no raw replies, which only `to_file_with_raw_text` keeps"
+        }
         passed if passed.other_contracts > 0 => {
             ": its records are of other contracts, and --contract names the one to take"
         }

@@ -1,6 +1,7 @@
 //! `cargo driftlock validate`.
 
-use std::io::{self, Write};
+use std::fmt::{self, Write};
+use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
 
@@ -45,10 +46,24 @@ pub(crate) struct Validate {
 /// A valid document, with what was made of it if it is a reply.
 type Verdict = Result<Option<Reply<String>>, Rejection>;
 
+/// Where a document comes from.
+#[derive(Clone, Copy)]
+struct Origin<'n> {
+    name: &'n str,
+    line: Option<u64>,
+}
+
+impl fmt::Display for Origin<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Printable(self.name))?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
 /// The verdicts on some documents, ready to print.
 #[derive(Default)]
 struct Verdicts {
-    text: Vec<u8>,
+    text: String,
     total: usize,
     invalid: usize,
 }
@@ -56,7 +71,7 @@ struct Verdicts {
 /// How much of a batch's output is gathered before the rest of the batch has to wait for its turn.
 ///
 /// A line of two bytes can have a hundred issues, so output is not bounded by the size of a batch.
-const MAX_GATHERED_BYTES: usize = 4 << 20;
+const MAX_GATHERED_BYTES: usize = 2 << 20;
 
 impl Validate {
     pub(super) fn run(self) -> anyhow::Result<Outcome> {
@@ -70,18 +85,16 @@ impl Validate {
         let (mut total, mut invalid) = (0, 0);
         let mut print = |verdicts: Verdicts| {
             (total, invalid) = (total + verdicts.total, invalid + verdicts.invalid);
-            let text = String::from_utf8_lossy(&verdicts.text);
-            let text = if self.json { output::printable_json(&text) } else { text.as_ref().into() };
-            if text.is_empty() { Ok(()) } else { progress.suspend(|| io::stdout().write_all(text.as_bytes())) }
+            if verdicts.text.is_empty() { Ok(()) } else { progress.suspend(|| output::part(&verdicts.text)) }
         };
         for path in &self.files {
-            let (input, name) = (Input::open(path, &progress)?, Printable(&name_of(path)).to_string());
+            let (input, name) = (Input::open(path, &progress)?, &name_of(path));
             if self.jsonl {
-                let work = |lines: &mut Lines<'_>| self.judge_lines(schema, &name, lines);
+                let work = |lines: &mut Lines<'_>| self.judge_lines(schema, name, lines);
                 Batches { max_line_bytes: limit, threads: self.jobs }.run(input, work, |verdicts| print(verdicts?))?;
             } else {
-                let mut verdicts = Verdicts::default();
-                self.add(&mut verdicts, &name, &self.judge(schema, &input.read_whole(limit)?))?;
+                let (mut verdicts, bytes) = (Verdicts::default(), input.read_whole(limit)?);
+                self.add(&mut verdicts, Origin { name, line: None }, &self.judge(schema, schema.table().text(&bytes)))?;
                 print(verdicts)?;
             }
         }
@@ -97,38 +110,46 @@ impl Validate {
         while verdicts.text.len() < MAX_GATHERED_BYTES
             && let Some((number, line)) = lines.next()
         {
-            self.add(&mut verdicts, &format_args!("{name}:{number}"), &self.judge(schema, line))?;
+            let text = line.or_else(|bytes| schema.table().text(bytes));
+            self.add(&mut verdicts, Origin { name, line: Some(number) }, &self.judge(schema, text))?;
         }
         Ok(verdicts)
     }
 
-    fn judge(&self, schema: Node<'_>, document: &[u8]) -> Verdict {
-        let text = schema.table().text(document)?;
-        if self.reply { schema.read_reply(text).map(Some) } else { schema.validate(text).map(|()| None) }
+    fn judge(&self, schema: Node<'_>, text: Result<&str, Rejection>) -> Verdict {
+        if self.reply { schema.read_reply(text?).map(Some) } else { schema.validate(text?).map(|()| None) }
     }
 
-    fn add(&self, verdicts: &mut Verdicts, origin: &dyn std::fmt::Display, verdict: &Verdict) -> io::Result<()> {
+    #[inline]
+    fn add(&self, verdicts: &mut Verdicts, origin: Origin<'_>, verdict: &Verdict) -> io::Result<()> {
         verdicts.total += 1;
         verdicts.invalid += usize::from(verdict.is_err());
         let out = &mut verdicts.text;
         match (verdict, self.json) {
-            (Ok(None), false) => Ok(()),
-            (Ok(None), true) => out.write_all(b"{\"valid\":true,\"issues\":[]}\n"),
+            (Ok(None), false) => {}
+            (Ok(None), true) => out.push_str("{\"valid\":true,\"issues\":[]}\n"),
             (Ok(Some(reply)), false) => {
-                reply.repairs.iter().try_for_each(|repair| writeln!(out, "{origin}: mended {repair}"))
+                reply.repairs.iter().for_each(|repair| _ = writeln!(out, "{origin}: mended {repair}"));
             }
-            (Ok(Some(reply)), true) => {
-                // No string of strict JSON spans lines, so this changes only white space.
-                let value: String = reply.value.split(['\n', '\r']).map(str::trim_ascii).collect();
-                let repairs = serde_json::to_string(&reply.repairs)?;
-                writeln!(out, r#"{{"valid":true,"issues":[],"repairs":{repairs},"value":{value}}}"#)
-            }
-            (Err(rejection), false) => writeln!(out, "{origin}: {}", rejection.detailed()),
-            (Err(rejection), true) => {
-                out.write_all(br#"{"valid":false,"issues":"#)?;
-                serde_json::to_writer(&mut *out, &rejection.detailed().issues())?;
-                out.write_all(if rejection.is_truncated() { b",\"truncated\":true}\n" } else { b"}\n" })
-            }
+            (Ok(Some(reply)), true) => out.push_str(&output::printable_json(&reply_as_json(reply)?)),
+            (Err(rejection), false) => _ = writeln!(out, "{origin}: {}", rejection.detailed()),
+            (Err(rejection), true) => out.push_str(&output::printable_json(&rejection_as_json(rejection, origin)?)),
         }
+        Ok(())
     }
+}
+
+fn reply_as_json(reply: &Reply<String>) -> io::Result<String> {
+    // No string of strict JSON spans lines, so this changes only white space.
+    let value: String = reply.value.split(['\n', '\r']).map(str::trim_ascii).collect();
+    let repairs = serde_json::to_string(&reply.repairs)?;
+    Ok(format!("{{\"valid\":true,\"issues\":[],\"repairs\":{repairs},\"value\":{value}}}\n"))
+}
+
+fn rejection_as_json(rejection: &Rejection, origin: Origin<'_>) -> io::Result<String> {
+    let issues = serde_json::to_string(&rejection.detailed().issues())?;
+    let truncated = if rejection.is_truncated() { ",\"truncated\":true" } else { "" };
+    // Blank lines get no verdict, so the number cannot be counted from the output.
+    let line = origin.line.map(|line| format!(",\"line\":{line}")).unwrap_or_default();
+    Ok(format!("{{\"valid\":false,\"issues\":{issues}{truncated}{line}}}\n"))
 }

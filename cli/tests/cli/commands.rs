@@ -50,6 +50,8 @@ fn each_document_gets_one_line_of_json() {
     let output = tree.run_with_input("validate size.json --jsonl --json", lines, 1).stdout;
     let codes: Vec<_> = verdicts(&output).iter().map(|verdict| verdict["issues"][0]["code"].clone()).collect();
     assert_eq!(json!(codes), json!([null, "maximum", "syntax", "cut_off"]));
+    let numbers: Vec<_> = verdicts(&output).iter().map(|verdict| verdict["line"].clone()).collect();
+    assert_eq!(json!(numbers), json!([null, 3, 5, 6]));
     assert!(tree.run_with_input("validate size.json --jsonl", lines, 1).stdout.starts_with("standard input:3: "));
 }
 

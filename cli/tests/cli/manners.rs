@@ -105,6 +105,33 @@ fn a_closed_pipe_ends_a_command_quietly() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_named() {
+    let tree = tree();
+    tree.write("lines.jsonl", r#"{"data": 1}"#);
+    for line in ["replay any.json lines.jsonl", "validate any.json lines.jsonl --jsonl --json"] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let output = tree.command("", &line.split(' ').collect::<Vec<_>>()).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("cannot write to standard output"), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_written_to_and_not_replaced() {
+    let tree = Tree::new(&[("schemas/size/1.json", r#"{"enum": ["s"]}"#)]);
+    assert!(std::process::Command::new("mkfifo").arg(tree.path("pipe")).status().unwrap().success());
+    for (command, word) in [("report", "<!DOCTYPE html>"), ("generate", "@generated")] {
+        let path = tree.path("pipe");
+        let reader = std::thread::spawn(|| std::fs::read_to_string(path).unwrap());
+        tree.run(&format!("{command} --out pipe"), 0);
+        assert!(!tree.path("pipe").is_file());
+        assert!(reader.join().unwrap().contains(word));
+    }
+}
+
 #[test]
 fn verdicts_come_in_the_order_of_the_lines_on_any_number_of_threads() {
     let lines: String = (0..6000).map(|at| " ".repeat(200) + if at % 7 == 0 { "[]\n" } else { "{}\n" }).collect();

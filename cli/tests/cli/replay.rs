@@ -107,7 +107,10 @@ fn a_trace_is_judged_only_where_it_has_an_answer() {
     assert_eq!(reasks["calls"], json!({"count": 2, "total": 6, "rate": 2.0 / 6.0}));
 
     assert_eq!(replay(&lines, "--contract other", 0)["total"], 1);
-    assert!(replay(&lines[2..3], "", 1)["findings"][0].as_str().unwrap().contains("without raw capture"));
+    assert!(replay(&lines[2..3], "", 1)["findings"][0].as_str().unwrap().contains("no raw replies"));
+    replay(&lines[2..3], "--max-reask-tokens 84%", 0);
+    replay(&lines[2..3], "--max-reask-tokens 83%", 1);
+    replay(&lines[2..3], "--max-reask-tokens 84% --min-valid 0", 1);
 }
 
 #[test]
@@ -140,6 +143,35 @@ fn two_versions_are_compared_document_by_document() {
 }
 
 #[test]
+fn a_place_that_starts_to_allow_null_has_a_shift() {
+    let schema = |types| {
+        json!({"properties": {"to": {"properties": {"city": {"type": types}}, "type": "object"}}, "type": "object"})
+            .to_string()
+    };
+    let traffic = |cities: [Value; 2]| text_of(&cities.map(|city| json!({"data": {"to": {"city": city}}})));
+    let tree = Tree::new(&[
+        ("old.json", &schema(json!("string"))),
+        ("new.json", &schema(json!(["string", "null"]))),
+        ("before.jsonl", &traffic([json!("a"), json!("b")])),
+        ("after.jsonl", &traffic([json!("a"), json!(null)])),
+    ]);
+    for flags in ["", "--baseline before.jsonl"] {
+        let said = tree.run(&format!("replay new.json after.jsonl --against old.json --max-shift 10% {flags}"), 1);
+        assert!(said.stderr.contains("null at `/to/city` went from 0.0% to 50.0%"), "{}", said.stderr);
+    }
+}
+
+#[test]
+fn the_nulls_that_a_data_frame_fills_in_are_as_good_as_absent() {
+    let lines = [
+        json!({"driftlock_trace": null, "reply": null, "wrapped": null, "valid": true, "data": {"kind": "a"}}),
+        json!({"driftlock_trace": null, "reply": r#"{"kind": "a"}"#, "wrapped": null, "valid": null}),
+        with(trace(&json!([{"code": "tool_calls"}])), "contract", json!(null)),
+    ];
+    assert_eq!(counts(&replay(&lines, "", 0)), json!([2, 2, 0, 2, 0, 0]));
+}
+
+#[test]
 fn earlier_traffic_can_be_the_baseline() {
     let tree = tree();
     let traffic = |sizes: [&str; 2]| text_of(&sizes.map(|size| reply(&format!(r#"{{"kind":"a","size":{size}}}"#))));
@@ -157,11 +189,13 @@ fn a_threshold_is_kept_only_by_a_figure_that_was_measured() {
     for kept in ["--min-valid 50%", "--min-parsed 0.75", "--max-mended 25%"] {
         replay(&lines, kept, 0);
     }
-    let unmeasured = ["--min-correct 0", "--max-changed 9", "--max-shift 1", "--max-reask-tokens 1"];
+    let unmeasured = ["--min-correct 0", "--max-changed 9", "--max-reask-tokens 1"];
     for broken in ["--min-valid 50.1%", "--min-parsed 0.76", "--max-mended 24%"].into_iter().chain(unmeasured) {
         assert_eq!(replay(&lines, broken, 1)["findings"].as_array().unwrap().len(), 1, "{broken}");
     }
     replay(&[], "", 1);
+    assert_eq!(replay(&lines[2..], "--against job/1.0.0.json --max-shift 1", 1)["valid"], 0);
+    assert!(tree().run("replay job/2.0.0.json - --max-shift 1", 2).stderr.contains("--baseline"));
     assert!(tree().run("replay job/2.0.0.json - --min-valid 95", 2).stderr.contains("98%"));
     assert!(tree().run("replay job/2.0.0.json job", 2).stderr.contains("cannot read job"));
 }
@@ -180,6 +214,8 @@ fn a_damaged_line_is_named_and_the_rest_is_read() {
         br#"{"reply": 1}"#,
         unknown.as_bytes(),
         b"{]",
+        br#"{"data": 1, "data": 2}"#,
+        br#"{"reply": "\ud83d"}"#,
         good.as_bytes(),
     ];
     let (tree, input) = (tree(), lines.join(&b'\n'));
@@ -189,15 +225,18 @@ fn a_damaged_line_is_named_and_the_rest_is_read() {
         "not UTF-8",
         "not an object with",
         "trace format 2 is newer",
-        "`reply`",
+        "`reply` is not a string",
         "`code`",
         "not strict JSON at byte 2",
+        "a key is repeated at byte 13",
+        "half of a surrogate pair",
     ];
     for (line, reason) in (2..).zip(reasons) {
         assert!(said.contains(&format!("line {line}: {reason}")), "{said}");
     }
     assert!(said.contains("100.0%  2 of 2"), "{said}");
-    tree.run_with_input("replay job/2.0.0.json - --max-damaged 7", &input, 0);
+    tree.run_with_input("replay job/2.0.0.json - --max-damaged 9", &input, 0);
+    assert!(tree.run_with_input("replay job/2.0.0.json -", &b"x\n".repeat(1500), 1).stdout.contains("and 1480 more"));
 }
 
 #[test]

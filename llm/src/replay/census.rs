@@ -3,9 +3,10 @@
 //! The places and the values are laid out from the schema before any document is read. So counting
 //! allocates nothing, and nothing from a document can get into a report.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use driftlock::__private::{Keyword, Literal, Mark, Node, Place, Step, Types, Value, View, pointer};
+use foldhash::HashMap;
 
 use super::figures::{Field, Rate, Share};
 
@@ -22,13 +23,17 @@ pub(super) struct Census<'a> {
 struct Site<'a> {
     path: String,
     parent: Option<usize>,
-    is_nullable: bool,
+    counts_nulls: bool,
     labels: Vec<Literal<'a>>,
+    /// Where each string is among them.
+    by_label: HashMap<&'a str, usize>,
     /// The first of its counters: values, nulls, then one for each label.
     counter: usize,
     /// Its declared keys, and the site of each.
     keys: Vec<&'a str>,
     members: Vec<usize>,
+    /// Where each key is among them.
+    by_key: HashMap<&'a str, usize>,
     /// The site of its items, and of its members with keys that the schema does not name.
     others: Option<usize>,
     /// Whether there is anything to count inside it.
@@ -41,7 +46,7 @@ impl<'a> Census<'a> {
         let mut pending = VecDeque::from([0]);
         while let Some(index) = pending.pop_front() {
             let place = places[index].clone();
-            sites[index].is_nullable = place.may_be_null();
+            sites[index].counts_nulls = place.may_be_null();
             if place.mark() == Mark::Whole {
                 continue;
             }
@@ -66,15 +71,31 @@ impl<'a> Census<'a> {
             }
         }
         let mut counters = 0;
-        for index in (0..sites.len()).rev() {
-            let site = &mut sites[index];
+        for site in &mut sites {
             site.counter = counters;
             counters += 2 + site.labels.len();
+            site.by_key = site.keys.iter().copied().zip(0..).collect();
+            site.by_label = site.labels.iter().zip(0..).filter_map(|(label, at)| Some((label.as_str()?, at))).collect();
+        }
+        let mut census = Self { sites, counters };
+        census.find_holders();
+        census
+    }
+
+    /// Counts nulls wherever `other` does too, so that it shows as a shift when a place starts or ceases to allow them.
+    pub(super) fn count_nulls_as(&mut self, other: &Self) {
+        let paths: HashSet<_> = other.sites.iter().filter(|site| site.counts_nulls).map(|site| &site.path).collect();
+        self.sites.iter_mut().for_each(|site| site.counts_nulls |= paths.contains(&site.path));
+        self.find_holders();
+    }
+
+    fn find_holders(&mut self) {
+        for index in (0..self.sites.len()).rev() {
+            let site = &self.sites[index];
             if let (true, Some(parent)) = (site.holds_counted || site.is_counted(), site.parent) {
-                sites[parent].holds_counted = true;
+                self.sites[parent].holds_counted = true;
             }
         }
-        Self { sites, counters }
     }
 
     pub(super) fn empty_counts(&self) -> Vec<u64> {
@@ -107,7 +128,7 @@ impl<'a> Census<'a> {
             View::Object(members) => {
                 let mut likely = 0;
                 for member in members.values() {
-                    let declared = member.key_among(&site.keys, likely);
+                    let declared = site.place_of_key(member, likely);
                     likely = declared.map_or(likely, |at| at + 1);
                     if let Some(inner) = declared.map(|at| site.members[at]).or(site.others) {
                         self.count_at(inner, member, counts);
@@ -115,7 +136,7 @@ impl<'a> Census<'a> {
                 }
             }
             scalar => {
-                if let Some(label) = site.labels.iter().position(|label| label.matches(&scalar)) {
+                if let Some(label) = site.place_of_label(&scalar) {
                     counts[site.counter + 2 + label] += 1;
                 }
             }
@@ -130,7 +151,7 @@ impl<'a> Census<'a> {
             let share = |(label, &count): (&Literal<'_>, _)| Share { value: label.to_string(), rate: rate(count) };
             Field {
                 path: site.path.clone(),
-                nulls: site.is_nullable.then(|| rate(own[1])),
+                nulls: site.counts_nulls.then(|| rate(own[1])),
                 shares: site.labels.iter().zip(&own[2..]).map(share).collect(),
             }
         };
@@ -140,7 +161,24 @@ impl<'a> Census<'a> {
 
 impl Site<'_> {
     fn is_counted(&self) -> bool {
-        self.is_nullable || !self.labels.is_empty()
+        self.counts_nulls || !self.labels.is_empty()
+    }
+
+    /// Keys mostly come in the schema's order, so the `likely` one is tried first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn place_of_key(&self, member: Value<'_>, likely: usize) -> Option<usize> {
+        let key = member.key().as_str()?;
+        let is_likely = self.keys.get(likely).is_some_and(|own| Literal::String(own).matches(&View::String(key)));
+        if is_likely { Some(likely) } else { self.by_key.get(key).copied() }
+    }
+
+    #[inline]
+    fn place_of_label(&self, scalar: &View<'_>) -> Option<usize> {
+        match scalar {
+            View::Null => None,
+            View::String(text) => self.by_label.get(text).copied(),
+            _ => self.labels.iter().position(|label| label.matches(scalar)),
+        }
     }
 }
 
@@ -151,7 +189,7 @@ fn labels<'a>(place: &Place<'a>) -> Vec<Literal<'a>> {
         Keyword::Type(types) if types.overlaps(Types::BOOLEAN) => &[Literal::Bool(true), Literal::Bool(false)],
         _ => &[],
     });
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let scalars = listed.filter(|label| !matches!(label, Literal::Null | Literal::Array(_) | Literal::Object(_)));
     let labels: Vec<_> = scalars.filter(|label| seen.insert(label.to_string())).copied().collect();
     if labels.len() > 1 { labels } else { Vec::new() }

@@ -165,7 +165,7 @@ pub struct Failure {
 pub struct Field {
     /// The place, with `*` for the items of a list and the members of a map.
     pub path: String,
-    /// How often it is null, if it may be.
+    /// How often it is null, if one of the judges allows that.
     pub nulls: Option<Rate>,
     /// How often it is each value of its enum, or true and false. A place marked `x-sensitive` has none.
     pub shares: Vec<Share>,

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use driftlock::__private::Printable;
+
 use super::figures::Rate;
 use super::report::Report;
+use super::text::place;
 
 /// A threshold on the first judge's figures. Rates are from 0 to 1.
 ///
@@ -25,7 +28,7 @@ pub enum Limit {
     MaxShift(f64),
     /// At most this share of all tokens went into asking again.
     MaxReaskTokens(f64),
-    /// At most this many lines are damaged.
+    /// At most this many lines are damaged. Without this limit, none may be.
     MaxDamaged(u64),
 }
 
@@ -46,9 +49,13 @@ impl fmt::Display for Breach {
 
 impl Report {
     /// Those of `limits` that the figures do not keep.
+    ///
+    /// A damaged line is in no rate, so it is a breach unless [`Limit::MaxDamaged`] allows it.
     #[must_use]
     pub fn breaches(&self, limits: &[Limit]) -> Vec<Breach> {
-        limits.iter().filter_map(|&limit| Some(Breach { limit, message: self.excess(limit)? })).collect()
+        let allows_damage = limits.iter().any(|limit| matches!(limit, Limit::MaxDamaged(_)));
+        let limits = limits.iter().copied().chain((!allows_damage).then_some(Limit::MaxDamaged(0)));
+        limits.filter_map(|limit| Some(Breach { limit, message: self.excess(limit)? })).collect()
     }
 
     fn excess(&self, limit: Limit) -> Option<String> {
@@ -63,14 +70,20 @@ impl Report {
                 Some("no document has an earlier verdict to compare with".to_owned())
             }
             Limit::MaxChanged(most) => too_many("changed verdicts", self.changes().count(), most),
-            Limit::MaxDamaged(most) => too_many("damaged lines", self.damaged.count, most),
+            Limit::MaxDamaged(most) => {
+                let (line, damage) = self.damaged.lines.first()?;
+                Some(format!(
+                    "{}; the first is line {line}: {damage}",
+                    too_many("damaged lines", self.damaged.count, most)?
+                ))
+            }
             Limit::MaxShift(_) if figures.valid == 0 || self.against.as_ref().is_none_or(|other| other.valid == 0) => {
                 Some("shifts need valid documents on both sides".to_owned())
             }
             Limit::MaxShift(most) => {
                 // A difference of two rates may be off in its last digit.
                 let shift = self.shifts.first().filter(|shift| shift.difference().abs() > most + 1e-12)?;
-                let (path, value, most) = (&shift.path, &shift.value, percent(most));
+                let (path, value, most) = (Printable(place(&shift.path)), Printable(&shift.value), percent(most));
                 Some(format!("{value} at `{path}` went from {} to {}, by more than {most}", shift.before, shift.after))
             }
         }

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use driftlock::__private::{Decimal, Items, Syntax, Value, View};
+use driftlock::Limits;
 use serde::{Serialize, Serializer};
 
 use crate::telemetry::FORMAT as TRACE_FORMAT;
+
 const INPUT_TOKENS: &str = "gen_ai.usage.input_tokens";
 const OUTPUT_TOKENS: &str = "gen_ai.usage.output_tokens";
 
@@ -46,19 +48,47 @@ pub enum Damage {
     CutOff,
     /// It is not JSON from this byte on, counted from 1.
     NotJson(usize),
+    /// It repeats a key at this byte.
+    RepeatedKey(usize),
+    /// It has half of a surrogate pair at this byte.
+    LoneSurrogate(usize),
+    /// It is nested deeper than any contract can allow.
+    TooDeep,
     /// It is longer than this many bytes.
     TooLong(usize),
     /// It is JSON, but no trace record, sample or reply.
     UnknownKind,
     /// It is a trace record of this later format.
     NewerFormat(u64),
-    /// This key is missing or has a value that it cannot have.
-    BadKey(&'static str),
+    /// A key is missing, or has a value that it cannot have.
+    BadKey {
+        /// That key.
+        key: &'static str,
+        /// What it has to be, such as "a string".
+        expected: &'static str,
+    },
 }
 
 impl Damage {
     pub(super) fn of_syntax(syntax: Syntax, offset: usize) -> Self {
-        if syntax == Syntax::CutOff { Self::CutOff } else { Self::NotJson(offset + 1) }
+        match syntax {
+            Syntax::CutOff => Self::CutOff,
+            Syntax::TooDeep => Self::TooDeep,
+            Syntax::DuplicateKey => Self::RepeatedKey(offset + 1),
+            Syntax::LoneSurrogate => Self::LoneSurrogate(offset + 1),
+            _ => Self::NotJson(offset + 1),
+        }
+    }
+
+    /// That of a line which could not be taken as text.
+    pub(super) fn of_bytes(line: &[u8], limit: usize) -> Self {
+        if line.len() > limit {
+            Self::TooLong(limit)
+        } else if str::from_utf8(line).is_err_and(|error| error.error_len().is_none()) {
+            Self::CutOff
+        } else {
+            Self::NotUtf8
+        }
     }
 }
 
@@ -68,12 +98,15 @@ impl fmt::Display for Damage {
             Self::NotUtf8 => f.write_str("not UTF-8"),
             Self::CutOff => f.write_str("cut off"),
             Self::NotJson(byte) => write!(f, "not strict JSON at byte {byte}"),
+            Self::RepeatedKey(byte) => write!(f, "a key is repeated at byte {byte}"),
+            Self::LoneSurrogate(byte) => write!(f, "half of a surrogate pair at byte {byte}"),
+            Self::TooDeep => write!(f, "nested deeper than {} levels", Limits::DEPTH_CEILING),
             Self::TooLong(limit) => write!(f, "longer than {limit} bytes"),
             Self::UnknownKind => f.write_str("not an object with `driftlock_trace`, `reply` or `data`"),
             Self::NewerFormat(format) => {
                 write!(f, "trace format {format} is newer than this driftlock, which reads format {TRACE_FORMAT}")
             }
-            Self::BadKey(key) => write!(f, "`{key}` is missing or malformed"),
+            Self::BadKey { key, expected } => write!(f, "`{key}` is not {expected}"),
         }
     }
 }
@@ -156,45 +189,52 @@ fn pick<'a, const N: usize>(object: Value<'a>, keys: [&str; N]) -> [Option<Value
     found
 }
 
-/// A whole number, also as `310.0`, which is how a data frame writes it back. Null is as good as absent.
-fn count(value: Option<Value<'_>>, key: &'static str) -> Result<Option<u64>, Damage> {
-    let spelt = |literal| Some(Decimal::new(literal)).filter(Decimal::is_integer)?.floor().try_into().ok();
-    match value.map(Value::view) {
-        None | Some(View::Null) => Ok(None),
-        Some(View::Number(literal)) => {
-            literal.parse().ok().or_else(|| spelt(literal)).map(Some).ok_or(Damage::BadKey(key))
-        }
-        Some(_) => Err(Damage::BadKey(key)),
-    }
+/// A data frame writes null for each key that only other lines have.
+fn given(value: Option<Value<'_>>) -> Option<Value<'_>> {
+    value.filter(|value| !value.is_null())
 }
 
-fn text<'a>(value: Option<Value<'a>>, key: &'static str) -> Result<&'a str, Damage> {
-    value.and_then(Value::as_str).ok_or(Damage::BadKey(key))
+/// A whole number, also as `310.0`, which is how a data frame writes it back.
+fn count(value: Option<Value<'_>>, key: &'static str) -> Result<Option<u64>, Damage> {
+    let spelt = |literal| Some(Decimal::new(literal)).filter(Decimal::is_integer)?.floor().try_into().ok();
+    let read =
+        |value| if let View::Number(literal) = value { literal.parse().ok().or_else(|| spelt(literal)) } else { None };
+    given(value).map(|value| read(value.view()).ok_or(Damage::BadKey { key, expected: "a count" })).transpose()
+}
+
+fn text<'a>(value: Option<Value<'a>>, key: &'static str) -> Result<Option<&'a str>, Damage> {
+    given(value).map(|value| value.as_str().ok_or(Damage::BadKey { key, expected: "a string" })).transpose()
 }
 
 fn flag(value: Option<Value<'_>>, key: &'static str) -> Result<Option<bool>, Damage> {
-    value.map(|value| if let View::Bool(flag) = value.view() { Ok(flag) } else { Err(Damage::BadKey(key)) }).transpose()
+    match given(value).map(Value::view) {
+        None => Ok(None),
+        Some(View::Bool(flag)) => Ok(Some(flag)),
+        Some(_) => Err(Damage::BadKey { key, expected: "true or false" }),
+    }
 }
 
 impl<'a> Entry<'a> {
     pub(super) fn of(line: Value<'a>) -> Result<Self, Damage> {
         let [format, reply, data, expected, valid, wrapped] =
             pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped"]);
+        let is_wrapped = || Ok(flag(wrapped, "wrapped")? == Some(true));
         match count(format, "driftlock_trace")? {
-            Some(TRACE_FORMAT) => return Trace::of(line, flag(wrapped, "wrapped")? == Some(true)).map(Self::Trace),
+            Some(TRACE_FORMAT) => return Trace::of(line, is_wrapped()?).map(Self::Trace),
             Some(format @ 1..) => return Err(Damage::NewerFormat(format)),
-            Some(0) => return Err(Damage::BadKey("driftlock_trace")),
+            Some(0) => return Err(Damage::BadKey { key: "driftlock_trace", expected: "the number of a format" }),
             None => {}
         }
         let recorded = flag(valid, "valid")?.map(|is_valid| if is_valid { Recorded::Valid } else { Recorded::Invalid });
-        let (answer, expected) = match (reply, data) {
-            (None, None) => return Err(Damage::UnknownKind),
-            (None, Some(data)) => (Answer::Parsed(data), expected),
+        let (answer, expected) = match (text(reply, "reply")?, data) {
             // Beside a reply, a valid sample's data is what the reply has to give.
-            (Some(_), _) => (
-                Answer::of_reply(text(reply, "reply")?, flag(wrapped, "wrapped")? == Some(true)),
+            (Some(reply), _) => (
+                Answer::of_reply(reply, is_wrapped()?),
                 expected.or(data.filter(|_| recorded != Some(Recorded::Invalid))),
             ),
+            (None, Some(data)) => (Answer::Parsed(data), expected),
+            (None, None) if reply.is_some() => return Err(Damage::BadKey { key: "reply", expected: "a string" }),
+            (None, None) => return Err(Damage::UnknownKind),
         };
         Ok(Self::Sample(Case { answer, expected, recorded }))
     }
@@ -210,10 +250,12 @@ impl<'a> Trace<'a> {
     fn of(record: Value<'a>, is_wrapped: bool) -> Result<Self, Damage> {
         let [contract, version, prompt, model, attempts] =
             pick(record, ["contract", "version", "prompt", "gen_ai.request.model", "attempts"]);
-        let Some(View::Array(attempts)) = attempts.map(Value::view) else { return Err(Damage::BadKey("attempts")) };
+        let Some(View::Array(attempts)) = attempts.map(Value::view) else {
+            return Err(Damage::BadKey { key: "attempts", expected: "a list" });
+        };
         Ok(Self {
-            contract: contract.map(|_| text(contract, "contract")).transpose()?,
-            version: contract.map_or(Ok(""), |_| text(version, "version"))?,
+            contract: text(contract, "contract")?,
+            version: text(version, "version")?.unwrap_or_default(),
             prompt: count(prompt.and_then(|prompt| prompt.get("revision")), "revision")?,
             model: model.and_then(Value::as_str),
             is_wrapped,
@@ -227,20 +269,20 @@ impl<'a> Trace<'a> {
 
     fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
         let [code, reply, input, output] = pick(attempt, ["code", "reply", INPUT_TOKENS, OUTPUT_TOKENS]);
-        let reply = reply.filter(|reply| !reply.is_null());
-        let reply = reply.map(|reply| text(Some(reply), "reply")).transpose()?;
+        let reply = text(reply, "reply")?;
         let case = |answer, recorded| Outcome::Answered(Case { answer, expected: None, recorded: Some(recorded) });
         let judged = |recorded| {
             reply.map_or(Outcome::NotCaptured, |reply| case(Answer::of_reply(reply, self.is_wrapped), recorded))
         };
-        let outcome = match text(code, "code")? {
+        let outcome = match code.and_then(Value::as_str).unwrap_or_default() {
             "accepted" => judged(Recorded::Valid),
             "syntax" | "schema" => judged(Recorded::Invalid),
             "rule" => judged(Recorded::BrokeARule),
             "tool_calls" | "transient_error" | "provider_error" => Outcome::NoAnswer,
             code => {
                 let withheld = ["refusal", "blocked", "cut_off", "empty"].into_iter().find(|&known| known == code);
-                case(Answer::Withheld(withheld.ok_or(Damage::BadKey("code"))?), Recorded::Invalid)
+                let unknown = Damage::BadKey { key: "code", expected: "the code of an attempt" };
+                case(Answer::Withheld(withheld.ok_or(unknown)?), Recorded::Invalid)
             }
         };
         let [input_tokens, output_tokens] =

@@ -56,7 +56,9 @@ impl<'a> Replay<'a> {
 
     /// Judges each document a second time, usually by the version in use, and compares.
     #[must_use]
-    pub fn against(self, judge: Judge<'a>) -> Self {
+    pub fn against(mut self, mut judge: Judge<'a>) -> Self {
+        self.judge.census.count_nulls_as(&judge.census);
+        judge.census.count_nulls_as(&self.judge.census);
         Self { against: Some(judge), ..self }
     }
 

@@ -51,18 +51,14 @@ impl<'r> Tally<'r> {
         }
     }
 
-    pub(super) fn read(&mut self, number: u64, line: &[u8]) {
-        if let Err(damage) = self.try_read(number, line) {
+    pub(super) fn read(&mut self, number: u64, line: Result<&str, &[u8]>) {
+        let text = line.map_err(|bytes| Damage::of_bytes(bytes, self.limits.max_bytes()));
+        if let Err(damage) = text.and_then(|text| self.try_read(number, text)) {
             self.report.damaged.add(1, [(number, damage)]);
         }
     }
 
-    fn try_read(&mut self, number: u64, line: &[u8]) -> Result<(), Damage> {
-        if line.len() > self.limits.max_bytes() {
-            return Err(Damage::TooLong(self.limits.max_bytes()));
-        }
-        let text =
-            str::from_utf8(line).map_err(|error| error.error_len().map_or(Damage::CutOff, |_| Damage::NotUtf8))?;
+    fn try_read(&mut self, number: u64, text: &str) -> Result<(), Damage> {
         let mut document = Document::parse(text, &self.limits);
         let is_deep = document.as_ref().is_err_and(|fault| fault.syntax == Syntax::TooDeep);
         if is_deep {

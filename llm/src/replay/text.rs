@@ -12,8 +12,18 @@ const ROWS: usize = 20;
 /// How many line numbers, or enum values, a row has.
 const EXAMPLES: usize = 5;
 
-/// A title, and rows of cells.
-struct Table(String, Vec<Vec<String>>);
+struct Table {
+    title: String,
+    rows: Vec<Vec<String>>,
+    /// How many more there are than the report itself lists.
+    unlisted: u64,
+}
+
+impl Table {
+    fn new(title: impl Into<String>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self { title: title.into(), rows: rows.into_iter().collect(), unlisted: 0 }
+    }
+}
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -24,14 +34,14 @@ impl fmt::Display for Report {
             self.changed_verdicts(),
             incorrect(&self.figures),
             repairs(&self.figures),
-            Table("Values in valid documents".into(), self.figures.fields.iter().map(values).collect()),
+            Table::new("Values in valid documents", self.figures.fields.iter().map(values)),
             self.shifted(),
             sources(&self.figures),
             self.reasked(),
             passed_over(self.passed_over),
             self.damaged_lines(),
         ]);
-        for (index, table) in tables.iter().filter(|table| !table.1.is_empty()).enumerate() {
+        for (index, table) in tables.iter().filter(|table| !table.rows.is_empty()).enumerate() {
             write!(f, "{}{table}", if index == 0 { "" } else { "\n" })?;
         }
         Ok(())
@@ -47,16 +57,16 @@ impl Report {
         };
         let kinds =
             [("now invalid", now_invalid), ("now valid", now_valid)].into_iter().filter(|kind| kind.1.count > 0);
-        Table(title, kinds.map(|(kind, found)| vec![found.count.to_string(), kind.into(), lines(found)]).collect())
+        Table::new(title, kinds.map(|(kind, found)| vec![found.count.to_string(), kind.into(), lines(found)]))
     }
 
     fn shifted(&self) -> Table {
         // The others would all read 0.0.
         let rows = self.shifts.iter().filter(|shift| shift.difference().abs() >= 0.0005).map(|shift| {
             let (points, course) = (shift.difference() * 100.0, format!("{} to {}", shift.before, shift.after));
-            vec![format!("{points:+.1}"), place(&shift.path), shift.value.clone(), course]
+            vec![format!("{points:+.1}"), place(&shift.path).into(), shift.value.clone(), course]
         });
-        Table("Shifts, in percentage points".into(), rows.collect())
+        Table::new("Shifts, in percentage points", rows)
     }
 
     fn reasked(&self) -> Table {
@@ -65,12 +75,13 @@ impl Report {
         let rows =
             [(reasks.calls, "calls".to_owned()), (reasks.tokens, tokens)].into_iter().filter(|row| row.0.total > 0);
         let row = |(rate, what): (Rate, _)| vec![rate.to_string(), format!("{} of {} {what}", rate.count, rate.total)];
-        Table("Re-asks, as recorded".into(), rows.map(row).collect())
+        Table::new("Re-asks, as recorded", rows.map(row))
     }
 
     fn damaged_lines(&self) -> Table {
         let rows = self.damaged.lines.iter().map(|(line, damage)| vec![format!("line {line}: {damage}")]);
-        Table(format!("Damaged lines: {}", self.damaged.count), rows.collect())
+        let unlisted = self.damaged.count.saturating_sub(self.damaged.lines.len() as u64);
+        Table { unlisted, ..Table::new(format!("Damaged lines: {}", self.damaged.count), rows) }
     }
 }
 
@@ -78,27 +89,27 @@ fn rates(figures: &Figures) -> Table {
     let measured = figures.rates().into_iter().filter(|&(name, rate)| rate.total > 0 || name == "valid");
     let rows =
         measured.map(|(name, rate)| vec![name.into(), rate.to_string(), format!("{} of {}", rate.count, rate.total)]);
-    Table(figures.schema.clone(), rows.collect())
+    Table::new(&figures.schema, rows)
 }
 
 fn failures(figures: &Figures) -> Table {
     let rows = figures.failures.iter().map(|failure| {
         let code = failure.rule.map_or(failure.code.to_owned(), |rule| format!("{} {rule}", failure.code));
-        vec![failure.documents.count.to_string(), place(&failure.path), code, lines(&failure.documents)]
+        vec![failure.documents.count.to_string(), place(&failure.path).into(), code, lines(&failure.documents)]
     });
-    Table(format!("Failures under {}", figures.schema), rows.collect())
+    Table { unlisted: figures.unlisted_failures, ..Table::new(format!("Failures under {}", figures.schema), rows) }
 }
 
 fn incorrect(figures: &Figures) -> Table {
     let row =
         (figures.incorrect.count > 0).then(|| vec![figures.incorrect.count.to_string(), lines(&figures.incorrect)]);
-    Table("Valid, but not the expected value".into(), Vec::from_iter(row))
+    Table::new("Valid, but not the expected value", row)
 }
 
 fn repairs(figures: &Figures) -> Table {
     let mut kinds: Vec<_> = figures.repairs.iter().collect();
     kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    Table("Repairs".into(), kinds.into_iter().map(|(&kind, count)| vec![count.to_string(), kind.into()]).collect())
+    Table::new("Repairs", kinds.into_iter().map(|(&kind, count)| vec![count.to_string(), kind.into()]))
 }
 
 fn values(field: &Field) -> Vec<String> {
@@ -107,7 +118,7 @@ fn values(field: &Field) -> Vec<String> {
     let nulls = field.nulls.map(|nulls| format!("null {nulls}"));
     let shown = shares.iter().take(EXAMPLES).map(|share| format!("{} {}", share.value, share.rate));
     let more = (shares.len() > EXAMPLES).then(|| format!("and {} more", shares.len() - EXAMPLES));
-    vec![place(&field.path), nulls.into_iter().chain(shown).chain(more).collect::<Vec<_>>().join(", ")]
+    vec![place(&field.path).into(), nulls.into_iter().chain(shown).chain(more).collect::<Vec<_>>().join(", ")]
 }
 
 fn sources(figures: &Figures) -> Table {
@@ -116,21 +127,24 @@ fn sources(figures: &Figures) -> Table {
         let (rate, model) = (source.valid, source.model.clone().unwrap_or_default());
         vec![rate.to_string(), format!("{} of {}", rate.count, rate.total), source.version.clone(), prompt, model]
     });
-    Table("Valid, by recorded version, prompt and model".into(), rows.collect())
+    Table::new("Valid, by recorded version, prompt and model", rows)
 }
 
 fn passed_over(counts: PassedOver) -> Table {
     let kinds = [
-        (counts.not_captured, "records without raw replies, which cannot be replayed: switch raw capture on"),
-        (counts.other_contracts, "records of other contracts"),
+        (
+            counts.not_captured,
+            "records without raw replies, which cannot be replayed: record with `to_file_with_raw_text`",
+        ),
+        (counts.other_contracts, "records of other contracts, or of none"),
         (counts.no_answer, "attempts that ended in tool calls or a failed request"),
     ];
     let rows = kinds.into_iter().filter(|kind| kind.0 > 0).map(|(count, kind)| vec![count.to_string(), kind.into()]);
-    Table("Passed over, as neither valid nor invalid".into(), rows.collect())
+    Table::new("Passed over, as neither valid nor invalid", rows)
 }
 
-fn place(path: &str) -> String {
-    if path.is_empty() { "(root)" } else { path }.to_owned()
+pub(super) fn place(path: &str) -> &str {
+    if path.is_empty() { "(root)" } else { path }
 }
 
 fn lines(found: &Occurrences) -> String {
@@ -144,10 +158,10 @@ fn lines(found: &Occurrences) -> String {
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let printable = |row: &Vec<String>| row.iter().map(|cell| Printable(cell).to_string()).collect();
-        let rows: Vec<Vec<String>> = self.1.iter().take(ROWS).map(printable).collect();
+        let rows: Vec<Vec<String>> = self.rows.iter().take(ROWS).map(printable).collect();
         let column = |index: usize| rows.iter().map(move |row| &row[index]);
         let is_figure = |cell: &String| cell.trim_matches(['<', '>', '%']).parse::<f64>().is_ok();
-        writeln!(f, "{}", Printable(&self.0))?;
+        writeln!(f, "{}", Printable(&self.title))?;
         for row in &rows {
             let cells = row.iter().enumerate().map(|(index, cell)| {
                 let width = column(index).map(|cell| cell.chars().count()).max().unwrap_or(0).min(60);
@@ -155,6 +169,7 @@ impl fmt::Display for Table {
             });
             writeln!(f, "  {}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
         }
-        if self.1.len() > ROWS { writeln!(f, "  and {} more", self.1.len() - ROWS) } else { Ok(()) }
+        let more = (self.rows.len() - rows.len()) as u64 + self.unlisted;
+        if more > 0 { writeln!(f, "  and {more} more") } else { Ok(()) }
     }
 }

@@ -48,6 +48,14 @@ fn a_new_rule_shows_which_replies_it_would_have_refused() {
 }
 
 #[test]
+fn a_damaged_line_fails_a_gate_that_does_not_allow_it() {
+    let lines = [json!({"reply": order("open", "a")}), json!([])];
+    let report = Replay::new(Judge::contract::<v1_1_0::Order>()).run(file(&lines)).unwrap();
+    assert!(report.breaches(&[Limit::MinValid(1.0)])[0].to_string().contains("line 2"));
+    assert_eq!(report.breaches(&[Limit::MinValid(1.0), Limit::MaxDamaged(1)]), []);
+}
+
+#[test]
 fn a_migration_is_judged_by_what_it_makes() {
     let up =
         Judge::with(|old: v1_1_0::Order, _| Migrate::<v2::Order, _>::migrate(&old, &Migrations).map(|new| new.value));
