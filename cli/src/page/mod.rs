@@ -54,6 +54,7 @@ pub(crate) fn render(chapters: &[Chapter<'_>]) -> String {
                 header {
                     p.brand { "driftlock report" }
                     h1 { (amount(chapters.len() as u64, "contract")) ", " (amount(versions as u64, "version")) }
+                    p.note { "In a path, " code { "*" } " stands for any item of a list, or any key that the schema does not name." }
                     @if chapters.len() > 1 { (overview(chapters)) }
                 }
                 main { @for (index, own) in chapters.iter().enumerate() { (chapter(index, own)) } }

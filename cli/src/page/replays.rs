@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::Run;
 use super::charts::{bar, key, stack};
-use super::text::{Text, amount, grouped, path};
+use super::text::{Text, amount, grouped, path, sentence};
 
 /// How many rows a chart has. `cargo driftlock replay --json` has all of them.
 const ROWS: usize = 12;
@@ -15,14 +15,19 @@ const LEAST_SHIFT: f64 = 0.005;
 const SERIES: [&str; 5] = ["s1", "s2", "s3", "s4", "s5"];
 
 /// What can become of a document: the class, the words and the share.
-fn outcomes(figures: &Figures) -> [(&'static str, &'static str, Rate); 4] {
+fn outcomes(figures: &Figures, are_samples: bool) -> [(&'static str, &'static str, Rate); 4] {
     let rate = |count| Rate { count, total: figures.total };
     [
         ("valid", "valid as written", rate(figures.valid - figures.mended)),
         ("mended", "valid once mended", rate(figures.mended)),
-        ("invalid", "broke the schema", rate(figures.parsed - figures.valid)),
+        (failure_class(are_samples), "broke the schema", rate(figures.parsed - figures.valid)),
         ("unparsed", "did not parse", rate(figures.total - figures.parsed)),
     ]
+}
+
+/// Samples are meant to fail, so their failures are not drawn as an alarm.
+fn failure_class(are_samples: bool) -> &'static str {
+    if are_samples { "others" } else { "invalid" }
 }
 
 pub(super) fn run(run: &Run<'_>) -> Markup {
@@ -34,18 +39,18 @@ pub(super) fn run(run: &Run<'_>) -> Markup {
             .padded {
                 @if run.are_samples {
                     p.note {
-                        "Each version’s samples, under that version. Those marked invalid are meant to fail: "
-                        (of(as_marked(run))) " get the verdict that they are marked with."
+                        b { (of(as_marked(run))) " get the verdict that they are marked with." }
+                        " Each is judged by its own version, and those marked invalid are meant to fail."
                     }
                 } @else {
-                    p.note { "Under " (newest) }
+                    p.note { (amount(report.figures.total, "document")) ", judged by version " (newest) }
                     (headline(report))
                 }
                 table.chart.outcomes {
                     caption.unseen { "Outcomes under each version" }
                     thead { tr { th scope="col" { "Version" } th scope="col" { span.unseen { "Outcomes" } } th.figure scope="col" { "Valid" } } }
                     tbody { @for (version, report) in &run.results { tr {
-                        @let parts = outcomes(&report.figures);
+                        @let parts = outcomes(&report.figures, run.are_samples);
                         th scope="row" { (version) }
                         td.plot {
                             (stack(parts.map(|(class, _, rate)| (class, rate))))
@@ -54,11 +59,11 @@ pub(super) fn run(run: &Run<'_>) -> Markup {
                         td.figure { (report.figures.valid_rate()) small { (of(report.figures.valid_rate())) } }
                     } } }
                 }
-                ul.legend { @for (class, words, _) in outcomes(&report.figures) { li { (key(class)) (words) } } }
+                ul.legend { @for (class, words, _) in outcomes(&report.figures, run.are_samples) { li { (key(class)) (words) } } }
                 (input_notes(report))
             }
             @for (version, report) in run.results.iter().filter(|(_, report)| report.figures.total > 0) {
-                details open[version == newest && !run.are_samples] { summary { "Under " (version) } (findings(report, run.are_samples)) }
+                details open[version == newest && !run.are_samples] { summary { "Details for " (version) } (findings(report, run.are_samples)) }
             }
         }
     }
@@ -83,7 +88,7 @@ fn headline(report: &Report) -> Markup {
     let rates = report.figures.rates().into_iter().chain([("tokens in re-asks", report.reasks.tokens)]);
     html! {
         dl.headline { @for (name, rate) in rates.filter(|(_, rate)| rate.total > 0) {
-            div { dt { (name) } dd { (rate) small { (of(rate)) } } }
+            div { dt { (name) } dd { (rate) small { (of(rate)) @if name == "correct" { " with an expected value" } } } }
         } }
     }
 }
@@ -97,7 +102,7 @@ fn input_notes(report: &Report) -> Markup {
         @if damaged.count > 0 {
             p.notice {
                 (amount(damaged.count, "damaged line")) " could not be read."
-                @for (line, reason) in damaged.lines.iter().take(3) { " Line " (grouped(*line)) ": " (reason) "." }
+                @for (line, reason) in damaged.lines.iter().take(3) { " Line " (grouped(*line)) ": " (sentence(&reason.to_string())) "." }
             }
         }
         @if passed.other_contracts > 0 { p.note { "Passed over: " (amount(passed.other_contracts, "line")) " of other contracts." } }
@@ -108,8 +113,8 @@ fn findings(report: &Report, are_samples: bool) -> Markup {
     let figures = &report.figures;
     html! {
         .findings {
-            div { (failures(figures)) (changes(report, are_samples)) (repairs(figures)) (sources(figures)) }
-            div { (values(figures)) (shifts(report)) }
+            div { (failures(figures, are_samples)) (changes(report, are_samples)) (expectations(figures)) (repairs(figures)) }
+            div { (values(figures)) (shifts(report)) (sources(figures)) }
         }
     }
 }
@@ -137,12 +142,12 @@ fn counted(label: &Markup, class: &str, count: u64, greatest: u64) -> Markup {
     html! { th scope="row" { (label) } td.plot { (bar(class, Rate { count, total: greatest })) } td.figure { (grouped(count)) } }
 }
 
-fn failures(figures: &Figures) -> Markup {
+fn failures(figures: &Figures, are_samples: bool) -> Markup {
     let greatest = figures.failures.first().map_or(0, |failure| failure.documents.count);
     let rows = figures.failures.iter().map(|failure| {
         let label =
             html! { (path(&failure.path)) small { (failure.code.replace('_', " ")) ", " (lines(&failure.documents)) } };
-        counted(&label, "invalid", failure.documents.count, greatest)
+        counted(&label, failure_class(are_samples), failure.documents.count, greatest)
     });
     chart("Failures by path", &["Path and kind", "Chart", "Documents"], rows)
 }
@@ -166,6 +171,18 @@ fn changes(report: &Report, are_samples: bool) -> Markup {
     chart(&title, &["Change", "Chart", "Documents"], rows)
 }
 
+fn expectations(figures: &Figures) -> Markup {
+    let Figures { expected, correct, ref incorrect, .. } = *figures;
+    let kinds = [
+        (html! { "correct" }, "valid", correct),
+        (html! { "valid, but another value" small { (lines(incorrect)) } }, "invalid", incorrect.count),
+        (html! { "not valid" }, "unparsed", expected - correct - incorrect.count),
+    ];
+    let rows =
+        kinds.iter().filter(|kind| kind.2 > 0).map(|(label, class, count)| counted(label, class, *count, expected));
+    chart("Documents with an expected value", &["Outcome", "Chart", "Documents"], rows)
+}
+
 fn repairs(figures: &Figures) -> Markup {
     let mut kinds: Vec<_> = figures.repairs.iter().collect();
     kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -179,7 +196,7 @@ fn sources(figures: &Figures) -> Markup {
         html! {
             th scope="row" {
                 (Text(source.model.as_deref().unwrap_or("no model named")))
-                small { (Text(&source.version)) @if let Some(revision) = source.prompt { ", prompt " (revision) } }
+                small { (Text(&source.version)) @if let Some(revision) = source.prompt { ", prompt " (revision) } ": " (of(source.valid)) }
             }
             td.plot { (stack([("valid", source.valid)])) }
             td.figure { (source.valid) }
@@ -223,7 +240,8 @@ fn shares(field: &Field) -> Markup {
 }
 
 fn shifts(report: &Report) -> Markup {
-    let rows = report.shifts.iter().filter(|shift| shift.difference().abs() >= LEAST_SHIFT).map(|shift| {
+    let shifts = || report.shifts.iter().filter(|shift| shift.difference().abs() >= LEAST_SHIFT);
+    let rows = shifts().map(|shift| {
         html! {
             th scope="row" { (path(&shift.path)) small { (Text(&shift.value)) ", " (shift.before) " to " (shift.after) } }
             td.plot { (bar("others", shift.before)) (bar("s1", shift.after)) }
@@ -231,5 +249,10 @@ fn shifts(report: &Report) -> Markup {
         }
     });
     let against = report.against.as_ref().map_or("", number_of);
-    chart(&format!("Shifts from {against}, in percentage points"), &["Path and value", "Chart", "Points"], rows)
+    html! {
+        (chart(&format!("Shifts from {against}, in percentage points"), &["Path and value", "Chart", "Points"], rows))
+        @if shifts().next().is_some() {
+            ul.legend { li { (key("others")) (Text(against)) } li { (key("s1")) (Text(number_of(&report.figures))) } }
+        }
+    }
 }

@@ -52,6 +52,14 @@ fn each_field_says_what_it_takes_and_what_null_means() {
 }
 
 #[test]
+fn the_null_branch_of_a_union_may_say_what_it_means() {
+    let branches = json!([{"type": "string"}, {"type": "boolean"}, {"type": "null", "x-null-means": "not asked"}]);
+    let schema = json!({"type": "object", "required": ["a"], "properties": {"a": {"anyOf": branches}}});
+    let page = page(&Tree::new(&[SERVICE, ("schemas/job/1.0.0.json", &schema.to_string())]), "");
+    assert!(rows(&page, "fields")[0].ends_with("|not asked"));
+}
+
+#[test]
 fn the_matrix_says_which_version_reads_which() {
     let tree = Tree::new(&[
         ("schemas/size/1.0.0.json", r#"{"enum": ["s", "m"]}"#),
@@ -96,6 +104,15 @@ fn samples_are_replayed_by_default_and_traffic_on_request() {
         assert!(tree.run(&format!("report --out new.html --replay {argument}"), 2).stderr.contains(cause));
     }
     assert!(!tree.path("new.html").exists());
+}
+
+#[test]
+fn a_sample_whose_reply_gives_another_value_is_shown() {
+    let tree = Tree::new(&[
+        ("schemas/size/1.0.0.json", r#"{"enum": ["s", "m"]}"#),
+        ("schemas/size/1.0.0.samples.jsonl", r#"{"valid": true, "data": "s", "reply": "\"m\""}"#),
+    ]);
+    assert_eq!(rows(&page(&tree, ""), "chart\"><caption>Documents with"), ["valid, but another value on line 1||1"]);
 }
 
 #[test]

@@ -101,11 +101,9 @@ impl Lister<'_, '_> {
     fn described(&self, nodes: &[NodeId], all: &[Conjunction], cases: &[Conjunction], row: Property) -> Property {
         let graph = self.graph;
         let applied: Vec<_> = nodes.iter().flat_map(|&node| graph.applied_with(node)).collect();
-        // What one of several branches says is not true of the place.
-        let annotation = |name| {
+        let annotation = |name, asks_branches: bool| {
             let own = nodes.iter().find_map(|&node| graph.annotation(node, name));
-            let shared =
-                || applied.iter().filter(|_| cases.len() < 2).find_map(|&node| graph.schema(node).text_of(name));
+            let shared = || applied.iter().filter(|_| asks_branches).find_map(|&node| graph.schema(node).text_of(name));
             own.or_else(shared).map(str::to_owned)
         };
         let types = all.iter().fold(Types::NONE, |types, case| types.or(case.types));
@@ -119,8 +117,9 @@ impl Lister<'_, '_> {
             types: types.names().filter(|_| types.or(Types::NULL) != Types::ANY).collect(),
             is_nullable: types.overlaps(Types::NULL),
             is_sensitive: applied.iter().any(|&node| self.marks.get(node as usize) == Some(&Mark::Whole)),
-            description: annotation("description").filter(|_| !row.path.is_empty()),
-            null_means: annotation("x-null-means"),
+            // What one of several branches says is not true of the place.
+            description: annotation("description", cases.len() < 2).filter(|_| !row.path.is_empty()),
+            null_means: annotation("x-null-means", true),
             values: values.filter(|value| seen.insert(value.clone())).collect(),
             rules: rules(keywords()),
             patterns: keywords().filter_map(pattern).collect(),
