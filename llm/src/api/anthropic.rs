@@ -1,11 +1,17 @@
 //! Anthropic's Messages.
 
-use super::{Api, Draft, Field, Layout, Stop, chat};
-use crate::{Cut, ErrorKind, Usage};
+use std::collections::HashSet;
+
+use driftlock::__private::Document;
+use driftlock::Limits;
+
+use super::{Api, Draft, Echo, Field, Joined, Layout, Stop, chat};
+use crate::{Cut, ErrorKind, ProviderError, ToolCall, Usage};
 
 pub(super) const API: Api = Api {
     read_body,
     read_event,
+    write_turn,
     streams_lines: false,
     layout: Layout { system: Some("system"), streamed: r#"{"stream":true}"#, ..chat::LAYOUT },
 };
@@ -28,18 +34,26 @@ fn read_body(message: Field<'_>, draft: &mut Draft) {
         draft.lacks("content");
     }
     read_message(message, draft);
+    if draft.goes_on() {
+        keep_blocks(message, draft);
+    }
 }
 
 fn read_event(event: Field<'_>, draft: &mut Draft) {
     let (index, delta) = (event.get("index").count(), event.get("delta"));
     match event.get("type").text().unwrap_or_default() {
-        "message_start" => read_message(event.get("message"), draft),
-        "content_block_start" => read_block(index, event.get("content_block"), draft),
-        "content_block_delta" => match delta.get("type").text() {
-            Some("text_delta") => draft.say(delta.get("text")),
-            Some("input_json_delta") => draft.extend_call(index, None, delta.get("partial_json").embedded_json()),
-            _ => {}
-        },
+        "message_start" if !draft.echo.parts.is_empty() => {
+            draft.fail(ProviderError::because(ErrorKind::Interrupted, "the stream starts again"));
+        }
+        "message_start" => {
+            read_message(event.get("message"), draft);
+            keep_blocks(event.get("message"), draft);
+        }
+        "content_block_start" => {
+            read_block(index, event.get("content_block"), draft);
+            keep_block(index, event.get("content_block"), draft);
+        }
+        "content_block_delta" => read_delta(index, delta, draft),
         "message_delta" => {
             read_stop(delta, draft);
             read_usage(event.get("usage"), draft);
@@ -64,10 +78,62 @@ fn read_block(index: u64, block: Field<'_>, draft: &mut Draft) {
         Some("tool_use") => {
             // In a stream `{}` only holds the place of the pieces that follow.
             let input = block.get("input").json().filter(|input| !input.trim_matches(['{', '}', ' ']).is_empty());
-            let name = block.get("name").text().unwrap_or_default();
-            draft.start_call(index, block.get("id"), name, input.unwrap_or_default());
+            draft.start_call(index, block.get("id").name(), block.get("name").name(), input.unwrap_or_default());
+        }
+        // A model has declined, and another goes on from its text.
+        Some("fallback") => {
+            draft.withdraw_calls();
+            draft.model = None;
+            draft.name_model(block.get("to").get("model"));
         }
         _ => {}
+    }
+}
+
+fn read_delta(index: u64, delta: Field<'_>, draft: &mut Draft) {
+    match delta.get("type").text() {
+        Some("text_delta") => draft.say(delta.get("text")),
+        Some("input_json_delta") if !draft.echo.has_part(index) => {
+            draft.fail(ProviderError::because(ErrorKind::Interrupted, "the start of a tool call is missing"));
+        }
+        Some("input_json_delta") => draft.extend_call(index, None, None, delta.get("partial_json").embedded_json()),
+        Some("citations_delta") => {
+            return draft.echo.extend_part(index, |block| block.push("citations", delta.get("citation")));
+        }
+        _ => {}
+    }
+    draft.echo.extend_part(index, |block| block.add_all(delta, &["type"]));
+}
+
+fn keep_blocks(message: Field<'_>, draft: &mut Draft) {
+    (0..).zip(message.get("content").items()).for_each(|(index, block)| keep_block(index, block, draft));
+}
+
+fn keep_block(index: u64, block: Field<'_>, draft: &mut Draft) {
+    draft.echo.start_part(index);
+    draft.echo.extend_part(index, |kept| kept.add_all(block, &[]));
+}
+
+fn write_turn(Echo { parts: blocks, .. }: Echo, _: &str, _: &[ToolCall]) -> Vec<String> {
+    let declined = blocks.iter().rposition(|block| block.text("type") == Some("fallback")).unwrap_or(0);
+    let answered: HashSet<_> = blocks.iter().filter_map(|block| block.text("tool_use_id")).map(str::to_owned).collect();
+    let is_taken_back = |(index, block): &(usize, Joined)| match block.text("type").unwrap_or_default() {
+        "text" => block.text("text").is_some_and(|text| !text.is_empty()),
+        "thinking" | "redacted_thinking" | "connector_text" | "tool_use" => *index >= declined,
+        "server_tool_use" => *index >= declined || block.text("id").is_some_and(|id| answered.contains(id)),
+        _ => true,
+    };
+    let content = blocks.into_iter().enumerate().filter(is_taken_back).map(|(_, block)| with_input(block));
+    vec![Joined::default().with_text("role", "assistant").with_list("content", content).to_string()]
+}
+
+/// `input` has to be an object, even if `eager_input_streaming` let the model write something else.
+fn with_input(mut block: Joined) -> Joined {
+    let Some(input) = block.take_text("partial_json").filter(|input| !input.trim().is_empty()) else { return block };
+    if input.trim_ascii_start().starts_with('{') && Document::parse(&input, &Limits::STANDARD).is_ok() {
+        block.with_json("input", input)
+    } else {
+        block.with_json("input", Joined::default().with_text("INVALID_JSON", &input))
     }
 }
 
@@ -86,7 +152,7 @@ fn read_usage(usage: Field<'_>, draft: &mut Draft) {
     let cached = usage.get("cache_read_input_tokens").count();
     let written = usage.get("cache_creation_input_tokens").count();
     let before = draft.usage.unwrap_or_default();
-    draft.usage = Some(Usage {
+    draft.count(Usage {
         input: before.input.max(usage.get("input_tokens").count().saturating_add(cached).saturating_add(written)),
         output: before.output.max(usage.get("output_tokens").count()),
         cached: before.cached.max(cached),

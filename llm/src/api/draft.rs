@@ -1,8 +1,9 @@
 //! What has been read of a response so far, in terms that all APIs share.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-use super::Field;
+use super::{Echo, Field};
 use crate::{Cut, ErrorKind, Failure, ProviderError, ToolCall, Usage};
 
 /// What a stop reason means.
@@ -18,31 +19,51 @@ pub(crate) enum Stop {
     Error(ErrorKind),
 }
 
+impl Stop {
+    /// Of two reasons in one response, the graver one holds.
+    fn gravity(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Calls => 1,
+            Self::Cut(Cut::Stopped) => 2,
+            Self::Cut(_) | Self::Error(_) => 3,
+            Self::Refusal | Self::Blocked => 4,
+        }
+    }
+}
+
 /// A whole body is read into a draft at once, and a stream event by event.
 #[derive(Default)]
 pub(crate) struct Draft {
     pub(crate) text: String,
     pub(crate) refusal: String,
     pub(crate) calls: Vec<ToolCall>,
+    /// A stream always fills this. A whole body does only if the turn [goes on](Self::goes_on), which saves a copy.
+    pub(crate) echo: Echo,
     /// The stop reason's meaning, and its name if that is fit for logs.
     pub(crate) stop: Option<(Stop, Option<String>)>,
     /// The first error that the provider sent or that the body has. It outranks all else.
     pub(crate) failure: Option<Failure>,
     pub(crate) usage: Option<Usage>,
     pub(crate) model: Option<String>,
+    /// How long the body of an error asks to wait.
+    pub(crate) retry_after: Option<Duration>,
     /// Whether this server is known to call a cut reply complete.
     pub(crate) hides_cuts: bool,
     /// The bytes of text and of calls that are held.
-    pub(crate) size: usize,
+    size: usize,
     /// Which of `calls` each index of the stream stands for.
     open_calls: BTreeMap<u64, usize>,
     /// The items of the stream whose text is no part of the answer.
-    pub(super) asides: BTreeSet<String>,
+    asides: BTreeSet<String>,
+    /// How many calls the stream has announced, and not yet delivered.
+    pub(super) calls_to_come: usize,
 }
 
 impl Draft {
     pub(super) fn say(&mut self, text: Field<'_>) {
-        self.size += append(&mut self.text, text.text());
+        let size = append(&mut self.text, text.text());
+        self.grow(size);
     }
 
     pub(super) fn refuse(&mut self, words: Field<'_>) {
@@ -50,16 +71,16 @@ impl Draft {
     }
 
     /// Starts a call, whose further pieces will name `index`.
-    pub(super) fn start_call(&mut self, index: u64, id: Field<'_>, name: &str, arguments: &str) {
-        let id = id.text().filter(|id| !id.is_empty()).map(str::to_owned);
-        self.size += size_of::<ToolCall>() + id.as_ref().map_or(0, String::len) + name.len() + arguments.len();
+    pub(super) fn start_call(&mut self, index: u64, id: Option<&str>, name: Option<&str>, arguments: &str) {
         self.open_calls.insert(index, self.calls.len());
-        self.calls.push(ToolCall { id, name: name.to_owned(), arguments: arguments.to_owned() });
+        self.calls.push(ToolCall { id: None, name: String::new(), arguments: String::new() });
+        self.grow(size_of::<ToolCall>());
+        self.extend_call(index, id, name, arguments);
     }
 
     /// Adds a call that arrived whole.
     pub(super) fn call(&mut self, id: Field<'_>, name: Field<'_>, arguments: Field<'_>) {
-        self.start_call(0, id, name.text().unwrap_or_default(), arguments.embedded_json());
+        self.start_call(0, id.name(), name.name(), arguments.embedded_json());
     }
 
     pub(super) fn open_call(&self, index: u64) -> Option<&ToolCall> {
@@ -67,12 +88,51 @@ impl Draft {
     }
 
     /// Adds pieces to the call at `index`, if there is one.
-    pub(super) fn extend_call(&mut self, index: u64, name: Option<&str>, arguments: &str) {
-        if let Some(call) = self.open_calls.get(&index).and_then(|&at| self.calls.get_mut(at)) {
-            // Some servers repeat the name in every piece.
-            let name = name.filter(|&name| name != call.name);
-            self.size += append(&mut call.name, name) + append(&mut call.arguments, Some(arguments));
+    pub(super) fn extend_call(&mut self, index: u64, id: Option<&str>, name: Option<&str>, arguments: &str) {
+        let Some(call) = self.open_calls.get(&index).and_then(|&at| self.calls.get_mut(at)) else { return };
+        // Some servers repeat the id and the name in every piece.
+        let (id, name) = (id.filter(|_| call.id.is_none()), name.filter(|&name| name != call.name));
+        call.id = call.id.take().or(id.map(str::to_owned));
+        let size = id.map_or(0, str::len) + append(&mut call.name, name) + append(&mut call.arguments, Some(arguments));
+        self.grow(size);
+    }
+
+    /// Counts more of the reply. A normal end that was reported before it was no end.
+    fn grow(&mut self, size: usize) {
+        self.size += size;
+        if size > 0 && matches!(self.stop, Some((Stop::Done | Stop::Calls, _))) {
+            self.stop = None;
         }
+    }
+
+    pub(super) fn withdraw_calls(&mut self) {
+        (self.calls, self.open_calls) = Default::default();
+    }
+
+    /// Forgets what the model wrote, which is about to be repeated. A refusal or a failure stays.
+    pub(super) fn withdraw_all(&mut self) {
+        self.withdraw_calls();
+        (self.text, self.echo, self.asides, self.calls_to_come, self.size) = Default::default();
+    }
+
+    /// Notes that the text of an item is no part of the answer.
+    pub(super) fn set_aside(&mut self, id: &str) {
+        self.size += size_of::<String>() + id.len();
+        self.asides.insert(id.to_owned());
+    }
+
+    pub(super) fn is_aside(&self, id: Field<'_>) -> bool {
+        id.text().is_some_and(|id| self.asides.contains(id))
+    }
+
+    /// Whether the model's turn has to be sent back before it can answer.
+    pub(super) fn goes_on(&self) -> bool {
+        !self.calls.is_empty() || matches!(self.stop, Some((Stop::Cut(Cut::Paused), _)))
+    }
+
+    /// The bytes of the reply that are held.
+    pub(crate) fn size(&self) -> usize {
+        self.size.max(self.echo.size)
     }
 
     /// Takes a stop reason by its meaning in `stops`. One that is not listed is no success.
@@ -83,10 +143,16 @@ impl Draft {
         }
     }
 
-    /// A failure stays, even if a later event reports a normal end.
     pub(super) fn stop_as(&mut self, stop: Stop, reason: Field<'_>) {
-        if matches!(self.stop, None | Some((Stop::Done | Stop::Calls, _))) {
+        if self.stop.as_ref().is_none_or(|(before, _)| stop.gravity() > before.gravity()) {
             self.stop = Some((stop, reason.label().map(str::to_owned)));
+        }
+    }
+
+    /// Servers that count nothing write zeros, or `{}`.
+    pub(super) fn count(&mut self, usage: Usage) {
+        if usage != Usage::default() {
+            self.usage = Some(usage);
         }
     }
 

@@ -1,6 +1,8 @@
 //! Error bodies and HTTP statuses. The APIs share their form, and proxies mix their names.
 
-use super::Field;
+use std::time::Duration;
+
+use super::{Draft, Field};
 use crate::ErrorKind::{self, BadOutput, BadRequest, Quota, RateLimited, TooLong, Unauthorized, Unavailable};
 use crate::{Failure, ProviderError};
 
@@ -12,6 +14,8 @@ const PRECISE: &[(&str, ErrorKind)] = &[
     ("context_length_exceeded", TooLong),
     ("exceed_context_size_error", TooLong),
     ("request_too_large", TooLong),
+    ("json_validate_failed", BadOutput),
+    ("tool_use_failed", BadOutput),
 ];
 
 /// The names that stand in for a status where there is none, as in the middle of a stream.
@@ -38,8 +42,24 @@ const GENERAL: &[(&str, ErrorKind)] = &[
     ("INVALID_ARGUMENT", BadRequest),
 ];
 
-/// llama.cpp answers 500 with this when the model's text does not fit the schema, mostly because the grammar was dropped.
-const UNPARSED_OUTPUT: &str = "Failed to parse input at pos";
+/// The errors that only the start of their message tells from others with the same name and status.
+const MESSAGES: &[(&str, ErrorKind)] = &[
+    // llama.cpp, with a 500, when the model's text does not fit the schema, mostly because the grammar was dropped.
+    ("Failed to parse input at pos", BadOutput),
+    // Ollama, with a 500.
+    ("error parsing tool call", BadOutput),
+    // Anthropic.
+    ("prompt is too long", TooLong),
+    ("Your credit balance is too low", Quota),
+    // vLLM.
+    ("This model's maximum context length is", TooLong),
+    // Gemini.
+    ("The input token count", TooLong),
+    ("API key not valid", Unauthorized),
+];
+
+/// Anthropic's filter answers with a plain `invalid_request_error`.
+const BLOCKED_OUTPUT: &str = "Output blocked by content filtering policy";
 
 pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
@@ -69,27 +89,35 @@ pub(crate) fn error_in(body: Field<'_>) -> Option<Field<'_>> {
     Some(body.get("error")).filter(|error| error.is_present()).or_else(|| is_an_error().then_some(body))
 }
 
-/// What an error means. `status` is that of the response, which is a success for an error inside a stream.
-pub(crate) fn read_error(error: Field<'_>, status: u16) -> Failure {
+/// Reads an error. `status` is that of the response, which is a success for an error inside a stream.
+pub(crate) fn read_error(error: Field<'_>, status: u16, draft: &mut Draft) {
+    draft.fail(meaning(error, status));
+    // Gemini says here what others say in `Retry-After`.
+    let delay = error.get("details").items().find_map(|detail| detail.get("retryDelay").text());
+    draft.retry_after =
+        delay.and_then(|delay| Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok());
+}
+
+fn meaning(error: Field<'_>, status: u16) -> Failure {
     let names = ["code", "type", "status"].map(|key| error.get(key).label());
     let names = || names.into_iter().flatten();
-    if names().any(is_a_policy) {
+    let message = error.get("message").or(error.get("detail")).or(error).embedded_json();
+    if names().any(is_a_policy) || message.starts_with(BLOCKED_OUTPUT) {
         return Failure::Blocked;
     }
-    let message = error.get("message").or(error.get("detail")).or(error).embedded_json();
     let inner_status = error.get("code").number().and_then(|code| u16::try_from(code).ok()).filter(|&code| code >= 400);
     let status = Some(status).filter(|&status| !is_success(status)).or(inner_status);
     let kind_in = |kinds: &[(&str, ErrorKind)]| {
         names().find_map(|name| kinds.iter().find(|&&(known, _)| known == name).map(|&(_, kind)| kind))
     };
     let kind = kind_in(PRECISE)
-        .or(message.starts_with(UNPARSED_OUTPUT).then_some(BadOutput))
+        .or_else(|| MESSAGES.iter().find(|(start, _)| message.starts_with(start)).map(|&(_, kind)| kind))
         .or(status.map(kind_of_status))
         .or_else(|| kind_in(GENERAL))
         .unwrap_or(ErrorKind::Other);
     let error = ProviderError::new(kind).with_code(names().next()).with_message(Some(message));
     match status {
-        Some(status) => error.with_status(kind, status).into(),
+        Some(status) => error.with_status(status).into(),
         None => error.into(),
     }
 }

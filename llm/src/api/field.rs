@@ -7,6 +7,8 @@ use driftlock::__private::{Value, View};
 pub(crate) struct Field<'a>(Option<Value<'a>>);
 
 impl<'a> Field<'a> {
+    pub(crate) const ABSENT: Self = Self(None);
+
     #[inline]
     pub(crate) fn new(value: Value<'a>) -> Self {
         Self((!matches!(value.view(), View::Null)).then_some(value))
@@ -14,7 +16,7 @@ impl<'a> Field<'a> {
 
     #[inline]
     pub(crate) fn get(self, key: &str) -> Self {
-        self.0.and_then(|value| value.get(key)).map_or(Self(None), Self::new)
+        self.0.and_then(|value| value.get(key)).map_or(Self::ABSENT, Self::new)
     }
 
     /// Whether this is an object with `key`, even one that is `null`.
@@ -43,6 +45,11 @@ impl<'a> Field<'a> {
         self.0?.as_str()
     }
 
+    /// The text, unless it is empty, which is how some servers leave a name out.
+    pub(crate) fn name(self) -> Option<&'a str> {
+        self.text().filter(|text| !text.is_empty())
+    }
+
     /// The text, if it has the form of a name such as `end_turn` or `gpt-4.1`. Such text is fit for logs.
     pub(crate) fn label(self) -> Option<&'a str> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.:/@".contains(&byte);
@@ -50,7 +57,8 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn number(self) -> Option<u64> {
-        self.json()?.parse().ok()
+        let json = self.json()?;
+        json.strip_suffix(".0").unwrap_or(json).parse().ok()
     }
 
     /// A count that providers leave out when it is zero.
@@ -74,6 +82,14 @@ impl<'a> Field<'a> {
             _ => None,
         };
         items.into_iter().flatten().map(Self::new)
+    }
+
+    pub(crate) fn members(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let members = match self.0.map(Value::view) {
+            Some(View::Object(members)) => Some(members),
+            _ => None,
+        };
+        members.into_iter().flatten().map(|(key, value)| (key, Self::new(value)))
     }
 
     /// The first of several alternative replies, whose pieces a stream interleaves.

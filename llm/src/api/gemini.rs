@@ -6,6 +6,7 @@ use crate::{Cut, ErrorKind, ProviderError, Usage};
 pub(super) const API: Api = Api {
     read_body,
     read_event,
+    write_turn: |echo, _, _| vec![echo.message.with_text("role", "model").to_string()],
     streams_lines: false,
     layout: Layout {
         model: None,
@@ -45,7 +46,10 @@ const STOPS: &[(&str, Stop)] = &[
 ];
 
 fn read_body(body: Field<'_>, draft: &mut Draft) {
-    read_event(body, draft);
+    read_chunk(body, draft);
+    if draft.goes_on() {
+        keep(body, draft);
+    }
     let candidates = body.get("candidates");
     if candidates.first_alternative().is_none() && draft.stop.is_none() {
         // Gemini leaves out an empty list, so only its other keys tell an empty reply from some other JSON.
@@ -58,6 +62,21 @@ fn read_body(body: Field<'_>, draft: &mut Draft) {
 }
 
 fn read_event(body: Field<'_>, draft: &mut Draft) {
+    read_chunk(body, draft);
+    keep(body, draft);
+}
+
+/// Parts are never joined, since a signature belongs to the part that it came in.
+fn keep(body: Field<'_>, draft: &mut Draft) {
+    let candidate = body.get("candidates").first_alternative().unwrap_or(Field::ABSENT);
+    // A stream often ends with a part that has only an empty text, which a request may not have.
+    let says_something = |part: &Field<'_>| part.members().any(|(key, value)| key != "text" || value.name().is_some());
+    for part in candidate.get("content").get("parts").items().filter(says_something) {
+        draft.echo.extend_message(|kept| kept.push("parts", part));
+    }
+}
+
+fn read_chunk(body: Field<'_>, draft: &mut Draft) {
     let block_reason = body.get("promptFeedback").get("blockReason");
     if block_reason.is_present() {
         draft.stop_as(Stop::Blocked, block_reason);
@@ -70,7 +89,7 @@ fn read_event(body: Field<'_>, draft: &mut Draft) {
     let usage = body.get("usageMetadata");
     if usage.is_present() {
         let count = |key| usage.get(key).count();
-        draft.usage = Some(Usage {
+        draft.count(Usage {
             input: count("promptTokenCount").saturating_add(count("toolUsePromptTokenCount")),
             output: count("candidatesTokenCount").saturating_add(count("thoughtsTokenCount")),
             cached: count("cachedContentTokenCount"),

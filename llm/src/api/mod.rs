@@ -3,6 +3,7 @@
 mod anthropic;
 mod chat;
 mod draft;
+mod echo;
 mod error;
 mod field;
 mod gemini;
@@ -13,13 +14,17 @@ mod responses;
 use driftlock::Provider;
 
 pub(crate) use self::draft::{Draft, Stop};
+use self::echo::{Echo, Joined};
 pub(crate) use self::error::{error_in, is_success, kind_of_status, read_error};
 pub(crate) use self::field::Field;
+use crate::ToolCall;
 
 /// One API. Several providers may speak it.
 pub(crate) struct Api {
     pub(crate) read_body: fn(Field<'_>, &mut Draft),
     pub(crate) read_event: fn(Field<'_>, &mut Draft),
+    /// The messages that stand for the model's turn in the next request, from its echo, its text and its calls.
+    pub(crate) write_turn: fn(Echo, &str, &[ToolCall]) -> Vec<String>,
     /// Whether a stream is one JSON value to a line, and not server-sent events.
     pub(crate) streams_lines: bool,
     pub(crate) layout: Layout,

@@ -6,6 +6,7 @@ use crate::{Cut, Usage};
 pub(super) const API: Api = Api {
     read_body,
     read_event,
+    write_turn: |echo, _, _| vec![echo.message.without_nulls().with_text("role", "assistant").to_string()],
     streams_lines: true,
     layout: Layout {
         settings: Some("options"),
@@ -23,10 +24,22 @@ fn read_body(body: Field<'_>, draft: &mut Draft) {
     if !body.has("message") {
         draft.lacks("message");
     }
-    read_event(body, draft);
+    read_chunk(body, draft);
+    if draft.goes_on() {
+        keep(body, draft);
+    }
 }
 
 fn read_event(body: Field<'_>, draft: &mut Draft) {
+    read_chunk(body, draft);
+    keep(body, draft);
+}
+
+fn keep(body: Field<'_>, draft: &mut Draft) {
+    draft.echo.extend_message(|kept| kept.add_all(body.get("message"), &["role"]));
+}
+
+fn read_chunk(body: Field<'_>, draft: &mut Draft) {
     let message = body.get("message");
     draft.say(message.get("content"));
     for call in message.get("tool_calls").items() {
@@ -35,7 +48,6 @@ fn read_event(body: Field<'_>, draft: &mut Draft) {
     }
     draft.stop_for(body.get("done_reason"), STOPS);
     draft.name_model(body.get("model"));
-    if let Some(output) = body.get("eval_count").number() {
-        draft.usage = Some(Usage { input: body.get("prompt_eval_count").count(), output, ..Usage::default() });
-    }
+    let count = |key| body.get(key).count();
+    draft.count(Usage { input: count("prompt_eval_count"), output: count("eval_count"), ..Usage::default() });
 }

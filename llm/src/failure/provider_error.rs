@@ -102,8 +102,13 @@ impl ProviderError {
         self
     }
 
-    pub(crate) fn with_status(mut self, kind: ErrorKind, status: u16) -> Self {
-        (self.0.kind, self.0.status) = (kind, Some(status));
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn with_status(mut self, status: u16) -> Self {
+        self.0.status = Some(status);
         self
     }
 

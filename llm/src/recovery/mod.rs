@@ -137,8 +137,8 @@ impl<'a, T: Contract> Recovery<'a, T> {
 
     fn end(mut self, last: Attempt, state: State<T>) -> ControlFlow<Outcome<T>, Self> {
         self.attempts.push(last);
-        let Self { attempts, first_request: request, rules, started, .. } = self;
-        ControlFlow::Break(Outcome { state, attempts, request, rules, latency: started.elapsed() })
+        let Self { attempts, first_request: request, request: last_request, rules, started, .. } = self;
+        ControlFlow::Break(Outcome { state, attempts, request, last_request, rules, latency: started.elapsed() })
     }
 
     /// Drives the recovery on this thread, which sleeps through each wait.

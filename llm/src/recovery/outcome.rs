@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use driftlock::{Repair, Vetted};
+use driftlock::{Contract, Repair, Vetted};
 
 use crate::{Failure, Request, Response, ToolCall, Usage};
 
@@ -16,6 +16,7 @@ pub struct Outcome<T> {
     pub(crate) attempts: Vec<Attempt>,
     /// The request as it was first sent.
     pub(crate) request: Request<T>,
+    pub(super) last_request: Request<T>,
     pub(crate) rules: RuleSet,
     pub(crate) latency: Duration,
 }
@@ -66,6 +67,18 @@ impl<T> Outcome<T> {
     #[must_use]
     pub fn usage(&self) -> Usage {
         self.attempts.iter().filter_map(|attempt| attempt.response.usage()).sum()
+    }
+}
+
+impl<T: Contract> Outcome<T> {
+    /// The request that goes on after [`State::ToolCalls`]: the last one that was sent, [continued](Request::continued).
+    #[must_use]
+    pub fn continued(&self, results: impl IntoIterator<Item = serde_json::Value>) -> Request<T> {
+        let request = self.last_request.clone();
+        match self.attempts.last() {
+            Some(last) => request.continued(&last.response, results),
+            None => request,
+        }
     }
 }
 

@@ -5,16 +5,17 @@ mod object;
 use std::fmt;
 
 use driftlock::__private::Document;
-use driftlock::{Contract, Export, Json, Limits, Prompt, Provider, Rejection};
+use driftlock::{Contract, Export, Json, Prompt, Provider, Rejection};
 use serde::ser::{Error, Serialize, Serializer};
 
+use self::object::LIMITS;
 pub(crate) use self::object::{Object, quoted};
 use crate::api::{Api, Layout};
-use crate::{EventStream, Response};
+use crate::{Answer, EventStream, Response};
 
 /// The names that providers have for the limit on output tokens.
-const TOKEN_LIMITS: [&str; 5] =
-    ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict"];
+const TOKEN_LIMITS: [&str; 6] =
+    ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict", "n_predict"];
 
 /// A request for a `T`, as the provider of its [`Export`] takes it.
 ///
@@ -41,6 +42,8 @@ pub enum Turn {
     User(String),
     /// What the model said.
     Assistant(String),
+    /// A message as JSON in the provider's own form: the model's tool calls, or their results.
+    Native(String),
 }
 
 impl<T: Contract> Request<T> {
@@ -98,6 +101,19 @@ impl<T: Contract> Request<T> {
         self
     }
 
+    /// Adds the model's [turn](Response::turn) of `response`, or else its answer, and then the `results` of its tool calls.
+    ///
+    /// `results` are messages in the provider's form, as [`Offer::results`](crate::tools::Offer::results) gives them.
+    #[must_use]
+    pub fn continued(mut self, response: &Response, results: impl IntoIterator<Item = serde_json::Value>) -> Self {
+        if let Ok(Answer::Value(text)) = response.text() {
+            self = self.assistant(text);
+        }
+        let results = results.into_iter().map(|result| result.to_string());
+        self.turns.extend(response.turn().iter().cloned().chain(results).map(Turn::Native));
+        self
+    }
+
     /// Limits the output, under the name that the provider has for it. Anthropic demands a limit.
     #[must_use]
     pub fn token_limit(self, tokens: u32) -> Self {
@@ -116,7 +132,7 @@ impl<T: Contract> Request<T> {
     /// Sets any other member of the body, such as `tools`, to JSON text whose order is kept.
     ///
     /// A list under the provider's key for the conversation, such as `messages`, comes before this request's
-    /// own turns. That is the way in for images and tool results.
+    /// own turns. That is the way in for images.
     ///
     /// # Errors
     ///
@@ -124,8 +140,15 @@ impl<T: Contract> Request<T> {
     pub fn member(mut self, key: &str, json: &str) -> Result<Self, Rejection> {
         Json::from_json(json)?;
         let json = json.trim_start_matches('\u{feff}').trim().to_owned();
+        let layout = &Api::of(self.provider()).layout;
         if TOKEN_LIMITS.contains(&key) {
             self.set(key, json);
+        } else if let Some(mut settings) = (layout.settings == Some(key)).then(|| Object::parse(&json)).flatten() {
+            // Left in there, a limit would be neither held against the reply nor raised.
+            if let Some(limit) = settings.take(layout.token_limit) {
+                self.set(layout.token_limit, limit);
+            }
+            self.members.set(key, settings.to_string());
         } else {
             self.members.set(key, json);
         }
@@ -202,6 +225,7 @@ impl<T: Contract> Request<T> {
         turns.extend(self.turns.iter().map(|said| match said {
             Turn::User(text) => turn("user", text),
             Turn::Assistant(text) => turn(layout.assistant, text),
+            Turn::Native(json) => json.clone(),
         }));
         body.set(layout.turns, format!("[{}]", turns.join(",")));
     }
@@ -228,9 +252,8 @@ impl<T: Contract> Request<T> {
 /// Writes the [`body`](Request::body), for a client that takes any `Serialize`.
 impl<T: Contract> Serialize for Request<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let limits = Limits::STANDARD.with_max_bytes(Limits::BYTES_CEILING).with_max_depth(Limits::DEPTH_CEILING);
         let body = self.body();
-        let document = Document::parse(&body, &limits).map_err(|_| S::Error::custom("the request is too large"))?;
+        let document = Document::parse(&body, &LIMITS).map_err(|_| S::Error::custom("the request is too large"))?;
         document.root().serialize(serializer)
     }
 }

@@ -5,6 +5,10 @@ use std::fmt::{self, Write};
 use driftlock::__private::{Document, View, push_quoted};
 use driftlock::Limits;
 
+/// What goes into a request has passed limits of its own, and an exported schema nests deeper than a document may.
+pub(super) const LIMITS: Limits =
+    Limits::STANDARD.with_max_bytes(Limits::BYTES_CEILING).with_max_depth(Limits::DEPTH_CEILING);
+
 /// Models write properties in the order of the schema, which a `serde_json::Value` would sort.
 #[derive(Clone, Default)]
 pub(crate) struct Object(Vec<(String, String)>);
@@ -12,7 +16,7 @@ pub(crate) struct Object(Vec<(String, String)>);
 impl Object {
     /// The members of a text, if it is a JSON object.
     pub(crate) fn parse(json: &str) -> Option<Self> {
-        let document = Document::parse(json, &Limits::STANDARD).ok()?;
+        let document = Document::parse(json, &LIMITS).ok()?;
         let View::Object(members) = document.root().view() else { return None };
         Some(Self(members.map(|(key, value)| (key.to_owned(), value.source().to_owned())).collect()))
     }

@@ -16,49 +16,52 @@ const EXCERPT_LENGTH: usize = 512;
 pub(super) fn read_body(api: &Api, status: u16, bytes: &[u8], draft: &mut Draft) {
     let document = match parse(bytes) {
         Ok(document) => document,
-        Err(error) if is_success(status) => return draft.fail(error),
-        Err(error) => return draft.fail(error.with_status(kind_of_status(status), status)),
+        Err(error) => return draft.fail(under_status(error, status)),
     };
     let body = Field::new(document.root());
     // Without `alt=sse`, Gemini streams as one JSON array, and puts its errors in one too.
     let first = body.items().next().unwrap_or(body);
     if let Some(error) = error_in(first).or((!is_success(status)).then_some(first)) {
-        draft.fail(read_error(error, status));
+        read_error(error, status, draft);
         // A failed response of the Responses API still has its usage.
         if first.has("usage") {
             (api.read_body)(first, draft);
         }
     } else if body.items().next().is_some() {
-        body.items().for_each(|event| read_value(api, event, draft));
+        body.items().for_each(|event| read_value(api, status, event, draft));
     } else {
         (api.read_body)(body, draft);
     }
 }
 
 /// Reads the data of one event.
-pub(super) fn read_event(api: &Api, data: &[u8], draft: &mut Draft) {
+pub(super) fn read_event(api: &Api, status: u16, data: &[u8], draft: &mut Draft) {
     match parse(data) {
-        Ok(document) => read_value(api, Field::new(document.root()), draft),
-        Err(error) => draft.fail(error),
+        Ok(document) => read_value(api, status, Field::new(document.root()), draft),
+        Err(error) => draft.fail(under_status(error, status)),
     }
 }
 
 /// Reads the data of an event that is known to be an error, whatever its form.
-pub(super) fn read_error_event(data: &[u8], draft: &mut Draft) {
-    match parse(data) {
-        Ok(document) => {
-            let event = Field::new(document.root());
-            draft.fail(read_error(error_in(event).unwrap_or(event), 200));
-        }
-        Err(_) => draft.fail(ProviderError::new(ErrorKind::Other).with_message(Some(&excerpt(data)))),
+pub(super) fn read_error_event(status: u16, data: &[u8], draft: &mut Draft) {
+    if let Ok(document) = parse(data) {
+        let event = Field::new(document.root());
+        read_error(error_in(event).unwrap_or(event), status, draft);
+    } else {
+        draft.fail(under_status(ProviderError::new(ErrorKind::Other).with_message(Some(&excerpt(data))), status));
     }
 }
 
-fn read_value(api: &Api, event: Field<'_>, draft: &mut Draft) {
+fn read_value(api: &Api, status: u16, event: Field<'_>, draft: &mut Draft) {
     match error_in(event) {
-        Some(error) => draft.fail(read_error(error, 200)),
+        Some(error) => read_error(error, status, draft),
         None => (api.read_event)(event, draft),
     }
+}
+
+/// An HTTP status that is no success says more than what is wrong with its body.
+pub(super) fn under_status(error: ProviderError, status: u16) -> ProviderError {
+    if is_success(status) { error } else { error.with_kind(kind_of_status(status)).with_status(status) }
 }
 
 pub(super) fn too_large() -> ProviderError {

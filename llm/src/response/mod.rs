@@ -7,6 +7,7 @@ mod stream;
 use std::fmt;
 use std::time::Duration;
 
+use driftlock::__private::{Document, Malformed, Syntax};
 use driftlock::{Contract, Export, Provider, Rejection, Repair, RepairKind, Reply};
 
 use self::sse::Event;
@@ -42,6 +43,7 @@ pub struct Response {
     /// The calls, of which a reply in words has none.
     ending: Result<Vec<ToolCall>, Failure>,
     text: String,
+    turn: Vec<String>,
     stop_reason: Option<String>,
     usage: Option<Usage>,
     model: Option<String>,
@@ -79,15 +81,22 @@ impl Response {
 
     fn of(provider: Provider, mut draft: Draft) -> Self {
         let ending = ending(&mut draft);
+        let write_turn = |calls| (Api::of(provider).write_turn)(draft.echo, &draft.text, calls);
+        let turn = match &ending {
+            Ok(calls) if !calls.is_empty() => write_turn(&calls[..]),
+            Err(Failure::CutOff(Cut::Paused)) => write_turn(&[]),
+            _ => Vec::new(),
+        };
         Self {
             provider,
+            turn,
             text: if draft.refusal.is_empty() { draft.text } else { draft.refusal },
             ending,
             stop_reason: draft.stop.and_then(|(_, reason)| reason),
             usage: draft.usage,
             model: draft.model,
             may_hide_a_cut: draft.hides_cuts,
-            retry_after: None,
+            retry_after: draft.retry_after,
         }
     }
 
@@ -100,11 +109,9 @@ impl Response {
     }
 
     pub(crate) fn within(mut self, token_limit: Option<u32>) -> Self {
-        if let Some((usage, limit)) = self.usage.zip(token_limit) {
-            self.may_hide_a_cut = false;
-            if usage.output >= limit.into() && matches!(self.ending, Ok(_) | Err(Failure::Empty)) {
-                self.ending = Err(Failure::CutOff(Cut::TokenLimit));
-            }
+        let is_used_up = self.usage.zip(token_limit).is_some_and(|(usage, limit)| usage.output >= limit.into());
+        if is_used_up && matches!(self.ending, Ok(_) | Err(Failure::Empty | Failure::CutOff(Cut::Unfinished))) {
+            (self.ending, self.turn) = (Err(Failure::CutOff(Cut::TokenLimit)), Vec::new());
         }
         self
     }
@@ -148,6 +155,15 @@ impl Response {
                 value => Ok(Answer::Value(value)),
             },
         }
+    }
+
+    /// The model's turn, if it asks for tools or was [paused](Cut::Paused), as the messages to send back before any result.
+    ///
+    /// Each is JSON in the provider's form, with the reasoning and the signatures that came, whole or streamed.
+    /// [`Request::continued`](crate::Request::continued) sends them for you.
+    #[must_use]
+    pub fn turn(&self) -> &[String] {
+        &self.turn
     }
 
     /// All the text that came, or the words of a refusal, to keep as evidence. It may be cut off or withdrawn.
@@ -201,6 +217,9 @@ fn ending(draft: &mut Draft) -> Result<Vec<ToolCall>, Failure> {
             error(ErrorKind::BadOutput, "it announces tool calls and has none")
         }
         Some((Stop::Done, _)) if draft.calls.is_empty() && draft.text.trim().is_empty() => Err(Failure::Empty),
+        Some((Stop::Done | Stop::Calls, _)) if draft.hides_cuts && draft.calls.last().is_some_and(ends_early) => {
+            Err(Failure::CutOff(Cut::Unfinished))
+        }
         Some((Stop::Done | Stop::Calls, _)) => {
             // Several APIs send nothing at all for a tool that takes no arguments.
             for call in draft.calls.iter_mut().filter(|call| call.arguments.trim().is_empty()) {
@@ -209,6 +228,11 @@ fn ending(draft: &mut Draft) -> Result<Vec<ToolCall>, Failure> {
             Ok(std::mem::take(&mut draft.calls))
         }
     }
+}
+
+fn ends_early(call: &ToolCall) -> bool {
+    let parsed = Document::parse(&call.arguments, &body::LIMITS);
+    matches!(parsed, Err(Malformed { syntax: Syntax::Empty | Syntax::CutOff, .. }))
 }
 
 /// Whether a reply that reads as an answer could be the start of a longer one.

@@ -41,6 +41,8 @@ impl Lines {
 pub(super) struct Event {
     pub(super) data: Vec<u8>,
     pub(super) is_error: bool,
+    /// Whether it is JSON with no field around it, as Gemini sends an error in the middle of a stream.
+    is_bare: bool,
 }
 
 impl Event {
@@ -58,8 +60,12 @@ impl Event {
 
     /// Takes a line that is not blank.
     pub(super) fn add(&mut self, line: &[u8]) {
-        let (field, value) = line.split_at(memchr::memchr(b':', line).unwrap_or(line.len()));
-        let value = value.get(1..).unwrap_or_default();
+        self.is_bare |= self.data.is_empty() && line.starts_with(b"{");
+        let (field, value) = match memchr::memchr(b':', line) {
+            _ if self.is_bare => (&b"data"[..], line),
+            Some(colon) => (&line[..colon], &line[colon + 1..]),
+            None => (line, &[][..]),
+        };
         self.is_error |= field == b"error" || (field == b"event" && value.trim_ascii() == b"error");
         if matches!(field, b"data" | b"error") {
             self.data.extend_from_slice(value);
@@ -69,6 +75,6 @@ impl Event {
 
     pub(super) fn clear(&mut self) {
         self.data.clear();
-        self.is_error = false;
+        (self.is_error, self.is_bare) = (false, false);
     }
 }

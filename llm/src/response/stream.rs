@@ -5,7 +5,7 @@ use std::{fmt, io};
 use driftlock::Provider;
 
 use super::Response;
-use super::body::{LIMITS, read_body, read_error_event, read_event, too_large};
+use super::body::{LIMITS, read_body, read_error_event, read_event, too_large, under_status};
 use super::sse::{Event, Lines};
 use crate::api::{Api, Draft, is_success};
 use crate::{ErrorKind, ProviderError};
@@ -78,7 +78,7 @@ impl EventStream {
         let shown = self.draft.text.len();
         self.framing = Framing::Events;
         if self.draft.failure.is_none() {
-            read_data(Api::of(self.provider), data.as_ref(), &mut self.draft);
+            read_data(Api::of(self.provider), self.status, data.as_ref(), &mut self.draft);
             self.check_size(0);
         }
         self.draft.text.get(shown..).unwrap_or_default()
@@ -95,7 +95,9 @@ impl EventStream {
                 if !is_part_of_the_end(self.lines.unfinished()) {
                     self.take(b"\n\n");
                 }
-                if self.draft.stop.is_none() {
+                if !is_success(self.status) {
+                    self.draft.fail(under_status(ProviderError::new(ErrorKind::Other), self.status));
+                } else if self.draft.stop.is_none() {
                     self.draft
                         .fail(ProviderError::because(ErrorKind::Interrupted, "the stream ends before its stop reason"));
                 }
@@ -106,7 +108,7 @@ impl EventStream {
 
     fn take(&mut self, chunk: &[u8]) {
         let Self { framing, lines, event, draft, .. } = self;
-        let api = Api::of(self.provider);
+        let (api, status) = (Api::of(self.provider), self.status);
         match framing {
             _ if draft.failure.is_some() => {}
             Framing::Unknown(start) => {
@@ -125,8 +127,8 @@ impl EventStream {
                 let has_events = matches!(framing, Framing::Events);
                 lines.push(chunk, |line| match line {
                     _ if draft.failure.is_some() => {}
-                    _ if !has_events => read_data(api, line, draft),
-                    [] => dispatch(api, event, draft),
+                    _ if !has_events => read_data(api, status, line, draft),
+                    [] => dispatch(api, status, event, draft),
                     _ => event.add(line),
                 });
                 self.check_size(self.lines.unfinished().len() + self.event.data.len());
@@ -139,17 +141,20 @@ impl EventStream {
         self.framing = match Event::opens(content) {
             _ if BYTE_ORDER_MARK.starts_with(start) => return self.framing = Framing::Unknown(start.to_vec()),
             None => return self.framing = Framing::Unknown(content.to_vec()),
-            Some(true) if is_success(self.status) => Framing::Events,
-            Some(false) if is_success(self.status) && Api::of(self.provider).streams_lines && content[0] == b'{' => {
-                Framing::JsonLines
-            }
-            Some(_) => Framing::Whole(Vec::new()),
+            Some(true) => Framing::Events,
+            Some(false) if is_success(self.status) && Api::of(self.provider).streams_lines => match content {
+                b"{" => return self.framing = Framing::Unknown(content.to_vec()),
+                // A body that is laid out for reading has its first key on the next line.
+                [b'{', b'"' | b' ', ..] => Framing::JsonLines,
+                _ => Framing::Whole(Vec::new()),
+            },
+            Some(false) => Framing::Whole(Vec::new()),
         };
         self.take(content);
     }
 
     fn check_size(&mut self, pending: usize) {
-        if self.draft.size.max(pending) > LIMITS.max_bytes() {
+        if self.draft.size().max(pending) > LIMITS.max_bytes() {
             self.draft.fail(too_large());
         }
     }
@@ -162,19 +167,19 @@ fn is_part_of_the_end(line: &[u8]) -> bool {
     line.strip_prefix(b"data:").map(<[u8]>::trim_ascii).is_some_and(|data| !data.is_empty() && END.starts_with(data))
 }
 
-fn dispatch(api: &Api, event: &mut Event, draft: &mut Draft) {
+fn dispatch(api: &Api, status: u16, event: &mut Event, draft: &mut Draft) {
     if event.is_error {
-        read_error_event(&event.data, draft);
+        read_error_event(status, &event.data, draft);
     } else {
-        read_data(api, &event.data, draft);
+        read_data(api, status, &event.data, draft);
     }
     event.clear();
 }
 
-fn read_data(api: &Api, data: &[u8], draft: &mut Draft) {
+fn read_data(api: &Api, status: u16, data: &[u8], draft: &mut Draft) {
     match data.trim_ascii() {
         [] | END => {}
-        json => read_event(api, json, draft),
+        json => read_event(api, status, json, draft),
     }
 }
 

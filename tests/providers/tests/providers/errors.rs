@@ -15,7 +15,16 @@ fn errors_are_told_apart() {
     let gemini = |code: u16, status: &str| json!({"error": {"code": code, "status": status, "message": "no"}});
     let unparsed =
         json!({"error": {"code": 500, "type": "server_error", "message": "Failed to parse input at pos 3: Hi"}});
+    let worded = |message: &str| json!({"error": {"type": "invalid_request_error", "message": message}});
+    let mut in_a_choice = whole(OpenAi, VISIT, "stop");
+    in_a_choice["choices"][0]["error"] = json!({"code": 502});
+    assert_eq!(outcome(&read(OpenAi, &in_a_choice)), "unavailable");
     let cases = [
+        (Anthropic, 400, worded("Output blocked by content filtering policy"), "blocked"),
+        (Anthropic, 400, worded("prompt is too long: 9 tokens > 8 maximum"), "too_long"),
+        (Anthropic, 400, worded("Your credit balance is too low to access the API."), "quota"),
+        (OllamaNative, 500, json!({"error": "error parsing tool call: raw='{'"}), "bad_output"),
+        (OpenAi, 400, openai("invalid_request_error", json!("tool_use_failed")), "bad_output"),
         (OpenAi, 429, openai("requests", json!("rate_limit_exceeded")), "rate_limited"),
         (OpenAi, 429, openai("insufficient_quota", json!("insufficient_quota")), "quota"),
         (OpenAi, 401, openai("invalid_request_error", json!("invalid_api_key")), "unauthorized"),
@@ -43,7 +52,17 @@ fn errors_are_told_apart() {
         let mut stream = EventStream::new(provider, status);
         assert_eq!(stream.push(body.to_string()), "");
         assert_eq!(outcome(&stream.finish()), expected, "{status} {body}, in place of a stream");
+        if body.is_object() {
+            assert_eq!(outcome(&Response::read(provider, status, events(&[body]))), expected, "{status}, as an event");
+        }
     }
+}
+
+#[test]
+fn a_bad_status_outranks_events_that_a_client_has_split() {
+    let mut stream = EventStream::new(OpenAi, 401);
+    stream.push_event(json!({"choices": [{"delta": {"content": VISIT}, "finish_reason": "stop"}]}).to_string());
+    assert_eq!(outcome(&stream.finish()), "unauthorized");
 }
 
 #[test]
@@ -83,6 +102,8 @@ fn an_error_in_a_stream_withdraws_its_text() {
         ),
         (Anthropic, "event: error\ndata: upstream went away\n\n", "other"),
         (Gemini, "data: {\"error\": {\"code\": 500}}\n\n", "unavailable"),
+        (Gemini, "{\n  \"error\": {\n    \"code\": 400\n  }\n}\n", "bad_request"),
+        (Anthropic, "data: {\"type\": \"message_start\"}\n\n", "interrupted"),
         (Gemini, "data: <html>\n\n", "unreadable"),
         (OllamaNative, "{\"error\": \"the runner stopped\"}\n", "other"),
     ];

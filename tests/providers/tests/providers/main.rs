@@ -7,6 +7,7 @@ mod stops;
 mod streams;
 mod telemetry;
 mod tool_calls;
+mod turns;
 
 use driftlock::{Export, Provider};
 use driftlock_llm::{Answer, Failure, Response};

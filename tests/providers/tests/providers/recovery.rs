@@ -6,7 +6,7 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use driftlock::Provider::OpenAi;
+use driftlock::Provider::{Gemini, OpenAi};
 use driftlock::{Contract, RepairKind, Route, Rules};
 use driftlock_llm::{Attempt, Outcome, ProviderError, Recovery, Request, Response, State, Turn};
 use provider_tests::bodies::whole;
@@ -164,6 +164,22 @@ fn a_cut_reply_is_resent_only_with_a_higher_limit() {
     // The server calls it complete.
     let recovery = Recovery::new(Request::new(Visit::OPENAI).token_limit(12));
     assert_eq!(story(&play(recovery, &[says(VISIT)]).0), "cut_off -> review");
+}
+
+#[test]
+fn a_limit_among_the_members_is_raised_too() {
+    let request = Request::new(Visit::GEMINI).member("generationConfig", r#"{"maxOutputTokens": 12, "topK": 3}"#);
+    let responses = ["MAX_TOKENS", "STOP"].map(|stop| read(Gemini, &whole(Gemini, VISIT, stop)));
+    let (_, sent) = play(Recovery::new(request.unwrap()).token_ceiling(100), &responses);
+    let config = serde_json::to_value(&sent[1].0).unwrap()["generationConfig"].take();
+    assert_eq!((&config["maxOutputTokens"], &config["topK"]), (&json!(24), &json!(3)));
+}
+
+#[test]
+fn a_wait_that_the_body_asks_for_is_kept() {
+    let body = json!({"error": {"code": 429, "details": [{"violations": []}, {"retryDelay": "34.5s"}]}});
+    let (_, sent) = play(visit().retries(1), &[Response::read(Gemini, 429, body.to_string()), says(VISIT)]);
+    assert_eq!(sent[1].1, Duration::from_millis(34_500));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The body of a request, in each API's form.
 
 use driftlock::Provider::{self, Anthropic, Gemini, LlamaCpp, OllamaNative, OpenAi, OpenAiResponses};
-use driftlock::{Contract, Prompt};
+use driftlock::{Contract, Export, Prompt};
 use driftlock_llm::{Problem, Request};
 use provider_tests::bodies::APIS;
 use provider_tests::{Revision1, Visit};
@@ -64,6 +64,13 @@ fn the_schema_is_sent_byte_for_byte_also_through_serde() {
     }
     let config = &parsed(&request(Gemini))["generationConfig"];
     assert_eq!((&config["maxOutputTokens"], &config["responseMimeType"]), (&json!(9), &json!("application/json")));
+}
+
+#[test]
+fn a_schema_that_nests_deeper_than_a_document_may_is_sent_too() {
+    let schema = [r#"{"properties":{"a":"#.repeat(100), "{}".to_owned(), "}}".repeat(100)].concat().leak();
+    let export = Export::<Visit>::new(OllamaNative, schema, format!(r#"{{"format":{schema}}}"#).leak(), false);
+    assert!(Request::new(export).body().contains(export.schema()));
 }
 
 #[test]

@@ -181,9 +181,9 @@ fn a_server_that_never_reports_a_cut_gets_no_benefit_of_the_doubt() {
             assert!(["cut Unfinished", "syntax"].contains(&outcome.as_str()), "{outcome}: {}", &text[..end]);
         }
     }
-    // Once the limit is known not to be reached, the missing brace is the model's own slip.
+    // A full context cuts a reply below the limit, too.
     let unclosed = &VISIT[..VISIT.len() - 1];
-    assert_eq!(outcome(&imitation(unclosed).with_token_limit(100)), "value");
+    assert_eq!(outcome(&imitation(unclosed).with_token_limit(100)), "cut Unfinished");
     assert_eq!(outcome(&read(OpenAiResponses, &whole(OpenAiResponses, unclosed, "completed"))), "value");
 }
 

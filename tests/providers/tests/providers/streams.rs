@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use driftlock::Provider::{self, Gemini, OllamaNative, OpenAi};
+use driftlock::Provider::{self, Gemini, OllamaNative, OpenAi, OpenAiResponses};
 use driftlock_llm::{EventStream, Response};
 use provider_tests::VISIT;
 use provider_tests::bodies::{APIS, events, normal_stop, streamed, whole};
@@ -57,8 +57,44 @@ fn a_stream_that_ends_before_its_stop_reason_is_interrupted() {
 #[test]
 fn a_late_filter_outranks_a_normal_end_and_not_the_other_way() {
     let finish = |reason| json!({"choices": [{"delta": {"content": VISIT}, "finish_reason": reason}]});
-    for reasons in [["stop", "content_filter"], ["content_filter", "stop"]] {
+    for reasons in [["stop", "content_filter"], ["content_filter", "stop"], ["length", "content_filter"]] {
         assert_eq!(outcome(&Response::read(OpenAi, 200, events(&reasons.map(finish)))), "blocked");
+    }
+}
+
+#[test]
+fn a_stop_reason_that_more_text_follows_was_no_end() {
+    let chunk =
+        |text: &str, reason: Option<&str>| json!({"choices": [{"delta": {"content": text}, "finish_reason": reason}]});
+    let after = |last| outcome(&Response::read(OpenAi, 200, events(&[chunk(VISIT, Some("stop")), last])));
+    assert_eq!(after(chunk(" No, wait", None)), "interrupted");
+    assert_eq!([after(chunk("", None)), after(chunk(" Done.", Some("stop")))], ["value", "value"]);
+}
+
+#[test]
+fn the_last_event_of_responses_does_not_undo_a_refusal() {
+    let end = json!({"type": "response.completed", "response": whole(OpenAiResponses, VISIT, "completed")});
+    let stream = events(&[json!({"type": "response.refusal.delta", "delta": "No."}), end]);
+    assert_eq!(outcome(&Response::read(OpenAiResponses, 200, stream)), "refusal");
+}
+
+#[test]
+fn a_count_of_nothing_is_no_count() {
+    let stream = |usages: &[_]| good(OpenAi) + &events(usages);
+    let output = |stream| Response::read(OpenAi, 200, stream).usage().map(|usage| usage.output);
+    assert_eq!(output(stream(&[json!({"usage": {}}), json!({"usage": {"completion_tokens": 0}})])), Some(12));
+    assert_eq!(output(stream(&[json!({"usage": {"completion_tokens": 14.0}})])), Some(14));
+}
+
+#[test]
+fn a_whole_body_may_come_in_place_of_a_stream_in_any_layout() {
+    for provider in APIS {
+        let body = whole(provider, VISIT, normal_stop(provider));
+        for text in [format!("{body}"), format!("\u{feff}{body:#}\n").replace('\n', "\r\n")] {
+            let mut stream = EventStream::new(provider, 200);
+            text.as_bytes().chunks(1).for_each(|byte| stream.write_all(byte).unwrap());
+            assert_eq!(outcome(&stream.finish()), "value", "{provider}: {text}");
+        }
     }
 }
 
@@ -87,6 +123,16 @@ fn gemini_may_stream_as_one_array() {
     let (start, end) = VISIT.split_at(10);
     let body = json!([{"candidates": [{"content": {"parts": [{"text": start}]}}]}, whole(Gemini, end, "STOP")]);
     assert_eq!(outcome(&Response::read(Gemini, 200, body.to_string())), "value");
+}
+
+#[test]
+fn reasoning_without_end_is_refused_at_the_limit() {
+    let event = events(&[json!({"choices": [{"delta": {"reasoning": "a".repeat(1 << 20)}}]})]);
+    let mut stream = EventStream::new(OpenAi, 200);
+    for _ in 0..70 {
+        stream.push(&event);
+    }
+    assert!(stream.finish().text().unwrap_err().to_string().ends_with("longer than 67108864 bytes"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use driftlock::Provider::{self, Anthropic, Gemini, Mcp, OllamaNative, OpenAi, OpenAiResponses};
 use driftlock_llm::{Answer, Response};
+use provider_tests::VISIT;
 use provider_tests::bodies::events;
 use serde_json::{Value, json};
 
@@ -71,10 +72,21 @@ fn pieces_of_calls_are_joined() {
         piece(0, json!("a"), json!("find"), r#"{"id""#),
         piece(0, json!("a"), json!("find"), ":7}"),
         piece(0, json!("b"), json!("ping"), "{}"),
-        finish,
+        finish.clone(),
     ];
-    assert_eq!(calls(OpenAi, &events(&interleaved)), BOTH);
-    assert_eq!(calls(OpenAi, &events(&one_index)), BOTH);
+    let loose_ids = [
+        piece(0, null.clone(), json!("find"), r#"{"id""#),
+        piece(0, json!("a"), json!(""), ":7"),
+        piece(0, json!("another"), null.clone(), "}"),
+        piece(1, json!("b"), json!("ping"), ""),
+        finish.clone(),
+    ];
+    for stream in [&interleaved[..], &one_index, &loose_ids] {
+        assert_eq!(calls(OpenAi, &events(stream)), BOTH);
+    }
+    let whole = |name, arguments| piece(0, json!(""), json!(name), arguments);
+    let no_ids = [whole("find", r#"{"id":7}"#), whole("find", r#"{"id":8}"#), whole("ping", ""), finish];
+    assert_eq!(calls(OpenAi, &events(&no_ids)), [r#"- find {"id":7}"#, r#"- find {"id":8}"#, "- ping {}"]);
 
     let start = |index: u8, kind, id, name| json!({"type": "content_block_start", "index": index, "content_block": {"type": kind, "id": id, "name": name, "input": {}}});
     let more = |index: u8, json| json!({"type": "content_block_delta", "index": index, "delta": {"type": "input_json_delta", "partial_json": json}});
@@ -89,10 +101,11 @@ fn pieces_of_calls_are_joined() {
         json!({"type": "message_delta", "delta": {"stop_reason": "tool_use"}}),
     ];
     assert_eq!(calls(Anthropic, &events(&anthropic)), BOTH);
+    assert_eq!(outcome(&Response::read(Anthropic, 200, events(&anthropic[1..]))), "interrupted");
 
     let item =
         |id, name, arguments| json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments});
-    let items = [item("a", "find", r#"{"id":7}"#), item("b", "ping", "")];
+    let items = [item("a", "find", r#"{"id":7}"#), item("b", "ping", "{}")];
     for output in [json!(items), json!([])] {
         let done = items.iter().map(|item| json!({"type": "response.output_item.done", "item": item}));
         let end = json!({"type": "response.completed", "response": {"status": "completed", "output": output}});
@@ -113,8 +126,11 @@ fn arguments_keep_their_exact_text() {
 fn the_rarer_forms_are_calls_too() {
     let old = json!({"choices": [{"finish_reason": "function_call", "message": {"function_call": {"name": "find", "arguments": "{"}}}]});
     assert_eq!(calls(OpenAi, &old.to_string()), ["- find {"]);
-    let spaced = json!({"status": "completed", "output": [{"type": "function_call", "call_id": "a", "namespace": "crm", "name": "find"}]});
+    let spaced = json!({"status": "completed", "output": [{"type": "function_call", "call_id": "a", "namespace": "crm", "name": "find", "arguments": "{}"}]});
     assert_eq!(calls(OpenAiResponses, &spaced.to_string()), ["a crm.find {}"]);
+    let click = json!({"type": "computer_call", "call_id": "a", "action": {"type": "click"}});
+    let built_in = json!({"status": "completed", "output": [click]});
+    assert_eq!(calls(OpenAiResponses, &built_in.to_string()), [format!("a computer_call {click}")]);
     let request =
         json!({"jsonrpc": "2.0", "id": 4, "method": "tools/call", "params": {"name": "find", "arguments": {"id": 7}}});
     assert_eq!(calls(Mcp, &request.to_string()), [r#"4 find {"id":7}"#]);
@@ -131,6 +147,19 @@ fn no_call_of_a_failed_reply_gets_out() {
     let item =
         json!({"type": "function_call", "call_id": "a", "name": "pay", "arguments": "{}", "status": "incomplete"});
     assert_eq!(outcome(&read(OpenAiResponses, &json!({"status": "completed", "output": [item]}))), "cut Stopped");
+    let undelivered = [
+        json!({"type": "response.output_item.added", "item": {"type": "function_call", "call_id": "a", "name": "pay"}}),
+        json!({"type": "response.output_text.delta", "delta": VISIT}),
+        json!({"type": "response.completed", "response": {"status": "completed", "output": []}}),
+    ];
+    assert_eq!(outcome(&Response::read(OpenAiResponses, 200, events(&undelivered))), "cut Stopped");
+    for arguments in ["", r#"{"amount": 1"#] {
+        let item = json!({"type": "function_call", "call_id": "a", "name": "pay", "arguments": arguments});
+        assert_eq!(
+            outcome(&read(OpenAiResponses, &json!({"status": "completed", "output": [item]}))),
+            "cut Unfinished"
+        );
+    }
     let part = json!({"functionCall": {"name": "pay", "willContinue": true}});
     let body = json!({"candidates": [{"finishReason": "STOP", "content": {"parts": [part]}}]});
     assert_eq!(outcome(&read(Gemini, &body)), "unreadable");

@@ -1,0 +1,148 @@
+//! The model's turn, put together so that it can be sent back.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use driftlock::__private::Literal;
+
+use super::Field;
+
+/// Roughly what an object or a member takes beyond its text, so that many small ones reach the size limit too.
+const OVERHEAD: usize = 128;
+
+/// The message, and the blocks or calls in it that arrive in pieces of their own.
+#[derive(Default)]
+pub(crate) struct Echo {
+    pub(super) message: Joined,
+    pub(super) parts: Vec<Joined>,
+    /// Which of `parts` each index of the stream stands for.
+    places: BTreeMap<u64, usize>,
+    /// The bytes that are held.
+    pub(crate) size: usize,
+}
+
+/// A JSON object that arrives in pieces. Members that we do not know are kept, since a signature may be among them.
+#[derive(Default)]
+pub(super) struct Joined(BTreeMap<String, Member>);
+
+enum Member {
+    Text(String),
+    /// Each item as JSON.
+    List(Vec<String>),
+    Json(String),
+}
+
+impl Echo {
+    /// Starts a part, whose further pieces will name `index`.
+    pub(super) fn start_part(&mut self, index: u64) {
+        self.places.insert(index, self.parts.len());
+        self.parts.push(Joined::default());
+        self.size += OVERHEAD;
+    }
+
+    pub(super) fn has_part(&self, index: u64) -> bool {
+        self.places.contains_key(&index)
+    }
+
+    /// Lets `add` add to the part at `index`, if there is one. It gives the bytes that it added.
+    pub(super) fn extend_part(&mut self, index: u64, add: impl FnOnce(&mut Joined) -> usize) {
+        self.size += self.places.get(&index).and_then(|&at| self.parts.get_mut(at)).map_or(0, add);
+    }
+
+    pub(super) fn extend_message(&mut self, add: impl FnOnce(&mut Joined) -> usize) {
+        self.size += add(&mut self.message);
+    }
+}
+
+impl Joined {
+    /// Adds a piece of a member: words and lists go on, and anything else replaces what was there.
+    pub(super) fn add(&mut self, key: &str, piece: Field<'_>) -> usize {
+        let Some(json) = piece.json() else {
+            return if self.0.contains_key(key) { 0 } else { self.insert(key, Member::Json("null".to_owned()), 0) };
+        };
+        match (piece.text(), self.0.get_mut(key)) {
+            (Some(text), Some(Member::Text(before))) if comes_in_pieces(key) => {
+                before.push_str(text);
+                text.len()
+            }
+            (Some(text), _) => self.insert(key, Member::Text(text.to_owned()), text.len()),
+            (None, Some(Member::List(_))) if piece.is_list() => piece.items().map(|item| self.push(key, item)).sum(),
+            (None, _) if piece.is_list() => self.insert(key, Member::List(Vec::new()), 0) + self.add(key, piece),
+            (None, _) => self.insert(key, Member::Json(json.to_owned()), json.len()),
+        }
+    }
+
+    /// Adds the members of `object` that are not `skipped`.
+    pub(super) fn add_all(&mut self, object: Field<'_>, skipped: &[&str]) -> usize {
+        object.members().filter(|(key, _)| !skipped.contains(key)).map(|(key, piece)| self.add(key, piece)).sum()
+    }
+
+    /// Adds an item to a list.
+    pub(super) fn push(&mut self, key: &str, item: Field<'_>) -> usize {
+        let json = item.json().unwrap_or("null").to_owned();
+        let size = size_of::<String>() + json.len();
+        let Some(Member::List(items)) = self.0.get_mut(key) else {
+            return self.insert(key, Member::List(vec![json]), size);
+        };
+        items.push(json);
+        size
+    }
+
+    /// Gives the bytes that it adds, of which a member that only replaces another has none for its key.
+    fn insert(&mut self, key: &str, member: Member, size: usize) -> usize {
+        size + self.0.insert(key.to_owned(), member).map_or(OVERHEAD + key.len(), |_| 0)
+    }
+
+    pub(super) fn with_text(mut self, key: &str, text: &str) -> Self {
+        self.insert(key, Member::Text(text.to_owned()), 0);
+        self
+    }
+
+    pub(super) fn with_json(mut self, key: &str, json: impl fmt::Display) -> Self {
+        self.insert(key, Member::Json(json.to_string()), 0);
+        self
+    }
+
+    pub(super) fn with_list(mut self, key: &str, items: impl Iterator<Item = Self>) -> Self {
+        self.insert(key, Member::List(items.map(|item| item.to_string()).collect()), 0);
+        self
+    }
+
+    /// Servers write `null` for members that they refuse in a request.
+    pub(super) fn without_nulls(mut self) -> Self {
+        self.0.retain(|_, member| !matches!(member, Member::Json(json) if json == "null"));
+        self
+    }
+
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        if let Member::Text(text) = self.0.get(key)? { Some(text) } else { None }
+    }
+
+    pub(super) fn take_text(&mut self, key: &str) -> Option<String> {
+        if let Member::Text(text) = self.0.remove(key)? { Some(text) } else { None }
+    }
+
+    pub(super) fn take_list(&mut self, key: &str) -> Vec<String> {
+        if let Some(Member::List(items)) = self.0.remove(key) { items } else { Vec::new() }
+    }
+}
+
+/// Other strings, such as `role` and `id`, are repeated whole by some servers.
+fn comes_in_pieces(key: &str) -> bool {
+    matches!(key, "text" | "content" | "thinking" | "signature" | "partial_json") || key.starts_with("reasoning")
+}
+
+impl fmt::Display for Joined {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('{')?;
+        for (index, (key, member)) in self.0.iter().enumerate() {
+            write!(f, "{}{}:", if index == 0 { "" } else { "," }, Literal::String(key))?;
+            match member {
+                Member::Text(text) => write!(f, "{}", Literal::String(text))?,
+                Member::List(items) => write!(f, "[{}]", items.join(","))?,
+                Member::Json(json) => f.write_str(json)?,
+            }
+        }
+        f.write_char('}')
+    }
+}
