@@ -343,6 +343,7 @@ impl Api {
                     arguments_key: "input_schema",
                     has_strict_flag: true,
                     dialect: Some(&ANTHROPIC),
+                    parameter_names: Some(Names { punctuation: "_-.", ..PLAIN_NAMES }),
                     max_tools: Some(20),
                     ..FLAT_TOOLS
                 },

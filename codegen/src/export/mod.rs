@@ -14,7 +14,7 @@ mod tool;
 mod whole;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use driftlock::__private::{Literal, NodeId};
@@ -186,12 +186,11 @@ impl Moved {
 /// Joins texts into one description, each once.
 fn sentences<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
     let mut joined = String::new();
-    let mut said = Vec::new();
+    let mut said = HashSet::new();
     for text in texts.into_iter().map(str::trim).filter(|text| !text.is_empty()) {
-        if !said.contains(&text) {
+        if said.insert(text) {
             let needs_stop = joined.ends_with(char::is_alphanumeric) && !text.starts_with('(');
-            joined.extend([if needs_stop { "." } else { "" }, if said.is_empty() { "" } else { " " }, text]);
-            said.push(text);
+            joined.extend([if needs_stop { "." } else { "" }, if joined.is_empty() { "" } else { " " }, text]);
         }
     }
     joined

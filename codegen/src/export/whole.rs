@@ -1,6 +1,6 @@
 //! A schema for a provider that takes all of JSON Schema.
 
-use driftlock::__private::{Literal, NodeId, Types, WRAPPER_KEY};
+use driftlock::__private::{Keyword, Literal, NodeId, Types, WRAPPER_KEY};
 
 use super::annotations::public_schema;
 use super::write::Sent;
@@ -10,6 +10,12 @@ use crate::shape::shaping_union;
 
 /// One document of draft 2020-12 with `"type": "object"` at its root.
 pub(super) fn whole(graph: &Graph<'_>, root: NodeId, said: Option<&str>) -> Sent {
+    // Clients look for the parameters at the root, and not behind a reference.
+    let says_more = |&node: &NodeId| {
+        !matches!(graph.keywords(node), [Keyword::Ref(_)])
+            || graph.schema(node).text_of("description").is_some_and(|text| Some(text.trim()) != said)
+    };
+    let root = graph.reference_chain(root).find(says_more).unwrap_or(root);
     let conjunction = graph.conjunction(&[root]);
     // Clients hand tools on to models that take no union at the root.
     let is_wrapped = conjunction.types != Types::OBJECT || shaping_union(graph, &conjunction).is_some();

@@ -75,7 +75,9 @@ impl<'a> Lowering<'_, 'a> {
         self.known.insert(key.clone(), id);
         self.forms.push(Form::default());
         self.open.push(id);
-        let form = self.form(&key.0, place)?;
+        // What a definition leaves unsaid has to be added there, and not where it is used.
+        let definition = nodes.first().and_then(|&node| graph.reference_chain(node).last());
+        let form = self.form(&key.0, definition.map_or(place, |node| graph.schema(node)))?;
         self.open.pop();
         let name = defined.and_then(|index| graph.notes(chain[index]).name);
         self.forms[id] = self.weighed(Form { name, description, is_recursive: self.forms[id].is_recursive, ..form });
@@ -92,7 +94,10 @@ impl<'a> Lowering<'_, 'a> {
             texts.extend(schema.text_of("description").or_else(title).map(str::to_owned));
             texts.extend(schema.text_of("x-null-means").map(null_means));
             let is_asserted = keywords.iter().any(|keyword| matches!(keyword, Keyword::Format(_)));
-            texts.extend(schema.text_of("format").filter(|_| !is_asserted).map(|format| format!("format: {format}")));
+            // These are not enforced, but say how to write the value.
+            let hints = ["format", "contentEncoding", "contentMediaType"].into_iter();
+            let hints = hints.filter(|&name| name != "format" || !is_asserted);
+            texts.extend(hints.filter_map(|name| Some(format!("{name}: {}", schema.text_of(name)?))));
         }
         self.graph.arena.alloc_str(&sentences(texts.iter().map(String::as_str)))
     }

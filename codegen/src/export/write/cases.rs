@@ -1,6 +1,6 @@
 //! Writes the cases of one form.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use driftlock::__private::{Literal, Types};
 
@@ -17,10 +17,10 @@ fn type_name(types: Types) -> Literal<'static> {
     Literal::String(types.names().next().unwrap_or("null"))
 }
 
-impl<'a> Writer<'_, 'a> {
+impl<'w, 'a> Writer<'w, 'a> {
     pub(super) fn cases(
         &mut self,
-        form: &Form<'a>,
+        form: &'w Form<'a>,
         place: &'a Element<'a>,
         moved: &mut Vec<Constraint<'a>>,
     ) -> Result<Members<'a>, Refusal> {
@@ -29,11 +29,10 @@ impl<'a> Writer<'_, 'a> {
             let help = "give it a `type`, or its list `items`; free-form data can travel as a string";
             return Err(place.error("provider_untyped", message).help(help).into());
         }
-        if self.dialect.enums == Enums::MixedAndCaseless {
-            self.check_letter_case(form, place)?;
-            if let Some(values) = mixed_values(form) {
-                return Ok(vec![self.enumeration(&values, place)?]);
-            }
+        if self.dialect.enums == Enums::MixedAndCaseless
+            && let Some(list) = self.one_list(form, place)?
+        {
+            return Ok(list);
         }
         match &form.cases[..] {
             // Only a cycle leads to a form that nothing fits, so any schema will do.
@@ -71,7 +70,7 @@ impl<'a> Writer<'_, 'a> {
                 self.inside(place, |this| this.items(prefix, *rest, place, &mut members))?;
             }
             Content::Members { properties, rest } => {
-                self.inside(place, |this| this.properties(properties, *rest, place, &mut members))?;
+                self.inside(place, |this| this.properties(properties, *rest, &mut members))?;
             }
         }
         self.constrain(case, &mut members, moved);
@@ -103,7 +102,7 @@ impl<'a> Writer<'_, 'a> {
         self.any_of(branches, place)
     }
 
-    fn enumeration(
+    pub(super) fn enumeration(
         &mut self,
         values: &[Literal<'a>],
         place: &'a Element<'a>,
@@ -162,10 +161,9 @@ impl<'a> Writer<'_, 'a> {
         &mut self,
         properties: &[Property<'a>],
         rest: Option<Slot<'a>>,
-        place: &'a Element<'a>,
         members: &mut Members<'a>,
     ) -> Result<(), Refusal> {
-        self.check_keys(properties, rest, place)?;
+        self.check_keys(properties, rest)?;
         let mut schemas = Members::new();
         for &Property { key, value, is_required } in properties {
             self.spend(2 * key.len(), value.place)?;
@@ -194,18 +192,14 @@ impl<'a> Writer<'_, 'a> {
         Ok(())
     }
 
-    fn check_keys(
-        &self,
-        properties: &[Property<'a>],
-        rest: Option<Slot<'a>>,
-        place: &Element<'a>,
-    ) -> Result<(), Refusal> {
+    fn check_keys(&self, properties: &[Property<'a>], rest: Option<Slot<'a>>) -> Result<(), Refusal> {
         let name = self.dialect.name;
         if let Some(rest) = rest.filter(|_| self.dialect.objects != Objects::Any) {
-            let is_map = properties.is_empty() || !self.forms[rest].is_anything();
+            let lists_keys = !properties.is_empty() || rest.place.get("properties").is_some();
+            let is_map = !lists_keys || !self.forms[rest].is_anything();
             let what = if is_map { "a map" } else { "open" };
             let message = format!("{name} takes only objects whose keys are all listed, and this one is {what}");
-            let error = if is_map { rest.place } else { place }.error("provider_open_object", message);
+            let error = rest.place.error("provider_open_object", message);
             let error = error.help("list its keys under `properties`, and write `\"additionalProperties\": false`");
             let other = if is_map { "or make it a list of objects, each with a key and a value" } else { USE_FIX };
             return Err(error.help(other).into());
@@ -224,45 +218,4 @@ impl<'a> Writer<'_, 'a> {
             _ => Ok(()),
         }
     }
-
-    /// Refuses values that a change of letter case would turn into each other, since no check could notice that.
-    fn check_letter_case(&self, form: &Form<'a>, place: &Element<'a>) -> Result<(), Refusal> {
-        let branches = form.cases.iter().filter_map(|case| match case.content {
-            Content::Branch(slot) => Some(&self.forms[slot]),
-            _ => None,
-        });
-        let mut seen = HashMap::new();
-        for outer in branches.chain([form]) {
-            let tags = outer.properties().unwrap_or_default().iter();
-            let tags = tags.map(|property| (Some(property.key), &self.forms[property.value]));
-            for (key, inner) in tags.chain([(None, outer)]) {
-                for text in listed(inner).filter_map(Literal::as_str) {
-                    if let Some(other) = seen.insert((key, text.to_lowercase()), text).filter(|&other| other != text) {
-                        let name = self.dialect.name;
-                        let message =
-                            format!("{name} may change the case of a value, and so turn `{other}` into `{text}`");
-                        let help = "give them names that differ in more than case";
-                        return Err(place.error("provider_letter_case", message).help(help).into());
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn listed<'f, 'a>(form: &'f Form<'a>) -> impl Iterator<Item = &'f Literal<'a>> {
-    form.cases.iter().flat_map(|case| if let Content::Values(values) = &case.content { &values[..] } else { &[] })
-}
-
-/// All the values of a form, if it lists values of several types and has nothing else.
-fn mixed_values<'a>(form: &Form<'a>) -> Option<Vec<Literal<'a>>> {
-    listed(form).next().filter(|_| form.cases.len() > 1)?;
-    let values = form.cases.iter().map(|case| match (&case.content, case.types) {
-        (Content::Values(values), _) => Some(&values[..]),
-        (Content::Scalar, Types::NULL) => Some(&[Literal::Null][..]),
-        (Content::Scalar, Types::BOOLEAN) => Some(&[Literal::Bool(true), Literal::Bool(false)][..]),
-        _ => None,
-    });
-    Some(values.collect::<Option<Vec<_>>>()?.concat())
 }

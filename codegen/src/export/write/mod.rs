@@ -3,7 +3,9 @@
 mod cases;
 mod constraints;
 mod definitions;
+mod labels;
 mod tally;
+mod words;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,7 +13,8 @@ use driftlock::__private::{Literal, NodeId, Types, WRAPPER_KEY};
 
 use self::definitions::{Definition, Definitions};
 use self::tally::{Measure, Tally};
-use super::dialect::{Dialect, Recursion, References};
+use self::words::in_words;
+use super::dialect::{Dialect, Recursion};
 use super::form::{Case, Constraint, Content, Forms, Property, Slot};
 use super::{Counts, MAX_DEPTH, Moved, Refusal, sentences, too_deep, too_large};
 use crate::graph::Graph;
@@ -120,7 +123,6 @@ impl<'a> Writer<'_, 'a> {
         if note.is_empty() {
             return Ok(reference);
         }
-        debug_assert!(self.dialect.references != References::SharedWhenAlike);
         Ok([vec![("description", Literal::String(note))], self.any_of(vec![reference], slot.place)].concat())
     }
 
@@ -164,12 +166,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// Notes what the provider cannot take, and words it for the description.
     fn put_in_words(&mut self, moved: &[Constraint<'a>]) -> String {
-        let words = moved.iter().map(|&Constraint { keyword, value, owner }| {
-            self.moved.insert((owner, keyword), value);
-            match value {
-                Literal::String(text) => format!("{keyword}: {text}"),
-                _ => format!("{keyword}: {value}"),
-            }
+        let words = moved.iter().map(|&constraint| {
+            self.moved.insert((constraint.owner, constraint.keyword), constraint.value);
+            in_words(self.graph, constraint)
         });
         let words = words.collect::<Vec<_>>().join(", ");
         if words.is_empty() { words } else { format!("({words})") }

@@ -55,7 +55,9 @@ fn anthropic_s_counts() {
         schema["$defs"] = json!({"Four": closed(&many(4, &nullable))});
         schema
     });
-    assert_eq!(export(&closed(&many(30, &json!({"enum": ["a", null]}))), Anthropic).unwrap().counts.unions, 0);
+    for labels in [json!({"enum": ["a", null]}), json!({"anyOf": [{"enum": ["a", "b"]}, {"type": "null"}]})] {
+        assert_eq!(export(&closed(&many(30, &labels)), Anthropic).unwrap().counts.unions, 0);
+    }
 }
 
 #[test]
@@ -64,6 +66,7 @@ fn anthropic_gets_no_values_that_differ_only_in_case() {
     for schema in [
         json!({"enum": ["mb", "Mb", null]}),
         json!({"anyOf": [{"const": "mb"}, {"const": "MB"}]}),
+        json!({"anyOf": [{"oneOf": [{"const": "mb"}, {"type": "integer"}]}, {"const": "MB"}]}),
         json!({"oneOf": [tagged("mb"), tagged("MB")]}),
     ] {
         assert_eq!([Anthropic, OpenAi].map(|provider| code(&schema, provider)), ["provider_letter_case", ""]);
@@ -102,6 +105,18 @@ fn a_refusal_points_at_the_part_to_change() {
     }
     assert_eq!(code(&json!({"type": "string", "enum": [1]}), Gemini), "unsatisfiable");
     assert_eq!(code(&closed(&json!({"$ref": {"type": "string"}})), LlamaCpp), "provider_key");
+}
+
+#[test]
+fn an_open_object_is_refused_where_it_is_defined_with_a_pointer_to_fix() {
+    for properties in ["{}", r#"{"a": {"type": "null"}}"#] {
+        let open = format!(r#"{{"type": "object", "properties": {properties}}}"#);
+        let schema =
+            format!("{{\"items\": {{\"$ref\": \"#/$defs/A\"}}, \"type\": \"array\",\n\"$defs\": {{\"A\": {open}}}}}");
+        let refusal = export_as(&schema, Anthropic, Purpose::Tool).unwrap_err();
+        assert!(refusal.to_string().contains("cargo driftlock fix"), "{refusal}");
+        assert_eq!((refusal.code, refusal.snippet.unwrap().position.line), ("provider_open_object", 2));
+    }
 }
 
 /// Definitions that each use the one before, as `step` says.

@@ -129,6 +129,54 @@ fn a_definition_is_sent_once_and_each_use_keeps_its_description() {
 }
 
 #[test]
+fn described_constants_cost_anthropic_no_union() {
+    let level = json!({"description": "How bad", "oneOf": [
+        {"const": "low", "description": "It can wait."}, {"const": "high", "title": "Today"}, {"enum": ["x", "y"]},
+    ]});
+    let description = r#"How bad. "low": It can wait. "high": Today"#;
+    assert_eq!(
+        sent(&level, Anthropic),
+        json!({"description": description, "type": "string", "enum": ["low", "high", "x", "y"]})
+    );
+    assert_eq!(
+        sent(&json!({"anyOf": [level, {"type": "null"}]}), Anthropic),
+        json!({"description": description, "enum": ["low", "high", "x", "y", null]})
+    );
+}
+
+#[test]
+fn a_description_spells_out_what_a_moved_constraint_refers_to() {
+    let told = |not: Value| {
+        let definitions = json!({
+            "Filler": {"enum": ["n/a"], "$comment": "ours"},
+            "Nest": {"items": {"$ref": "#/$defs/Nest"}},
+            "Long": {"const": "a".repeat(3_000)},
+        });
+        let schema = json!({"type": "string", "not": not, "$defs": definitions});
+        parse(&export(&schema, Gemini).unwrap().schema)["description"].take()
+    };
+    let to = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
+    assert_eq!(told(to("Filler")), r#"(not: {"enum":["n/a"]})"#);
+    assert_eq!(
+        told(json!({"anyOf": [to("Nest"), to("Long")]})),
+        r##"(not: {"anyOf":[{"items":{"$ref":"#/$defs/Nest"}},{"$ref":"#/$defs/Long"}]})"##
+    );
+}
+
+#[test]
+fn the_encoding_of_a_string_is_told() {
+    let schema = json!({"type": "string", "contentEncoding": "base64", "contentMediaType": "image/png"});
+    assert_eq!(sent(&schema, OpenAi)["description"], "contentEncoding: base64. contentMediaType: image/png");
+}
+
+#[test]
+fn mcp_gets_the_parameters_at_the_root() {
+    let node = |reference| closed(&json!({"children": {"type": "array", "items": {"$ref": reference}}}));
+    let schema = json!({"$ref": "#/$defs/Node", "$defs": {"Node": node("#/$defs/Node")}});
+    assert_eq!(parse(&export(&schema, Mcp).unwrap().schema), node("#"));
+}
+
+#[test]
 fn what_moves_is_listed_with_its_place() {
     let schema = "{\"type\": \"array\",\n\"items\": {\"type\": \"string\",\n\"minLength\": 2}, \"uniqueItems\": true}";
     let moved = export_as(schema, OpenAi, Purpose::Output).unwrap().moved;
@@ -166,9 +214,14 @@ fn each_tool_has_its_provider_s_fields() {
 }
 
 #[test]
-fn arguments_whose_keys_gemini_may_refuse_are_wrapped() {
-    let schema = closed(&json!({"user-id": {"type": "integer"}})).to_string();
-    let is_wrapped = |provider, purpose| export_as(&schema, provider, purpose).unwrap().is_wrapped;
-    assert!(is_wrapped(Gemini, Purpose::Tool));
-    assert!(!is_wrapped(Gemini, Purpose::Output) && !is_wrapped(OpenAi, Purpose::Tool));
+fn arguments_whose_keys_a_provider_may_refuse_are_wrapped() {
+    let is_wrapped = |key: &str, provider, purpose| {
+        export_as(&closed(&json!({key: {"type": "integer"}})).to_string(), provider, purpose).unwrap().is_wrapped
+    };
+    for (key, expected) in
+        [("user_id", [false; 3]), ("user-id", [true, false, false]), ("Größe (m)", [true, true, false])]
+    {
+        assert_eq!([Gemini, Anthropic, OpenAi].map(|provider| is_wrapped(key, provider, Purpose::Tool)), expected);
+        assert!(!is_wrapped(key, Gemini, Purpose::Output) && !is_wrapped(key, Anthropic, Purpose::Output));
+    }
 }
