@@ -56,8 +56,9 @@ fn post<T: Contract>(agent: &ureq::Agent, url: &str, request: &Request<T>) -> Re
         ureq::Error::Io(_) | ureq::Error::Timeout(_) => ProviderError::transient(error),
         _ => ProviderError::permanent(error),
     })?;
+    let wait = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
     // This reads an event stream and a whole body alike.
     let mut stream = request.read_stream(response.status().as_u16());
     io::copy(&mut response.body_mut().as_reader(), &mut stream).map_err(ProviderError::transient)?;
-    Ok(stream.finish())
+    Ok(stream.finish().with_retry_after(Duration::from_secs(wait.unwrap_or(0))))
 }

@@ -47,7 +47,7 @@ pub(crate) struct Draft {
     pub(crate) usage: Option<Usage>,
     pub(crate) model: Option<String>,
     /// How long the body of an error asks to wait.
-    pub(crate) retry_after: Option<Duration>,
+    pub(crate) retry_after: Duration,
     /// Whether this server is known to call a cut reply complete.
     pub(crate) hides_cuts: bool,
     /// The bytes of text and of calls that are held.

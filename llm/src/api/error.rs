@@ -93,9 +93,11 @@ pub(crate) fn error_in(body: Field<'_>) -> Option<Field<'_>> {
 pub(crate) fn read_error(error: Field<'_>, status: u16, draft: &mut Draft) {
     draft.fail(meaning(error, status));
     // Gemini says here what others say in `Retry-After`.
-    let delay = error.get("details").items().find_map(|detail| detail.get("retryDelay").text());
-    draft.retry_after =
-        delay.and_then(|delay| Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok());
+    let seconds = error
+        .get("details")
+        .items()
+        .find_map(|detail| detail.get("retryDelay").text()?.strip_suffix('s')?.parse().ok());
+    draft.retry_after = Duration::try_from_secs_f64(seconds.unwrap_or(0.0)).unwrap_or_default();
 }
 
 fn meaning(error: Field<'_>, status: u16) -> Failure {

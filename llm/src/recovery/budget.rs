@@ -46,7 +46,7 @@ impl Budget {
             Failure::CutOff(Cut::TokenLimit) => self.raise(response, token_limit),
             Failure::CutOff(_) => None,
             Failure::Provider(error) if error.kind() == ErrorKind::BadOutput => self.reask(),
-            Failure::Provider(error) if error.is_transient() => self.retry(response.retry_after()),
+            Failure::Provider(error) if error.is_transient() => self.retry(response.retry_after),
             Failure::Provider(_) => Some(Next::End(State::Failed)),
         };
         next.unwrap_or(Next::End(State::Review))
@@ -57,12 +57,12 @@ impl Budget {
         Some(Next::Reask)
     }
 
-    fn retry<T>(&mut self, asked: Option<Duration>) -> Option<Next<T>> {
+    fn retry<T>(&mut self, asked: Duration) -> Option<Next<T>> {
         self.retries = self.retries.checked_sub(1)?;
         let doubled = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(self.retries_taken)).min(LONGEST_WAIT);
         self.retries_taken += 1;
         // Callers that failed together should not come back together.
-        let wait = doubled.mul_f64(1.0 - fastrand::f64() / 4.0).max(asked.unwrap_or_default());
+        let wait = doubled.mul_f64(1.0 - fastrand::f64() / 4.0).max(asked);
         (wait <= LONGEST_WAIT).then_some(Next::Retry(wait))
     }
 

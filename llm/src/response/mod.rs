@@ -49,7 +49,7 @@ pub struct Response {
     model: Option<String>,
     /// Whether only the text itself can show that it was cut.
     may_hide_a_cut: bool,
-    retry_after: Option<Duration>,
+    pub(crate) retry_after: Duration,
 }
 
 impl Response {
@@ -119,7 +119,7 @@ impl Response {
     /// Says how long the provider asked to wait, in its `Retry-After` header.
     #[must_use]
     pub fn with_retry_after(self, wait: Duration) -> Self {
-        Self { retry_after: Some(wait), ..self }
+        Self { retry_after: self.retry_after.max(wait), ..self }
     }
 
     /// The model's words or tool calls, without its reasoning.
@@ -128,6 +128,14 @@ impl Response {
     ///
     /// When the model refused, was blocked, was cut off or said nothing, or the provider failed.
     pub fn text(&self) -> Result<Answer<&str>, Failure> {
+        match self.said()? {
+            Answer::Value(text) if self.may_hide_a_cut && ends_early(text) => Err(Failure::CutOff(Cut::Unfinished)),
+            answer => Ok(answer),
+        }
+    }
+
+    /// What the model said, as far as the provider calls it complete.
+    fn said(&self) -> Result<Answer<&str>, Failure> {
         let calls = self.ending.clone()?;
         Ok(if calls.is_empty() { Answer::Value(&self.text) } else { Answer::ToolCalls(calls) })
     }
@@ -136,7 +144,7 @@ impl Response {
     ///
     /// # Errors
     ///
-    /// When [`text`](Self::text) fails, in which case nothing is parsed, or the contract refuses the text.
+    /// When [`text`](Self::text) would fail, or the contract refuses the text.
     pub fn answer<T: Contract>(&self, export: Export<T>) -> Result<Answer<Reply<T>>, Failure> {
         self.answer_by(|text| export.read_reply(text), |reply| &reply.repairs)
     }
@@ -146,7 +154,7 @@ impl Response {
         read: impl FnOnce(&str) -> Result<V, Rejection>,
         repairs: fn(&V) -> &[Repair],
     ) -> Result<Answer<V>, Failure> {
-        match self.text()? {
+        match self.said()? {
             Answer::ToolCalls(calls) => Ok(Answer::ToolCalls(calls)),
             Answer::Value(text) => match read(text)? {
                 value if self.may_hide_a_cut && may_go_on(text, repairs(&value)) => {
@@ -195,10 +203,6 @@ impl Response {
     pub fn model(&self) -> Option<&str> {
         self.model.as_deref()
     }
-
-    pub(crate) fn retry_after(&self) -> Option<Duration> {
-        self.retry_after
-    }
 }
 
 /// Judges a response by all but its text.
@@ -217,7 +221,9 @@ fn ending(draft: &mut Draft) -> Result<Vec<ToolCall>, Failure> {
             error(ErrorKind::BadOutput, "it announces tool calls and has none")
         }
         Some((Stop::Done, _)) if draft.calls.is_empty() && draft.text.trim().is_empty() => Err(Failure::Empty),
-        Some((Stop::Done | Stop::Calls, _)) if draft.hides_cuts && draft.calls.last().is_some_and(ends_early) => {
+        Some((Stop::Done | Stop::Calls, _))
+            if draft.hides_cuts && draft.calls.last().is_some_and(|call| ends_early(&call.arguments)) =>
+        {
             Err(Failure::CutOff(Cut::Unfinished))
         }
         Some((Stop::Done | Stop::Calls, _)) => {
@@ -230,9 +236,9 @@ fn ending(draft: &mut Draft) -> Result<Vec<ToolCall>, Failure> {
     }
 }
 
-fn ends_early(call: &ToolCall) -> bool {
-    let parsed = Document::parse(&call.arguments, &body::LIMITS);
-    matches!(parsed, Err(Malformed { syntax: Syntax::Empty | Syntax::CutOff, .. }))
+/// Whether a text is only the start of some JSON.
+fn ends_early(text: &str) -> bool {
+    matches!(Document::parse(text, &body::LIMITS), Err(Malformed { syntax: Syntax::Empty | Syntax::CutOff, .. }))
 }
 
 /// Whether a reply that reads as an answer could be the start of a longer one.

@@ -181,6 +181,8 @@ fn a_server_that_never_reports_a_cut_gets_no_benefit_of_the_doubt() {
             assert!(["cut Unfinished", "syntax"].contains(&outcome.as_str()), "{outcome}: {}", &text[..end]);
         }
     }
+    assert_eq!(imitation(&VISIT[..20]).text().unwrap_err().code(), "cut_off");
+    assert_eq!(imitation("It is in room 4").text().unwrap(), Answer::Value("It is in room 4"));
     // A full context cuts a reply below the limit, too.
     let unclosed = &VISIT[..VISIT.len() - 1];
     assert_eq!(outcome(&imitation(unclosed).with_token_limit(100)), "cut Unfinished");
