@@ -106,7 +106,7 @@ fn read_item(item: Field<'_>, draft: &mut Draft) {
             }
         }
         Some(kind) if CLIENT_TOOLS.contains(&kind) => {
-            draft.call(item.get("call_id").or(item.get("id")), item.get("type"), item)
+            draft.call(item.get("call_id").or(item.get("id")), item.get("type"), item);
         }
         _ if is_a_call(item) => {
             // A tool in a namespace is not the tool of the same name outside it.
