@@ -2,7 +2,7 @@
 
 use driftlock_llm::ledger::Ledger;
 use driftlock_llm::tools::{
-    Attempt, Cleared, Decision, Failure, Finding, Handle, Idempotent, Key, Principal, Session, Tool,
+    Cleared, Decision, Effect, Finding, Handle, Idempotent, Key, Principal, Session, Tool, ToolError, arguments,
 };
 
 use crate::contracts::create_ticket::v1::CreateTicket;
@@ -21,22 +21,24 @@ impl Session for Desk {
 }
 
 macro_rules! handle {
-    ($tool:ty, $result:expr) => {
+    ($tool:ident $arguments:tt, $result:expr) => {
         impl Handle<$tool> for Desk {
-            async fn scope(&self, arguments: &$tool) -> Result<Decision, Failure> {
+            type WrittenFor = arguments!($tool $arguments);
+
+            async fn scope(&self, arguments: &$tool) -> Result<Decision, ToolError> {
                 Ok(Decision::allow_if(!arguments.order.starts_with('Z'), "another's order"))
             }
 
-            async fn run(&self, _: Cleared<'_, $tool>) -> Result<<$tool as Tool>::Output, Failure> {
+            async fn run(&self, _: Cleared<'_, $tool>) -> Result<<$tool as Tool>::Output, ToolError> {
                 $result
             }
         }
     };
 }
 
-handle!(FindOrder, Err("only its gates are timed".into()));
-handle!(Refund, Err("only its gates are timed".into()));
-handle!(CreateTicket, Ok("Ticket 1 is open.".to_owned()));
+handle!(FindOrder { order: "85ede5" }, Err("only its gates are timed".into()));
+handle!(Refund { order: "85ede5", cents: "de1ddc" }, Err("only its gates are timed".into()));
+handle!(CreateTicket { order: "85ede5", summary: "94c458" }, Ok("Ticket 1 is open.".to_owned()));
 
 impl<T: Tool> Idempotent<T> for Desk
 where
@@ -50,7 +52,7 @@ where
         Key::per_arguments("chat")
     }
 
-    async fn look_up(&self, _: &T, _: &Attempt) -> Result<Finding<T::Output>, Failure> {
+    async fn look_up(&self, _: &T, _: &Effect) -> Result<Finding<T::Output>, ToolError> {
         Ok(Finding::NotSeen)
     }
 }

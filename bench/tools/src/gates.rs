@@ -23,7 +23,7 @@ pub(crate) async fn measure(desk: &Desk) {
     let offer = black_box(support::ANTHROPIC.with_all());
     let gates = |call: &ToolCall| {
         let passed = async {
-            match offer.shape(call) {
+            match &offer.shape(call) {
                 Ok(Call::FindOrder(call)) => kept(&call.scope(desk).await),
                 Ok(Call::CreateTicket(call)) => kept(&call.scope(desk).await),
                 Ok(Call::Refund(call)) => kept(&call.scope(desk).await),
@@ -51,8 +51,8 @@ pub(crate) async fn measure(desk: &Desk) {
     let mut confirmations = confirmations.iter().cycle();
     let with_confirmation = |call: &ToolCall| {
         let passed = async {
-            let Ok(Call::Refund(call)) = offer.shape(call) else { return None };
-            Some(kept(&call.scope(desk).await.ok()?.confirm(confirmations.next()?).await))
+            let Ok(Call::Refund(call)) = &offer.shape(call) else { return None };
+            Some(kept(&call.scope(desk).await.ok()?.confirm(confirmations.next()?)))
         };
         at_once(passed) == Poll::Ready(Some(true))
     };
@@ -97,6 +97,7 @@ fn race(
     println!("| {label} | {bytes} | {alone:.0} | {whole:.0} | {:.2} |", whole / alone);
 }
 
+#[inline(never)]
 #[expect(clippy::cast_precision_loss, reason = "the count is small")]
 fn nanoseconds(calls: &[ToolCall], mut pass: impl FnMut(&ToolCall) -> bool) -> f64 {
     let start = ThreadTime::now();

@@ -12,7 +12,7 @@ use crate::export::{ToolDefinition, constant_name};
 use crate::identifier::{Case, Scope, ident, name_for};
 use crate::load::Risk;
 use crate::model::Model;
-use crate::tools::{Root, TOOLS_MODULE, Tool, ToolSet, Toolbox};
+use crate::tools::{Argument, Root, TOOLS_MODULE, Tool, ToolSet, Toolbox, WHOLE};
 
 pub(super) struct ToolEmitter<'e, 'a> {
     model: &'e Model<'a>,
@@ -89,6 +89,7 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
             Some(result) => (self.path_of(result), quote!(CONTRACT)),
             None => (quote!(::std::string::String), quote!(TEXT)),
         };
+        let signature = self.signature(tool);
         let confirm_within = tool.confirm_within_minutes.map(Literal::u32_unsuffixed).map(|minutes| {
             quote!(const CONFIRM_WITHIN: ::core::time::Duration = ::core::time::Duration::from_mins(#minutes);)
         });
@@ -98,9 +99,31 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                 type Risk = #tools::risk::#risk;
                 type Output = #output;
                 const RESULT: #tools::__private::ResultForm<Self::Output> = #tools::__private::ResultForm::#form;
+                const SIGNATURE: #tools::__private::Signature = #signature;
                 #confirm_within
             }
         }
+    }
+
+    fn signature(&self, Tool { arguments: Root { contract, id }, signature, .. }: &Tool) -> TokenStream {
+        let (tools, title) = (&self.tools, format!("{} {}", contract.name, contract.version));
+        let spelt = |Argument { name, digest }: &Argument| format!("{name}: \"{digest}\"");
+        let arguments = signature.iter().map(|argument| {
+            let Argument { name, digest } = argument;
+            let subject = if name == WHOLE { "the schema".to_owned() } else { format!("the argument `{name}`") };
+            let error = format!(
+                "{subject} of {title} is new to this handler, or has changed\n  \
+                 help: see that `scope` and `run` deal with it, then write `{}`",
+                spelt(argument)
+            );
+            quote!((#name, #digest, #error))
+        });
+        let (root, list) = (&self.model[*id].name, signature.iter().map(spelt).collect::<Vec<_>>().join(", "));
+        let otherwise = format!(
+            "these are not the arguments of {title}\n  \
+             help: see that `scope` and `run` deal with each, then write `arguments!({root} {{ {list} }})`"
+        );
+        quote!(#tools::__private::Signature { arguments: &[#(#arguments),*], otherwise: #otherwise })
     }
 
     fn declarations(&self, members: &[Member<'_>]) -> TokenStream {
@@ -169,23 +192,20 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                     &[#(<#paths as #runtime::__private::Wire>::NODE),*];
 
                 #[inline]
-                fn index_of(name: &str) -> Option<usize> {
-                    match name { #(#names => Some(#indices),)* _ => None }
-                }
-
-                #[inline]
                 fn shape(
-                    index: usize,
-                    proposal: #tools::__private::Proposal<'_>,
-                ) -> Result<Call<'_>, #tools::Outcome> {
-                    match index { #(#indices => proposal.shape().map(Call::#variants),)* _ => unreachable!("`index_of` gave it") }
+                    proposal: #tools::__private::Proposal<'_, impl FnOnce() -> #tools::ToolOutcome>,
+                ) -> Result<Call<'_>, #tools::ToolOutcome> {
+                    match proposal.name() {
+                        #(#names => proposal.shape(#indices, Call::#variants),)*
+                        _ => Err(proposal.not_offered()),
+                    }
                 }
             }
 
             #[automatically_derived]
             impl<H: Handler> #tools::Dispatch<H> for Set {
-                async fn dispatch<'a>(call: Self::Call<'a>, errand: #tools::__private::Errand<'a, H>) -> #tools::Outcome {
-                    let (Ok(outcome) | Err(outcome)) = match call {
+                async fn dispatch<'a>(call: Self::Call<'a>, errand: #tools::__private::Errand<'a, H>) -> #tools::ToolOutcome {
+                    let (Ok(outcome) | Err(outcome)) = match &call {
                         #(Call::#variants(call) => errand.#steps(call).await,)*
                     };
                     outcome

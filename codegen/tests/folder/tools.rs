@@ -61,6 +61,41 @@ fn a_tool_that_would_be_passed_undeclared_keys_is_refused_whatever_its_source() 
 }
 
 #[test]
+fn an_arguments_digest_follows_what_it_accepts_and_nothing_else() {
+    let schema = r##"{"type": "object", "description": "Sends.", "required": ["to", "body"], "additionalProperties": false,
+        "properties": {"to": {"$ref": "#/$defs/place"}, "body": {"type": "string", "maxLength": 9, "title": "Text"}},
+        "$defs": {"place": {"type": "object", "additionalProperties": false, "properties": {"box": {"enum": [1, 2]}}}}}"##;
+    let entries = |schema: &str| -> Vec<String> {
+        let settings = ("driftlock.toml", "source = \"service\"\n[tools.send]\nrisk = \"read\"");
+        let outcome = build(&[("send/1.0.0.json", schema), settings]);
+        let list = outcome.code().split_once("arguments!(Send { ").unwrap().1.split_once(" })").unwrap().0;
+        list.split(", ").map(str::to_owned).collect()
+    };
+    // Users' code holds these, so they may never change.
+    let before = entries(schema);
+    assert_eq!(before, [r#"to: \"491481\""#, r#"body: \"62f72a\""#]);
+    let edits: [(_, _, &[&str]); 12] = [
+        ("Sends.", "Posts.", &[]),
+        ("Text", "Words", &[]),
+        (r#""type": "string", "maxLength": 9"#, r#""maxLength":9.0,"type":"string""#, &[]),
+        (r#"["to", "body"]"#, r#"["body", "to"]"#, &[]),
+        ("9", "10", &["body"]),
+        (r#"["to", "body"]"#, r#"["to"]"#, &["body"]),
+        ("[1, 2]", "[1, 2, 3]", &["to"]),
+        ("box", "crate", &["to"]),
+        (r#"{"box""#, r#"{"floor": {"type": "null"}, "box""#, &["to"]),
+        (r#"{"to""#, r#"{"type": {"type": "boolean"}, "to""#, &["type"]),
+        (r#""description""#, r#""allOf": [{"properties": {"body": {"minLength": 1}}}], "description""#, &["body"]),
+        (r#""description""#, r#""not": {"required": ["to", "x"]}, "description""#, &["self"]),
+    ];
+    for (from, to, expected) in edits {
+        let after = entries(&schema.replacen(from, to, 1));
+        let changed = after.iter().filter(|entry| !before.contains(entry));
+        assert_eq!(changed.map(|entry| entry.split_once(':').unwrap().0).collect::<Vec<_>>(), expected, "{to}");
+    }
+}
+
+#[test]
 fn a_set_is_held_to_the_limits_on_a_whole_request() {
     let errors = |count: usize, schema: &str, provider: &str| {
         let names: Vec<_> = (0..count).map(|number| format!("t{number}")).collect();

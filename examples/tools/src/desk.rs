@@ -1,11 +1,11 @@
 //! The handler of the three tools, for one customer's conversation.
-//!
-//! Each `run` takes its arguments apart by name, so one that is added to a schema stops the build here.
 
 use std::sync::Arc;
 
 use driftlock_llm::ledger::Ledger;
-use driftlock_llm::tools::{Attempt, Cleared, Decision, Failure, Finding, Handle, Idempotent, Key, Principal, Session};
+use driftlock_llm::tools::{
+    Cleared, Decision, Effect, Finding, Handle, Idempotent, Key, Principal, Session, ToolError, arguments,
+};
 
 use crate::contracts::create_ticket::v1::CreateTicket;
 use crate::contracts::find_order::v1::FindOrder;
@@ -39,11 +39,14 @@ impl Desk {
 }
 
 impl Handle<FindOrder> for Desk {
-    async fn scope(&self, arguments: &FindOrder) -> Result<Decision, Failure> {
+    /// Add an argument to the schema, or change one, and the build stops here.
+    type WrittenFor = arguments!(FindOrder { order: "85ede5" });
+
+    async fn scope(&self, arguments: &FindOrder) -> Result<Decision, ToolError> {
         Ok(self.owns(&arguments.order))
     }
 
-    async fn run(&self, call: Cleared<'_, FindOrder>) -> Result<Order, Failure> {
+    async fn run(&self, call: Cleared<'_, FindOrder>) -> Result<Order, ToolError> {
         let FindOrder { order } = call.arguments();
         let Purchase { item, cents, note, .. } = purchase(order).ok_or("the order has been deleted")?;
         Ok(Order { item: item.to_owned(), cents, note: note.to_owned() })
@@ -51,13 +54,15 @@ impl Handle<FindOrder> for Desk {
 }
 
 impl Handle<CreateTicket> for Desk {
-    async fn scope(&self, arguments: &CreateTicket) -> Result<Decision, Failure> {
+    type WrittenFor = arguments!(CreateTicket { order: "85ede5", summary: "94c458" });
+
+    async fn scope(&self, arguments: &CreateTicket) -> Result<Decision, ToolError> {
         Ok(self.owns(&arguments.order))
     }
 
-    async fn run(&self, call: Cleared<'_, CreateTicket>) -> Result<String, Failure> {
+    async fn run(&self, call: Cleared<'_, CreateTicket>) -> Result<String, ToolError> {
         let CreateTicket { order, summary } = call.arguments();
-        Ok(opened(self.shop.open_ticket(&call.attempt().effect_id, format!("{order}: {summary}"))))
+        Ok(opened(self.shop.open_ticket(&call.effect().id, format!("{order}: {summary}"))))
     }
 }
 
@@ -71,21 +76,23 @@ impl Idempotent<CreateTicket> for Desk {
         Key::per_arguments(self.conversation)
     }
 
-    async fn look_up(&self, _: &CreateTicket, attempt: &Attempt) -> Result<Finding<String>, Failure> {
-        let number = self.shop.books().tickets.get(&attempt.effect_id).map(|ticket| ticket.0);
+    async fn look_up(&self, _: &CreateTicket, effect: &Effect) -> Result<Finding<String>, ToolError> {
+        let number = self.shop.books().tickets.get(&effect.id).map(|ticket| ticket.0);
         Ok(number.map_or(Finding::RuledOut, |number| Finding::Happened(opened(number))))
     }
 }
 
 impl Handle<Refund> for Desk {
-    async fn scope(&self, arguments: &Refund) -> Result<Decision, Failure> {
+    type WrittenFor = arguments!(Refund { order: "85ede5", cents: "de1ddc" });
+
+    async fn scope(&self, arguments: &Refund) -> Result<Decision, ToolError> {
         Ok(self.owns(&arguments.order))
     }
 
-    async fn run(&self, call: Cleared<'_, Refund>) -> Result<Receipt, Failure> {
-        let (Refund { order, cents }, effect_id) = (call.arguments(), &call.attempt().effect_id);
+    async fn run(&self, call: Cleared<'_, Refund>) -> Result<Receipt, ToolError> {
+        let (Refund { order, cents }, effect_id) = (call.arguments(), &call.effect().id);
         if purchase(order).is_none_or(|own| own.cents < *cents) {
-            return Err(Failure::declined("that is more than was paid"));
+            return Err(ToolError::declined("that is more than was paid"));
         }
         self.shop.pay_back(effect_id, *cents)?;
         Ok(receipt(effect_id, *cents))
@@ -102,9 +109,9 @@ impl Idempotent<Refund> for Desk {
         Key::new(&arguments.order)
     }
 
-    async fn look_up(&self, _: &Refund, attempt: &Attempt) -> Result<Finding<Receipt>, Failure> {
-        Ok(match self.shop.books().refunds.get(&attempt.effect_id) {
-            Some(&cents) => Finding::Happened(receipt(&attempt.effect_id, cents)),
+    async fn look_up(&self, _: &Refund, effect: &Effect) -> Result<Finding<Receipt>, ToolError> {
+        Ok(match self.shop.books().refunds.get(&effect.id) {
+            Some(&cents) => Finding::Happened(receipt(&effect.id, cents)),
             // The payment service takes each id once, so even a request that is still on its way can do no harm.
             None => Finding::RuledOut,
         })

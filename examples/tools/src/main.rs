@@ -20,7 +20,7 @@ use contracts::tool_sets::support;
 use desk::Desk;
 use driftlock_llm::ToolCall;
 use driftlock_llm::ledger::Ledger;
-use driftlock_llm::tools::{Course, Outcome, Pending, Status};
+use driftlock_llm::tools::{Course, Pending, Status, ToolOutcome};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -96,6 +96,6 @@ fn call(number: u8, name: &str, arguments: &str) -> ToolCall {
 }
 
 /// The line for a log, then what the model reads.
-fn show(outcome: &Outcome) {
+fn show(outcome: &ToolOutcome) {
     println!("{outcome}\n{}\n", outcome.text());
 }

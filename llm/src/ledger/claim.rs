@@ -5,20 +5,23 @@ use std::pin::pin;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use super::store::{Answer, State};
-use super::{Ending, Entry, Ledger, LedgerError, Record};
+use super::store::{State, Statement};
+use super::{Ending, Entry, Ledger, LedgerError, Question, Record};
 
 /// The first and the longest pause between two looks at a call that is running.
 const PAUSES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(200)];
 
-/// The answer to a call that wants to run.
-pub(crate) enum Claim {
-    Granted(Lease),
-    Settled(Settled),
-    /// Another call was still running when the wait was over.
-    Busy,
-    /// The last attempt's outcome is unknown.
+/// What the earlier calls with its key mean for a call.
+pub(crate) enum Standing {
+    /// None has had an effect. This is the record of the last, if there is one.
+    Free(Option<Record>),
+    /// The last one's outcome is unknown.
     InDoubt(Record),
+    /// One was still running when the wait was over.
+    Busy,
+    /// One has had the effect. It has no result if that broke its contract.
+    Done(Option<String>),
+    OtherArguments,
 }
 
 /// The right to run, which no other call has at the same time.
@@ -28,65 +31,44 @@ pub(crate) struct Lease {
     pub(crate) until: Instant,
 }
 
-/// An answer that no further attempt can change.
-pub(crate) enum Settled {
-    Done(Option<String>),
-    OtherArguments,
-}
-
-impl Settled {
-    fn of(record: &Record, entry: &Entry<'_>) -> Option<Self> {
-        match &record.state {
-            State::Free => None,
-            _ if record.arguments_digest != entry.arguments_digest => Some(Self::OtherArguments),
-            State::Done(result) => Some(Self::Done(result.clone())),
-            State::Running | State::Unknown => None,
-        }
-    }
-}
-
 impl Ledger {
-    pub(crate) async fn settled(&self, entry: &Entry<'_>) -> Result<Option<Settled>, LedgerError> {
-        Ok(self.ask(self.store.read(entry.id)).await?.and_then(|record| Settled::of(&record, entry)))
-    }
-
-    /// `ruled_out` is a record that was in doubt, and whose attempt the look-up has ruled out.
-    pub(crate) async fn claim(&self, entry: &Entry<'_>, ruled_out: Option<Record>) -> Result<Claim, LedgerError> {
-        let ruled_out = ruled_out.map(|record| (record.attempt, record.started_at));
+    pub(crate) async fn standing(&self, entry: &Entry<'_>) -> Result<Standing, LedgerError> {
         let (wait_end, [mut pause, longest_pause]) = (Instant::now() + self.wait, PAUSES);
         loop {
-            let last = self.ask(self.store.read(entry.id)).await?;
-            if let Some(settled) = last.as_ref().and_then(|record| Settled::of(record, entry)) {
-                return Ok(Claim::Settled(settled));
+            let Some(last) = self.in_time(self.store.read(entry.id)).await? else { return Ok(Standing::Free(None)) };
+            match last.state {
+                State::Free => return Ok(Standing::Free(Some(last))),
+                _ if last.arguments_digest != entry.arguments_digest => return Ok(Standing::OtherArguments),
+                State::Done(result) => return Ok(Standing::Done(result)),
+                State::Unknown => return Ok(Standing::InDoubt(last)),
+                State::Running => {}
             }
-            match last {
-                Some(Record { state: State::Running, .. }) => {
-                    let Some(left) = wait_end.checked_duration_since(Instant::now()) else { return Ok(Claim::Busy) };
-                    self.store.sleep(pause.min(left)).await;
-                    pause = longest_pause.min(pause * 2);
-                }
-                Some(record @ Record { state: State::Unknown, attempt, started_at, .. })
-                    if ruled_out != Some((attempt, started_at)) =>
-                {
-                    return Ok(Claim::InDoubt(record));
-                }
-                last => {
-                    let until = self.lease_end();
-                    if self.ask(self.store.begin(entry, last.as_ref(), self.lease)).await? {
-                        let attempt = last.map_or(1, |record| record.attempt.saturating_add(1));
-                        return Ok(Claim::Granted(Lease { attempt, until }));
-                    }
-                }
-            }
+            let Some(left) = wait_end.checked_duration_since(Instant::now()) else { return Ok(Standing::Busy) };
+            self.store.sleep(pause.min(left)).await;
+            pause = longest_pause.min(pause * 2);
         }
     }
 
-    pub(crate) async fn record(&self, entry: &Entry<'_>, result: Option<&str>) -> Result<(), LedgerError> {
-        self.ask(self.store.record(entry, result)).await.map(drop)
+    /// Claims the attempt after `last`, unless the record has moved on since that was read.
+    pub(crate) async fn begin(&self, entry: &Entry<'_>, last: Option<&Record>) -> Result<Option<Lease>, LedgerError> {
+        let lease = Lease { attempt: last.map_or(1, |last| last.attempt.saturating_add(1)), until: self.lease_end() };
+        Ok(self.in_time(self.store.begin(entry, last, self.lease)).await?.then_some(lease))
     }
 
-    pub(crate) async fn end(&self, entry: &Entry<'_>, attempt: u32, ending: Ending) -> Result<(), LedgerError> {
-        self.ask(self.store.end(entry.id, attempt, ending)).await.map(drop)
+    pub(crate) async fn record(&self, entry: &Entry<'_>, result: Option<&str>) -> Result<bool, LedgerError> {
+        self.in_time(self.store.record(entry, result)).await
+    }
+
+    pub(crate) async fn end(&self, id: &str, attempt: u32, ending: Ending) -> Result<bool, LedgerError> {
+        self.in_time(self.store.end(id, attempt, ending)).await
+    }
+
+    pub(crate) async fn ask(&self, id: &str, digest: &str, keep_for: Duration) -> Result<bool, LedgerError> {
+        self.in_time(self.store.ask(id, digest, keep_for)).await
+    }
+
+    pub(crate) async fn answer(&self, id: &str, digest: &str, to: Question) -> Result<Option<Question>, LedgerError> {
+        self.in_time(self.store.answer(id, digest, to)).await
     }
 
     /// When a lease that began now would end.
@@ -108,7 +90,7 @@ impl Ledger {
         .await
     }
 
-    pub(super) async fn ask<T>(&self, answer: Answer<'_, T>) -> Result<T, LedgerError> {
-        self.before(Instant::now() + self.timeout, answer).await.unwrap_or(Err(LedgerError::TimedOut))
+    pub(super) async fn in_time<T>(&self, statement: Statement<'_, T>) -> Result<T, LedgerError> {
+        self.before(Instant::now() + self.timeout, statement).await.unwrap_or(Err(LedgerError::TimedOut))
     }
 }

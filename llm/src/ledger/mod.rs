@@ -22,9 +22,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use claim::{Claim, Lease, Settled};
+pub(crate) use claim::{Lease, Standing};
 pub use error::LedgerError;
-pub(crate) use store::{Ending, Entry, Record};
+pub(crate) use store::{Ending, Entry, Question, Record};
 pub use upkeep::Unsettled;
 
 use self::store::Store;

@@ -11,8 +11,8 @@ use sqlx::{
 };
 
 use super::error::FORMAT;
-use super::store::{Answer, State, Store};
-use super::{Ending, Entry, Ledger, LedgerError, Record};
+use super::store::{State, Statement, Store};
+use super::{Ending, Entry, Ledger, LedgerError, Question, Record};
 
 const READ_FORMAT: &str = "SELECT format FROM driftlock_ledger_format";
 
@@ -30,8 +30,14 @@ const CREATE: &str = "
         started_at BIGINT NOT NULL,
         lease_until BIGINT NOT NULL,
         changed_at BIGINT NOT NULL,
-        keep_until BIGINT NOT NULL,
         result TEXT
+    );
+    CREATE TABLE driftlock_questions (
+        effect_id TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        state TEXT NOT NULL CHECK (state IN ('open', 'confirmed', 'refused')),
+        keep_until BIGINT NOT NULL,
+        PRIMARY KEY (effect_id, digest)
     );
     INSERT INTO driftlock_ledger_format VALUES (1)";
 
@@ -47,15 +53,15 @@ type Row = (String, String, String, String, String, i64, i64, i64, Option<String
 /// `$7` and `$8` are the attempt that was read and when it began, or zero if there was no record.
 const BEGIN: &str = "
     INSERT INTO driftlock_ledger AS seen
-    VALUES ($1, $2, $3, $4, $5, 'running', $7 + 1, {now}, {now} + $6, {now}, {now} + $9, NULL)
+    VALUES ($1, $2, $3, $4, $5, 'running', $7 + 1, {now}, {now} + $6, {now}, NULL)
     ON CONFLICT (effect_id) DO UPDATE SET
         version = excluded.version, arguments_digest = excluded.arguments_digest, state = excluded.state,
         attempt = excluded.attempt, started_at = excluded.started_at, lease_until = excluded.lease_until,
-        changed_at = excluded.changed_at, keep_until = excluded.keep_until
+        changed_at = excluded.changed_at
     WHERE seen.attempt = $7 AND seen.started_at = $8 AND seen.state <> 'done'";
 
 const RECORD: &str = "
-    UPDATE driftlock_ledger SET state = 'done', result = $3, changed_at = {now}, keep_until = {now} + $4
+    UPDATE driftlock_ledger SET state = 'done', result = $3, changed_at = {now}
     WHERE effect_id = $1 AND arguments_digest = $2 AND state <> 'done'";
 
 const END: &str = "
@@ -65,8 +71,22 @@ const END: &str = "
 const UNKNOWN: &str =
     "WHERE state = 'unknown' OR (state = 'running' AND lease_until < {now}) ORDER BY started_at LIMIT $1";
 
+const ASK: &str = "INSERT INTO driftlock_questions VALUES ($1, $2, 'open', {now} + $3) ON CONFLICT DO NOTHING";
+
+const ANSWER: &str = "
+    UPDATE driftlock_questions SET state = CASE WHEN state = 'open' THEN $3 ELSE state END
+    WHERE effect_id = $1 AND digest = $2 RETURNING state";
+
+/// A question stays as long as its call does, so that a late answer still learns what became of that.
+const PRUNE_QUESTIONS: &str = "
+    DELETE FROM driftlock_questions AS asked WHERE keep_until <= {now} AND NOT EXISTS (
+        SELECT 1 FROM driftlock_ledger
+        WHERE effect_id = asked.effect_id AND (state IN ('running', 'unknown') OR changed_at > {now} - $1))";
+
+/// A call stays as long as its questions do, so that no confirmation can run it again.
 const PRUNE: &str = "
-    DELETE FROM driftlock_ledger WHERE state IN ('done', 'free') AND changed_at <= {now} - $1 AND keep_until <= {now}";
+    DELETE FROM driftlock_ledger AS seen WHERE state IN ('done', 'free') AND changed_at <= {now} - $1
+        AND NOT EXISTS (SELECT 1 FROM driftlock_questions WHERE effect_id = seen.effect_id)";
 
 /// What differs between databases.
 pub(super) trait Dialect: Database {
@@ -86,6 +106,9 @@ pub(super) struct Sql<DB: Database> {
     record: SqlStr,
     end: SqlStr,
     unknown: SqlStr,
+    ask: SqlStr,
+    answer: SqlStr,
+    prune_questions: SqlStr,
     prune: SqlStr,
 }
 
@@ -128,6 +151,9 @@ where
         record: statement(&[RECORD]),
         end: statement(&[END]),
         unknown: statement(&[SELECT, UNKNOWN]),
+        ask: statement(&[ASK]),
+        answer: statement(&[ANSWER]),
+        prune_questions: statement(&[PRUNE_QUESTIONS]),
         prune: statement(&[PRUNE]),
     }))
 }
@@ -142,7 +168,7 @@ where
         Ok(DB::rows_affected(&query.execute(&self.pool).await.map_err(failed)?))
     }
 
-    fn change<'a>(&'a self, query: Query<'a, DB, DB::Arguments>) -> Answer<'a, bool> {
+    fn change<'a>(&'a self, query: Query<'a, DB, DB::Arguments>) -> Statement<'a, bool> {
         async { Ok(self.count(query).await? > 0) }.boxed()
     }
 
@@ -157,28 +183,29 @@ where
     for<'c> &'c mut DB::Connection: Executor<'c, Database = DB>,
     DB::Arguments: IntoArguments<DB>,
     for<'r> Row: FromRow<'r, DB::Row>,
+    for<'r> (String,): FromRow<'r, DB::Row>,
     for<'q> i64: Encode<'q, DB> + Type<DB>,
     for<'q> &'q str: Encode<'q, DB> + Type<DB>,
     for<'q> Option<&'q str>: Encode<'q, DB>,
 {
-    fn read<'a>(&'a self, id: &'a str) -> Answer<'a, Option<Record>> {
+    fn read<'a>(&'a self, id: &'a str) -> Statement<'a, Option<Record>> {
         async move { Ok(self.records(sqlx::query(self.read.clone()).bind(id)).await?.pop()) }.boxed()
     }
 
-    fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Answer<'a, bool> {
-        let Entry { id, tenant, tool, version, arguments_digest, keep_for } = *entry;
+    fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Statement<'a, bool> {
+        let Entry { id, tenant, tool, version, arguments_digest } = *entry;
         let (attempt, started_at) = last.map_or((0, 0), |last| (last.attempt.into(), last.started_at));
         let texts = [id, tenant, tool, version, arguments_digest];
         let query = texts.into_iter().fold(sqlx::query(self.begin.clone()), Query::bind);
-        self.change([millis(lease), attempt, started_at, millis(keep_for)].into_iter().fold(query, Query::bind))
+        self.change([millis(lease), attempt, started_at].into_iter().fold(query, Query::bind))
     }
 
-    fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Answer<'a, bool> {
+    fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Statement<'a, bool> {
         let query = sqlx::query(self.record.clone()).bind(entry.id).bind(entry.arguments_digest);
-        self.change(query.bind(result).bind(millis(entry.keep_for)))
+        self.change(query.bind(result))
     }
 
-    fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Answer<'a, bool> {
+    fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Statement<'a, bool> {
         let state = match ending {
             Ending::NoEffect => "free",
             Ending::Unknown => "unknown",
@@ -186,12 +213,31 @@ where
         self.change(sqlx::query(self.end.clone()).bind(id).bind(i64::from(attempt)).bind(state))
     }
 
-    fn unknown(&self, limit: u32) -> Answer<'_, Vec<Record>> {
+    fn ask<'a>(&'a self, id: &'a str, digest: &'a str, keep_for: Duration) -> Statement<'a, bool> {
+        self.change(sqlx::query(self.ask.clone()).bind(id).bind(digest).bind(millis(keep_for)))
+    }
+
+    fn answer<'a>(&'a self, id: &'a str, digest: &'a str, to: Question) -> Statement<'a, Option<Question>> {
+        let state = match to {
+            Question::Open => "open",
+            Question::Confirmed => "confirmed",
+            Question::Refused => "refused",
+        };
+        let query = sqlx::query_scalar::<DB, String>(self.answer.clone()).bind(id).bind(digest).bind(state);
+        // SQLite commits only when every row has been read.
+        async { Ok(query.fetch_all(&self.pool).await.map_err(failed)?.pop().as_deref().map(question)) }.boxed()
+    }
+
+    fn unknown(&self, limit: u32) -> Statement<'_, Vec<Record>> {
         self.records(sqlx::query(self.unknown.clone()).bind(i64::from(limit))).boxed()
     }
 
-    fn prune(&self, age: Duration) -> Answer<'_, u64> {
-        self.count(sqlx::query(self.prune.clone()).bind(millis(age))).boxed()
+    fn prune(&self, age: Duration) -> Statement<'_, u64> {
+        async move {
+            self.count(sqlx::query(self.prune_questions.clone()).bind(millis(age))).await?;
+            self.count(sqlx::query(self.prune.clone()).bind(millis(age))).await
+        }
+        .boxed()
     }
 
     fn close(&self) -> BoxFuture<'_, ()> {
@@ -212,6 +258,14 @@ fn record((id, tenant, tool, arguments_digest, state, attempt, started_at, age, 
     };
     let (attempt, age) = (attempt.try_into().unwrap_or(u32::MAX), Duration::from_millis(age.try_into().unwrap_or(0)));
     Record { id, tenant, tool, arguments_digest, state, attempt, started_at, age }
+}
+
+fn question(state: &str) -> Question {
+    match state {
+        "open" => Question::Open,
+        "confirmed" => Question::Confirmed,
+        _ => Question::Refused,
+    }
 }
 
 /// Rounds up, and stays small enough to be added to a time.

@@ -1,4 +1,4 @@
-//! The few things that the ledger asks of a database. Each is one atomic statement.
+//! The few things that the ledger asks of a database. Each but pruning is one atomic statement.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 
 use super::LedgerError;
 
-pub(super) type Answer<'a, T> = BoxFuture<'a, Result<T, LedgerError>>;
+pub(super) type Statement<'a, T> = BoxFuture<'a, Result<T, LedgerError>>;
 
 /// The call that a record is about.
 pub(crate) struct Entry<'a> {
@@ -15,12 +15,9 @@ pub(crate) struct Entry<'a> {
     pub(crate) tool: &'a str,
     pub(crate) version: &'a str,
     pub(crate) arguments_digest: &'a str,
-    /// How long its record is safe from pruning.
-    pub(crate) keep_for: Duration,
 }
 
 /// What the ledger holds for one key.
-#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(super) id: String,
     pub(super) tenant: String,
@@ -33,7 +30,6 @@ pub(crate) struct Record {
     pub(crate) age: Duration,
 }
 
-#[derive(Clone, PartialEq, Eq)]
 pub(super) enum State {
     /// An attempt is within its lease.
     Running,
@@ -52,23 +48,37 @@ pub(crate) enum Ending {
     Unknown,
 }
 
+/// The state of a request for confirmation.
+#[derive(Clone, Copy)]
+pub(crate) enum Question {
+    Open,
+    Confirmed,
+    Refused,
+}
+
 pub(super) trait Store: Send + Sync {
-    fn read<'a>(&'a self, id: &'a str) -> Answer<'a, Option<Record>>;
+    fn read<'a>(&'a self, id: &'a str) -> Statement<'a, Option<Record>>;
 
     /// Starts the attempt after `last`. False if the record has moved on since `last` was read.
-    fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Answer<'a, bool>;
+    fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Statement<'a, bool>;
 
     /// Records that the effect has happened, whichever attempt is the latest. The first result stays.
-    fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Answer<'a, bool>;
+    fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Statement<'a, bool>;
 
     /// Ends an attempt. False if there is a later one, or a result.
-    fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Answer<'a, bool>;
+    fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Statement<'a, bool>;
+
+    /// Records an open question about the effect `id`. False if it is there already.
+    fn ask<'a>(&'a self, id: &'a str, digest: &'a str, keep_for: Duration) -> Statement<'a, bool>;
+
+    /// Moves a question `to` a state if it is still open, and gives the state that it then has.
+    fn answer<'a>(&'a self, id: &'a str, digest: &'a str, to: Question) -> Statement<'a, Option<Question>>;
 
     /// The records whose state is unknown, oldest first.
-    fn unknown(&self, limit: u32) -> Answer<'_, Vec<Record>>;
+    fn unknown(&self, limit: u32) -> Statement<'_, Vec<Record>>;
 
     /// Deletes the settled records that have not changed for `age`, and counts them.
-    fn prune(&self, age: Duration) -> Answer<'_, u64>;
+    fn prune(&self, age: Duration) -> Statement<'_, u64>;
 
     fn close(&self) -> BoxFuture<'_, ()>;
 

@@ -27,7 +27,7 @@ impl Ledger {
     ///
     /// When the database cannot be reached.
     pub async fn unsettled(&self, limit: u32) -> Result<Vec<Unsettled>, LedgerError> {
-        let records = self.ask(self.store.unknown(limit)).await?.into_iter();
+        let records = self.in_time(self.store.unknown(limit)).await?.into_iter();
         let calls = records.map(|record| Unsettled {
             effect_id: record.id,
             tenant: record.tenant,
@@ -46,12 +46,13 @@ impl Ledger {
     ///
     /// When the database cannot be reached.
     pub async fn rule_out(&self, call: &Unsettled) -> Result<bool, LedgerError> {
-        self.ask(self.store.end(&call.effect_id, call.attempt, Ending::NoEffect)).await
+        self.end(&call.effect_id, call.attempt, Ending::NoEffect).await
     }
 
     /// Forgets the calls that were settled longer ago than `age`, and counts them. Their keys can then run again.
     ///
     /// It keeps each call whose outcome is unknown, and each that a confirmation could still repeat.
+    /// Requests for confirmation that have expired go too.
     /// The [time-out](Self::with_timeout) does not apply, since there may be many.
     ///
     /// # Errors

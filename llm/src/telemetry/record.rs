@@ -185,8 +185,8 @@ impl<'a> AttemptRecord<'a> {
 }
 
 impl ToolRecord {
-    pub(super) fn of(outcome: &tools::Outcome) -> Self {
-        let tools::Report { tool, course, status, .. } = outcome.report();
+    pub(super) fn of(outcome: &tools::ToolOutcome) -> Self {
+        let (tool, course, status) = (outcome.tool(), outcome.course(), outcome.status());
         Self {
             name: tool.map(|tool| tool.name),
             version: tool.map(|tool| tool.version),

@@ -17,7 +17,7 @@ use crate::{Outcome, Response, State, tools};
 pub struct Trace<'a> {
     call: &'a (dyn Call + Sync),
     origins: Option<(&'a Origins, Node<'static>)>,
-    tool_calls: &'a [tools::Outcome],
+    tool_calls: &'a [tools::ToolOutcome],
 }
 
 trait Call {
@@ -38,7 +38,7 @@ impl<'a> Trace<'a> {
     }
 
     /// Adds what became of the tool calls that the model made.
-    pub fn tool_calls(self, outcomes: &'a [tools::Outcome]) -> Self {
+    pub fn tool_calls(self, outcomes: &'a [tools::ToolOutcome]) -> Self {
         Self { tool_calls: outcomes, ..self }
     }
 

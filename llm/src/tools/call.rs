@@ -1,35 +1,38 @@
 //! A call on its way through the gates, with its progress in its type.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::pin::Pin;
 
-use super::failure::guarded;
-use super::once::Effect;
-use super::outcome::{Address, Body};
+use super::error::{Fault, guarded};
+use super::once::Once;
+use super::outcome::Address;
 use super::risk::{Irreversible, Read, Write};
-use super::{Confirmation, Course, Decision, Gate, Handle, Idempotent, Outcome, Status, Tool, execute};
+use super::{
+    Cleared, Confirmation, Course, Decision, Gate, Handle, Idempotent, Session, Status, Tool, ToolOutcome, question,
+};
 use crate::ToolCall;
 
 /// A call of the tool `T` that has got as far as `Stage`: [`Shaped`], [`Scoped`] or [`Confirmed`].
 ///
 /// [`Offer::run`](super::Offer::run) takes every step. Take them one by one, from
 /// [`Offer::shape`](super::Offer::shape) on, to do something in between. A gate that stops the call
-/// gives its [`Outcome`] as the error.
+/// gives its [`ToolOutcome`] as the error.
 #[must_use = "the model is owed a result for every call"]
-pub struct Call<'a, T, Stage = Shaped> {
+pub struct Call<'a, T, Stage = Shaped<T>> {
     proposed: &'a ToolCall,
-    arguments: T,
     stage: Stage,
+    tool: PhantomData<fn() -> T>,
 }
 
-/// The tool was offered, and the arguments satisfy its contract.
-pub struct Shaped(());
+/// The tool was offered, and the arguments satisfy its contract. The later stages borrow them from here.
+pub struct Shaped<T>(T);
 
 /// The handler `H` has allowed the call for its principal. Only that handler can run it.
-pub struct Scoped<'a, H>(&'a H);
+pub struct Scoped<'a, T, H>(&'a T, &'a H);
 
 /// A person has confirmed these arguments for the principal of `H`.
-pub struct Confirmed<'a, H>(&'a H, &'a Confirmation, Effect);
+pub struct Confirmed<'a, T, H>(Scoped<'a, T, H>, &'a Confirmation);
 
 /// A stage at which a call of `T`, whose risk is `R`, has passed every gate.
 #[diagnostic::on_unimplemented(
@@ -41,18 +44,13 @@ pub struct Confirmed<'a, H>(&'a H, &'a Confirmation, Effect);
 )]
 pub trait Passed<T, R>: Sized {
     #[doc(hidden)]
-    fn run(call: Call<'_, T, Self>) -> impl Future<Output = Outcome> + Send;
+    fn run(call: Call<'_, T, Self>) -> impl Future<Output = ToolOutcome> + Send;
 }
 
 impl<'a, T: Tool, Stage> Call<'a, T, Stage> {
-    /// The arguments.
-    pub fn arguments(&self) -> &T {
-        &self.arguments
-    }
-
     /// Runs the handler, through the ledger if the tool writes.
     #[must_use = "futures do nothing unless they are awaited"]
-    pub fn run(self) -> Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>
+    pub fn run(self) -> Pin<Box<dyn Future<Output = ToolOutcome> + Send + 'a>>
     where
         Stage: Passed<T, T::Risk> + 'a,
     {
@@ -60,15 +58,25 @@ impl<'a, T: Tool, Stage> Call<'a, T, Stage> {
         Box::pin(Stage::run(self))
     }
 
-    fn address(&self) -> Address<'a> {
-        Address { id: self.proposed.id.as_deref(), tool: T::INFO }
+    #[inline]
+    const fn at(proposed: &'a ToolCall, stage: Stage) -> Self {
+        Self { proposed, stage, tool: PhantomData }
+    }
+
+    pub(super) fn address(&self) -> Address<'a> {
+        Address::new(self.proposed, T::INFO)
     }
 }
 
 impl<'a, T: Tool> Call<'a, T> {
     #[inline]
-    pub(super) fn shaped(proposed: &'a ToolCall, arguments: T) -> Self {
-        Self { proposed, arguments, stage: Shaped(()) }
+    pub(super) const fn shaped(proposed: &'a ToolCall, arguments: T) -> Self {
+        Self::at(proposed, Shaped(arguments))
+    }
+
+    /// The arguments.
+    pub const fn arguments(&self) -> &T {
+        &self.stage.0
     }
 
     /// The scope gate: asks the handler whether its principal may make this call.
@@ -77,78 +85,77 @@ impl<'a, T: Tool> Call<'a, T> {
     ///
     /// When the handler denies the call, which is recorded as a security event, or cannot decide.
     #[inline]
-    #[expect(clippy::manual_async_fn, reason = "an `async fn` would move the arguments once more")]
-    pub fn scope<H: Handle<T>>(
-        self,
-        handler: &'a H,
-    ) -> impl Future<Output = Result<Call<'a, T, Scoped<'a, H>>, Outcome>> + Send {
-        async move {
-            match guarded(|| handler.scope(&self.arguments)).await {
-                Ok(Decision::Allow) => {
-                    Ok(Call { proposed: self.proposed, arguments: self.arguments, stage: Scoped(handler) })
-                }
-                Ok(Decision::Deny(reason)) => {
-                    Err(self.address().denied(Gate::Scope, Status::Forbidden, reason, handler.principal()))
-                }
-                Err(fault) => Err(self.address().failed(Course::Stopped(Gate::Scope), fault)),
-            }
+    pub async fn scope<H: Handle<T>>(&'a self, handler: &'a H) -> Result<Call<'a, T, Scoped<'a, T, H>>, ToolOutcome> {
+        match guarded(|| handler.scope(self.arguments())).await {
+            Ok(Decision::Allow) => Ok(Call::at(self.proposed, Scoped(self.arguments(), handler))),
+            Ok(Decision::Deny(reason)) => Err(self.out_of_scope(Ok(reason), handler)),
+            Err(fault) => Err(self.out_of_scope(Err(fault), handler)),
+        }
+    }
+
+    /// Kept apart, so that the gate is small enough to be inlined.
+    #[cold]
+    #[inline(never)]
+    fn out_of_scope(&self, reason: Result<&'static str, Fault>, session: &impl Session) -> ToolOutcome {
+        match reason {
+            Ok(reason) => self.address().denied(Gate::Scope, Status::Forbidden, reason, session.principal()),
+            Err(fault) => self.address().failed(Course::Stopped(Gate::Scope), fault),
         }
     }
 }
 
-impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, H>> {
+impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, T, H>> {
     /// Ends the call with a [`Pending`](super::Pending) for a person to confirm.
     ///
-    /// Nobody is asked about a call that the ledger has settled: that gives its result or its refusal.
-    pub async fn ask(self) -> Outcome {
-        execute::ask(self.address(), self.stage.0, &self.arguments).await
+    /// Nobody is asked if an earlier call has had the effect, or may have: this one then ends as a repeat does.
+    pub async fn ask(self) -> ToolOutcome {
+        let Scoped(arguments, handler) = self.stage;
+        let (Ok(outcome) | Err(outcome)) = question::ask(self.address(), handler, arguments).await;
+        outcome
     }
 
-    /// The confirmation gate.
+    /// The confirmation gate. Whether the confirmation still stands is judged when the call is [run](Self::run).
     ///
     /// # Errors
     ///
-    /// When the confirmation is for another tool, version, principal or arguments, which is recorded as
-    /// a security event. One that has expired runs nothing, but still gives a result that the ledger has.
-    pub async fn confirm(self, confirmation: &'a Confirmation) -> Result<Call<'a, T, Confirmed<'a, H>>, Outcome> {
-        let (address, Scoped(handler), pending) = (self.address(), self.stage, confirmation.pending());
-        let effect = Effect::confirmed(&self.arguments, pending)
-            .map_err(|fault| address.failed(Course::Stopped(Gate::Confirmation), fault))?;
-        if let Some(reason) = pending.mismatch::<T>(&effect.arguments_digest, handler.principal()) {
-            Err(address.denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, handler.principal()))
-        } else if pending.time_left().is_zero() {
-            let settled = effect.settled(address, handler).await.ok().flatten();
-            Err(settled
-                .unwrap_or_else(|| address.stopped(Gate::Confirmation, Status::ConfirmationExpired, Body::Nothing)))
-        } else {
-            Ok(Call {
-                proposed: self.proposed,
-                arguments: self.arguments,
-                stage: Confirmed(handler, confirmation, effect),
-            })
+    /// When it is for another tool, version, principal or arguments, which is recorded as a security event.
+    pub fn confirm(self, confirmation: &'a Confirmation) -> Result<Call<'a, T, Confirmed<'a, T, H>>, ToolOutcome> {
+        let Scoped(arguments, handler) = self.stage;
+        let who = handler.principal();
+        match confirmation.pending().mismatch(arguments, who) {
+            Some(reason) => Err(self.address().denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, who)),
+            None => Ok(Call::at(self.proposed, Confirmed(self.stage, confirmation))),
         }
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Tool<Risk = Read>, H: Handle<T>> Passed<T, Read> for Scoped<'_, H> {
-    async fn run(call: Call<'_, T, Self>) -> Outcome {
-        execute::read(call.address(), call.stage.0, &call.arguments).await
+impl<T: Tool<Risk = Read>, H: Handle<T>> Passed<T, Read> for Scoped<'_, T, H> {
+    async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
+        let Scoped(arguments, handler) = call.stage;
+        match guarded(|| handler.run(Cleared { arguments, effect: &(), confirmed_by: None })).await {
+            Ok(output) => call.address().done(Course::Ran, (T::RESULT.write)(&output).map_err(Into::into)),
+            Err(fault) => call.address().failed(Course::Ran, fault),
+        }
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Tool<Risk = Write>, H: Idempotent<T>> Passed<T, Write> for Scoped<'_, H> {
-    async fn run(call: Call<'_, T, Self>) -> Outcome {
-        execute::write(call.address(), call.stage.0, &call.arguments).await
+impl<T: Tool<Risk = Write>, H: Idempotent<T>> Passed<T, Write> for Scoped<'_, T, H> {
+    async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
+        let Scoped(arguments, handler) = call.stage;
+        match Once::keyed(call.address(), handler, arguments) {
+            Ok(once) => once.run(None).await,
+            Err(outcome) => outcome,
+        }
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Tool<Risk = Irreversible>, H: Idempotent<T>> Passed<T, Irreversible> for Confirmed<'_, H> {
-    async fn run(call: Call<'_, T, Self>) -> Outcome {
-        let Confirmed(handler, confirmation, effect) = &call.stage;
-        effect.run(call.address(), *handler, &call.arguments, Some(confirmation.confirmed_by())).await
+impl<T: Tool<Risk = Irreversible>, H: Idempotent<T>> Passed<T, Irreversible> for Confirmed<'_, T, H> {
+    async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
+        let Confirmed(Scoped(arguments, handler), confirmation) = call.stage;
+        question::resume(call.address(), handler, arguments, confirmation).await
     }
 }
 

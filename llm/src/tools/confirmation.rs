@@ -8,7 +8,7 @@ use driftlock::Json;
 use serde_json::{Value, json};
 
 use super::canonical::{arguments_digest, digest_of};
-use super::{Principal, Tool};
+use super::{Principal, Tool, marking};
 use crate::ToolCall;
 
 /// The format that is written, and the only one that there is.
@@ -17,7 +17,7 @@ const FORMAT_KEY: &str = "driftlock_confirmation";
 
 /// A call of an irreversible tool that has passed shape and scope, and waits for a person.
 ///
-/// Store it where only the program can write, as it would a session: the JSON shows damage, but is not signed.
+/// The ledger has its [`digest`](Self::digest), so one that was made up or changed in storage cannot run.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Pending {
     /// With the arguments as the contract writes them.
@@ -30,10 +30,12 @@ pub struct Pending {
     pub(super) effect_id: String,
     /// In seconds since 1970.
     expires_at: u64,
-    arguments_digest: String,
+    pub(super) arguments_digest: String,
 }
 
 /// A person's yes to one [`Pending`] call. However often it is resumed, it leads to one effect.
+///
+/// Nothing in its JSON proves who said yes, so read that only from where the program alone can write.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Confirmation {
     pending: Pending,
@@ -87,10 +89,10 @@ impl Pending {
         self.is_of::<T>().then(|| T::from_json(&self.call.arguments).ok())?
     }
 
-    /// The arguments as compact JSON.
+    /// The arguments as compact JSON, with an escape for each character that could hide text from the person.
     #[must_use]
-    pub fn arguments_json(&self) -> &str {
-        &self.call.arguments
+    pub fn arguments_json(&self) -> String {
+        marking::inert(&self.call.arguments)
     }
 
     /// A digest of all that a confirmation is bound to. Store the call under it and put it in the
@@ -98,18 +100,9 @@ impl Pending {
     #[must_use]
     pub fn digest(&self) -> String {
         let Self { call, version, fingerprint, tenant, principal, effect_id, expires_at, arguments_digest } = self;
-        let (format, expires_at) = ("driftlock confirmation 1", &expires_at.to_string());
-        digest_of(&[
-            format,
-            &call.name,
-            version,
-            fingerprint,
-            tenant,
-            principal,
-            effect_id,
-            expires_at,
-            arguments_digest,
-        ])
+        let (id, expires_at) = (call.id.as_deref().unwrap_or_default(), &expires_at.to_string());
+        let bonds = [&*call.name, version, fingerprint, tenant, principal, id, effect_id, expires_at, arguments_digest];
+        digest_of(&[&["driftlock confirmation 1"], &bonds[..]].concat())
     }
 
     /// How long it can still be resumed. Zero means that it has expired.
@@ -140,13 +133,19 @@ impl Pending {
     }
 
     /// What it is bound to and this call is not, if anything.
-    pub(super) fn mismatch<T: Tool>(&self, arguments_digest: &str, who: Principal<'_>) -> Option<&'static str> {
-        let bonds = [
-            (self.is_of::<T>(), "confirmed for another tool or version"),
-            (self.principal() == who, "confirmed for another principal"),
-            (self.arguments_digest == arguments_digest, "confirmed for other arguments"),
-        ];
-        bonds.into_iter().find_map(|(holds, reason)| (!holds).then_some(reason))
+    pub(super) fn mismatch<T: Tool>(&self, arguments: &T, who: Principal<'_>) -> Option<&'static str> {
+        let is_same = |json: String| {
+            json == self.call.arguments || arguments_digest(&json).is_ok_and(|digest| digest == self.arguments_digest)
+        };
+        if !self.is_of::<T>() {
+            Some("confirmed for another tool or version")
+        } else if self.principal() != who {
+            Some("confirmed for another principal")
+        } else if !arguments.to_json().is_ok_and(is_same) {
+            Some("confirmed for other arguments")
+        } else {
+            None
+        }
     }
 
     fn is_of<T: Tool>(&self) -> bool {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
-use super::Failure;
-use super::tool::{Tool, risk::Level};
+use super::risk::Level;
+use super::{Current, Tool, ToolError};
 use crate::ledger::Ledger;
 
 /// A handler of tools, which acts for one principal. Most programs make one for each request.
@@ -33,11 +33,14 @@ pub struct Principal<'a> {
     note = "implement `Handle<{T}>` for it: `scope` says who may make the call, and `run` does the work"
 )]
 pub trait Handle<T: Tool>: Session {
+    /// The [`arguments!`](super::arguments!) that this handler was written for. Any change to them stops the build here.
+    type WrittenFor: Current<T>;
+
     /// Whether this session's principal may make this call. An error refuses the call too, but is no denial.
-    fn scope(&self, arguments: &T) -> impl Future<Output = Result<Decision, Failure>> + Send;
+    fn scope(&self, arguments: &T) -> impl Future<Output = Result<Decision, ToolError>> + Send;
 
     /// Does the work.
-    fn run(&self, call: Cleared<'_, T>) -> impl Future<Output = Result<T::Output, Failure>> + Send;
+    fn run(&self, call: Cleared<'_, T>) -> impl Future<Output = Result<T::Output, ToolError>> + Send;
 }
 
 /// What a tool that writes needs so that its effect happens once.
@@ -56,8 +59,8 @@ pub trait Idempotent<T: Tool>: Handle<T> {
     fn look_up(
         &self,
         arguments: &T,
-        attempt: &Attempt,
-    ) -> impl Future<Output = Result<Finding<T::Output>, Failure>> + Send;
+        effect: &Effect,
+    ) -> impl Future<Output = Result<Finding<T::Output>, ToolError>> + Send;
 }
 
 /// The answer of a scope check.
@@ -81,7 +84,7 @@ impl Decision {
 /// The arguments of a call that has passed every gate. Only the gates can make one.
 pub struct Cleared<'a, T: Tool> {
     pub(super) arguments: &'a T,
-    pub(super) attempt: &'a <T::Risk as Level>::Attempt,
+    pub(super) effect: &'a <T::Risk as Level>::Effect,
     pub(super) confirmed_by: Option<&'a str>,
 }
 
@@ -99,11 +102,11 @@ impl<'a, T: Tool> Cleared<'a, T> {
     }
 }
 
-impl<'a, T: Tool<Risk: Level<Attempt = Attempt>>> Cleared<'a, T> {
-    /// This attempt at the effect. Store its [`effect_id`](Attempt::effect_id) with the effect, for the look-up to find.
+impl<'a, T: Tool<Risk: Level<Effect = Effect>>> Cleared<'a, T> {
+    /// The effect to bring about. Store its [`id`](Effect::id) with it, for the look-up to find.
     #[must_use]
-    pub fn attempt(&self) -> &'a Attempt {
-        self.attempt
+    pub fn effect(&self) -> &'a Effect {
+        self.effect
     }
 }
 
@@ -147,16 +150,16 @@ impl fmt::Debug for Key {
     }
 }
 
-/// One try at an effect.
+/// What a call of a tool that writes is to bring about, as the ledger knows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Attempt {
+pub struct Effect {
     /// A digest of the tenant, the tool and the key, in 64 hexadecimal digits. It is the same for every
     /// attempt, so it serves as the idempotency key of another service, or as a unique column.
-    pub effect_id: String,
-    /// Counts from 1. A service that refuses the numbers which have been ruled out is fenced against a slow process.
-    pub number: u32,
-    /// How long ago it began, by the ledger's clock.
+    pub id: String,
+    /// Which try this is, from 1. A service that refuses those which have been ruled out is fenced against a slow process.
+    pub attempt: u32,
+    /// How long ago that try began, by the ledger's clock.
     pub age: Duration,
 }
 
@@ -169,7 +172,7 @@ pub enum Finding<Output> {
     NotSeen,
     /// It has had no effect, and a new attempt cannot add a second one, so the tool is run again.
     ///
-    /// That holds if the effect is unique by [`effect_id`](Attempt::effect_id) where it lands, or if the
+    /// That holds if the effect is unique by [its id](Effect::id) where it lands, or if the
     /// look-up has just cancelled or fenced the attempt there.
     RuledOut,
 }

@@ -4,14 +4,14 @@
 //! implements [`Handle`] for each tool, and [`Idempotent`] for each one that writes. For each request
 //! it makes an [`Offer`], which gives the definitions to send and runs the calls that come back.
 //!
-//! A [`Call`] passes up to four [gates](Gate), and whatever happens to it, it ends as an [`Outcome`]
+//! A [`Call`] passes up to four [gates](Gate), and whatever happens to it, it ends as a [`ToolOutcome`]
 //! that can go back to the model.
 
+mod arguments;
 mod call;
 mod canonical;
 mod confirmation;
-mod execute;
-mod failure;
+mod error;
 mod handle;
 mod marking;
 mod offer;
@@ -19,29 +19,35 @@ mod once;
 mod outcome;
 #[cfg(feature = "testing")]
 mod probe;
-mod report;
+mod question;
 mod results;
 mod security;
 mod set;
+mod status;
 mod tool;
 
+pub use arguments::Current;
 pub use call::{Call, Confirmed, Passed, Scoped, Shaped};
 pub use confirmation::{Confirmation, Pending, StoredError};
 #[cfg(feature = "testing")]
 pub use driftlock_build::{Flaw, Specimen, specimens};
-pub use failure::Failure;
-pub use handle::{Attempt, Cleared, Decision, Finding, Handle, Idempotent, Key, Principal, Session};
+pub use error::ToolError;
+pub use handle::{Cleared, Decision, Effect, Finding, Handle, Idempotent, Key, Principal, Session};
 pub use offer::Offer;
-pub use outcome::Outcome;
+pub use outcome::ToolOutcome;
 #[cfg(feature = "testing")]
 pub use probe::{Probe, Trial, Trials};
-pub use report::{ArgumentIssue, Course, Gate, Report, Status};
 pub use set::{Dispatch, Includes, ToolSet};
+pub use status::{Course, Gate, Status};
 pub use tool::{Risk, Tool, ToolInfo, risk};
+
+#[doc(inline)]
+pub use crate::__driftlock_arguments as arguments;
 
 /// Support for generated code. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use super::arguments::{Listed, Signature, check};
     pub use super::set::{Definition, Errand, Proposal, Structured};
     pub use super::tool::ResultForm;
 }

@@ -2,18 +2,25 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::AssertUnwindSafe;
 
 use driftlock::Provider;
+use futures_util::FutureExt;
 use futures_util::future::join_all;
 use serde_json::Value;
 
+use super::error::Fault;
 use super::outcome::{Address, Body};
 use super::set::{Definition, Errand, Proposal, Purpose, Structured};
 use super::{
-    Confirmation, Dispatch, Gate, Includes, Outcome, Pending, Risk, Session, Status, ToolInfo, ToolSet, results,
-    security,
+    Confirmation, Course, Dispatch, Gate, Includes, Pending, Risk, Session, Status, ToolInfo, ToolOutcome, ToolSet,
+    question, results, security,
 };
 use crate::ToolCall;
+use crate::ledger::Ledger;
+
+/// How many calls of one turn run side by side. A model that loops can ask for thousands.
+const MAX_AT_ONCE: usize = 64;
 
 /// Some tools of the set `S`, for one provider.
 ///
@@ -94,41 +101,39 @@ impl<S: ToolSet> Offer<S> {
     /// Takes a call through every gate, and runs it if it passes.
     ///
     /// A call of an irreversible tool ends with a [`Pending`], for [`resume`](Self::resume).
-    pub async fn run<H: Session>(self, handler: &H, call: &ToolCall) -> Outcome
+    pub async fn run<H: Session>(self, handler: &H, call: &ToolCall) -> ToolOutcome
     where
         S: Dispatch<H>,
     {
         self.pass(handler, call, Purpose::Run).await
     }
 
-    /// Runs the calls of one turn side by side. Each has its outcome, in the same order.
-    pub async fn run_all<H: Session>(self, handler: &H, calls: &[ToolCall]) -> Vec<Outcome>
+    /// Runs the calls of one turn side by side, 64 at a time. Each has its outcome, in the same order.
+    pub async fn run_all<H: Session>(self, handler: &H, calls: &[ToolCall]) -> Vec<ToolOutcome>
     where
         S: Dispatch<H>,
     {
-        join_all(calls.iter().map(|call| self.run(handler, call))).await
+        let mut outcomes = Vec::with_capacity(calls.len());
+        for calls in calls.chunks(MAX_AT_ONCE) {
+            outcomes.extend(join_all(calls.iter().map(|call| self.run(handler, call))).await);
+        }
+        outcomes
     }
 
     /// Runs a call that a person has confirmed. It passes every gate again, as things stand now.
-    pub async fn resume<H: Session>(self, handler: &H, confirmation: &Confirmation) -> Outcome
+    pub async fn resume<H: Session>(self, handler: &H, confirmation: &Confirmation) -> ToolOutcome
     where
         S: Dispatch<H>,
     {
-        let call = &confirmation.pending().call;
-        // A tool that has since become less risky would run under a key that the confirmation did not fix.
-        match Self::address_of(call).filter(|to| to.tool.risk != Risk::Irreversible) {
-            Some(to) => {
-                let reason = "the tool is no longer irreversible";
-                to.denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, handler.principal())
-            }
-            None => self.pass(handler, call, Purpose::Resume(confirmation)).await,
-        }
+        self.pass(handler, &confirmation.pending().call, Purpose::Resume(confirmation)).await
     }
 
-    /// Ends a call that a person has said no to. Delete the stored call too.
-    pub fn refuse(self, pending: &Pending) -> Outcome {
+    /// Ends a call that a person has said no to, and records that in the tool's ledger, so that no later yes can run it.
+    ///
+    /// The no has taken hold if the status is [`Refused`](Status::Refused).
+    pub async fn refuse(self, ledger: &Ledger, pending: &Pending) -> ToolOutcome {
         match Self::address_of(&pending.call) {
-            Some(to) => to.denied(Gate::Confirmation, Status::Refused, "refused by a person", pending.principal()),
+            Some(to) => question::refuse(to, ledger, pending).await,
             None => self.not_offered(&pending.call, None),
         }
     }
@@ -137,9 +142,9 @@ impl<S: ToolSet> Offer<S> {
     ///
     /// For MCP, each is the `{"result": ...}` or `{"error": ...}` of one JSON-RPC response.
     #[must_use]
-    pub fn results(self, outcomes: &[Outcome]) -> Vec<Value> {
-        let structured = |outcome: &Outcome| {
-            let definition = S::index_of(outcome.called_name()).and_then(|index| self.definitions.get(index));
+    pub fn results(self, outcomes: &[ToolOutcome]) -> Vec<Value> {
+        let structured = |outcome: &ToolOutcome| {
+            let definition = Self::index_of(outcome.called_name()).and_then(|index| self.definitions.get(index));
             definition.map_or(Structured::No, |definition| definition.structured)
         };
         results::messages(self.provider, outcomes, structured)
@@ -150,61 +155,54 @@ impl<S: ToolSet> Offer<S> {
     /// # Errors
     ///
     /// When the tool is not on offer, or the arguments break its contract.
-    #[expect(
-        clippy::inline_always,
-        reason = "copying the arguments out of a call costs a quarter of decoding small ones"
-    )]
-    #[inline(always)]
-    pub fn shape(self, call: &ToolCall) -> Result<S::Call<'_>, Outcome> {
-        self.admit(call, Purpose::Run, None)
+    #[inline]
+    pub fn shape<'a>(&self, call: &'a ToolCall) -> Result<S::Call<'a>, ToolOutcome> {
+        let (offered, definitions) = (self.offered, self.definitions);
+        S::shape(Proposal { call, offered, definitions, not_offered: || self.not_offered(call, None) })
     }
 
-    pub(super) async fn pass<H: Session>(self, handler: &H, call: &ToolCall, purpose: Purpose<'_>) -> Outcome
+    pub(super) async fn pass<H: Session>(self, handler: &H, call: &ToolCall, purpose: Purpose<'_>) -> ToolOutcome
     where
         S: Dispatch<H>,
     {
-        match self.admit(call, purpose, Some(handler)) {
-            Ok(call) => S::dispatch(call, Errand { handler, purpose }).await,
-            Err(outcome) => outcome,
-        }
+        let passage = async {
+            let definitions = if matches!(purpose, Purpose::Run) { self.definitions } else { &[] };
+            let not_offered = || self.not_offered(call, Some(handler));
+            match S::shape(Proposal { call, offered: self.offered, definitions, not_offered }) {
+                Ok(shaped) => S::dispatch(shaped, Errand { handler, purpose }).await,
+                Err(outcome) => outcome,
+            }
+        };
+        AssertUnwindSafe(passage).catch_unwind().await.unwrap_or_else(|_| self.aborted(call))
     }
 
-    #[expect(clippy::inline_always, reason = "as for `shape`")]
-    #[inline(always)]
-    fn admit<'a>(
-        self,
-        call: &'a ToolCall,
-        purpose: Purpose<'_>,
-        session: Option<&dyn Session>,
-    ) -> Result<S::Call<'a>, Outcome> {
-        let Some(index) = S::index_of(&call.name).filter(|&index| self.has(index)) else {
-            return Err(self.not_offered(call, session));
-        };
-        // Only a model wraps its arguments.
-        let is_wrapped = self.definitions[index].is_wrapped && matches!(purpose, Purpose::Run);
-        S::shape(index, Proposal { call, is_wrapped })
+    /// The panic may have come after the effect.
+    #[cold]
+    fn aborted(self, call: &ToolCall) -> ToolOutcome {
+        let Some(to) = Self::address_of(call) else { return self.not_offered(call, None) };
+        let status = if to.tool.risk == Risk::Read { Status::Failed } else { Status::OutcomeUnknown };
+        to.ended(Course::Aborted, status, Body::Error(Fault::Panic.into_source()))
     }
 
     #[cold]
-    fn not_offered(self, call: &ToolCall, session: Option<&dyn Session>) -> Outcome {
+    fn not_offered(self, call: &ToolCall, session: Option<&dyn Session>) -> ToolOutcome {
         let offered = self.tools().map(|tool| tool.name).collect();
-        let Some(to) = Self::address_of(call) else { return Outcome::unknown_tool(call, offered) };
+        let Some(to) = Self::address_of(call) else { return ToolOutcome::unknown_tool(call, offered) };
         security::denied(to.tool, Gate::Offer, Status::NotOffered, "not offered", session.map(Session::principal));
         to.stopped(Gate::Offer, Status::NotOffered, Body::Offered(offered))
     }
 
     fn address_of(call: &ToolCall) -> Option<Address<'_>> {
-        Some(Address { id: call.id.as_deref(), tool: *S::TOOLS.get(S::index_of(&call.name)?)? })
+        Self::index_of(&call.name).map(|index| Address::new(call, S::TOOLS[index]))
     }
 
-    #[inline]
-    fn has(self, index: usize) -> bool {
-        self.offered >> index & 1 == 1
+    fn index_of(name: &str) -> Option<usize> {
+        S::TOOLS.iter().position(|tool| tool.name == name)
     }
 
     /// Those entries of a list with one for each tool whose tool is on offer.
     fn offered_of<E>(self, entries: &'static [E]) -> impl Iterator<Item = &'static E> {
-        entries.iter().enumerate().filter(move |&(index, _)| self.has(index)).map(|(_, entry)| entry)
+        entries.iter().enumerate().filter(move |&(index, _)| self.offered >> index & 1 == 1).map(|(_, entry)| entry)
     }
 }
 

@@ -7,8 +7,8 @@ use std::fmt;
 use driftlock::Rejection;
 use serde_json::{Value, json};
 
-use super::failure::{Fault, Source};
-use super::{ArgumentIssue, Course, Gate, Pending, Principal, Report, Status, ToolInfo, marking, security};
+use super::error::{Fault, Source};
+use super::{Course, Gate, Pending, Principal, Status, ToolInfo, marking, security};
 use crate::ToolCall;
 
 /// How many bytes of an issue's path the model is shown. Its keys are the model's own.
@@ -16,9 +16,9 @@ const MAX_PATH_LENGTH: usize = 256;
 
 /// What became of one call, good or bad. Every outcome has to go back to the model.
 ///
-/// `Debug` and `Display` show its [`report`](Self::report), which holds no arguments and no result.
+/// `Debug` and `Display` show its tool, course and status, and nothing that a model or a user wrote.
 #[must_use = "the model is owed a result for every call"]
-pub struct Outcome(Box<Details>);
+pub struct ToolOutcome(Box<Details>);
 
 struct Details {
     id: Option<String>,
@@ -48,23 +48,27 @@ pub(super) struct Address<'a> {
     pub(super) tool: ToolInfo,
 }
 
-impl Address<'_> {
-    pub(super) fn ended(self, course: Course, status: Status, body: Body) -> Outcome {
-        let (id, name) = (self.id.map(str::to_owned), self.tool.name.into());
-        Outcome(Box::new(Details { id, name, tool: Some(self.tool), course, status, body }))
+impl<'a> Address<'a> {
+    pub(super) fn new(call: &'a ToolCall, tool: ToolInfo) -> Self {
+        Self { id: call.id.as_deref(), tool }
     }
 
-    pub(super) fn stopped(self, gate: Gate, status: Status, body: Body) -> Outcome {
+    pub(super) fn ended(self, course: Course, status: Status, body: Body) -> ToolOutcome {
+        let (id, name) = (self.id.map(str::to_owned), self.tool.name.into());
+        ToolOutcome(Box::new(Details { id, name, tool: Some(self.tool), course, status, body }))
+    }
+
+    pub(super) fn stopped(self, gate: Gate, status: Status, body: Body) -> ToolOutcome {
         self.ended(Course::Stopped(gate), status, body)
     }
 
-    pub(super) fn denied(self, gate: Gate, status: Status, reason: &'static str, who: Principal<'_>) -> Outcome {
+    pub(super) fn denied(self, gate: Gate, status: Status, reason: &'static str, who: Principal<'_>) -> ToolOutcome {
         security::denied(self.tool, gate, status, reason, Some(who));
         self.stopped(gate, status, Body::Nothing)
     }
 
     /// For a fault that has left nothing behind.
-    pub(super) fn failed(self, course: Course, fault: Fault) -> Outcome {
+    pub(super) fn failed(self, course: Course, fault: Fault) -> ToolOutcome {
         match fault {
             Fault::Declined(reason) => self.ended(course, Status::Declined, Body::Reason(reason)),
             fault => self.ended(course, Status::Failed, Body::Error(fault.into_source())),
@@ -72,7 +76,7 @@ impl Address<'_> {
     }
 
     /// For work that has been done. `result` is its JSON, unless that broke the result contract.
-    pub(super) fn done(self, course: Course, result: Result<String, Source>) -> Outcome {
+    pub(super) fn done(self, course: Course, result: Result<String, Source>) -> ToolOutcome {
         match result {
             Ok(json) => self.ended(course, Status::Ok, Body::Result(json)),
             Err(error) => self.ended(course, Status::InvalidResult, Body::Error(error)),
@@ -80,7 +84,7 @@ impl Address<'_> {
     }
 }
 
-impl Outcome {
+impl ToolOutcome {
     pub(super) fn unknown_tool(call: &ToolCall, offered: Vec<&'static str>) -> Self {
         Self(Box::new(Details {
             id: call.id.clone(),
@@ -114,12 +118,10 @@ impl Outcome {
         self.0.course
     }
 
-    /// What became of the call, for logs and metrics.
+    /// The tool, if the set has one of the name that was called.
     #[must_use]
-    pub fn report(&self) -> Report {
-        let issues = self.rejection().map_or(&[][..], Rejection::issues).iter();
-        let issues = issues.map(|issue| ArgumentIssue { path: issue.schema_path(), code: issue.code() });
-        Report { tool: self.0.tool, course: self.0.course, status: self.0.status, issues: issues.collect() }
+    pub fn tool(&self) -> Option<ToolInfo> {
+        self.0.tool
     }
 
     /// The result as JSON text, without its marking. For a tool with no result contract, it is a JSON string.
@@ -186,28 +188,33 @@ fn wording(status: Status) -> (&'static str, &'static str) {
         Status::NeedsConfirmation => {
             ("needs_confirmation", "Nothing has been done yet. A person has to confirm this call. Do not repeat it.")
         }
-        Status::ConfirmationExpired => ("failed", "The confirmation has expired, so this call was not run."),
+        Status::ConfirmationExpired => ("failed", "The confirmation has expired, so nothing was done now."),
         Status::KeyReused => ("failed", "Nothing was done, because this was already requested with other arguments."),
         Status::Declined => ("failed", "Nothing was done."),
         Status::Failed | Status::LedgerUnavailable => ("failed", "The tool could not run. It may work later."),
         Status::Ok | Status::InvalidResult => {
             ("result_withheld", "The tool did its work, but its result cannot be shown. Do not repeat the call.")
         }
-        Status::InProgress | Status::OutcomeUnknown => (
+        Status::InProgress | Status::AlreadyConfirmed | Status::OutcomeUnknown => (
             "outcome_unknown",
             "This may or may not have taken effect. Say so, and do not try to bring it about in another way.",
         ),
     }
 }
 
-impl fmt::Debug for Outcome {
+impl fmt::Debug for ToolOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Outcome").field(&self.report()).finish()
+        let Details { tool, course, status, .. } = &*self.0;
+        f.debug_struct("ToolOutcome")
+            .field("tool", tool)
+            .field("course", course)
+            .field("status", status)
+            .finish_non_exhaustive()
     }
 }
 
 /// Reads as `refund 1.0.0: forbidden (stopped at scope)`.
-impl fmt::Display for Outcome {
+impl fmt::Display for ToolOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(ToolInfo { name, version, .. }) = self.0.tool {
             write!(f, "{name} {version}: ")?;

@@ -1,11 +1,11 @@
 //! Outcomes in each provider's own form.
 
 use driftlock::__private::WRAPPER_KEY;
-use driftlock::Provider;
+use driftlock::{Json, Provider};
 use serde_json::{Value, json};
 
 use super::set::Structured;
-use super::{Outcome, Status};
+use super::{Status, ToolOutcome};
 
 /// JSON-RPC's "invalid params", which MCP uses for an unknown tool.
 const INVALID_PARAMS: i32 = -32602;
@@ -13,8 +13,8 @@ const INVALID_PARAMS: i32 = -32602;
 /// What is appended to the conversation for the calls of one turn.
 pub(super) fn messages(
     provider: Provider,
-    outcomes: &[Outcome],
-    structured: impl Fn(&Outcome) -> Structured,
+    outcomes: &[ToolOutcome],
+    structured: impl Fn(&ToolOutcome) -> Structured,
 ) -> Vec<Value> {
     let results = outcomes.iter().map(|outcome| result(provider, outcome, structured(outcome)));
     match provider {
@@ -25,7 +25,7 @@ pub(super) fn messages(
     }
 }
 
-fn result(provider: Provider, outcome: &Outcome, structured: Structured) -> Value {
+fn result(provider: Provider, outcome: &ToolOutcome, structured: Structured) -> Value {
     let (name, text, is_error) = (outcome.called_name(), outcome.text(), outcome.status() != Status::Ok);
     let with_id = |key: &str, mut object: Value| {
         if let Some(id) = outcome.call_id() {
@@ -49,7 +49,7 @@ fn result(provider: Provider, outcome: &Outcome, structured: Structured) -> Valu
         Provider::Mcp => {
             let content = json!([{"type": "text", "text": text}]);
             let mut result = json!({"resultType": "complete", "content": content, "isError": is_error});
-            match (structured, outcome.result_json().and_then(|json| serde_json::from_str::<Value>(json).ok())) {
+            match (structured, outcome.result_json().and_then(exact_value)) {
                 (Structured::Plain, Some(data)) => result["structuredContent"] = data,
                 (Structured::Wrapped, Some(data)) => result["structuredContent"] = json!({WRAPPER_KEY: data}),
                 _ => {}
@@ -58,4 +58,9 @@ fn result(provider: Provider, outcome: &Outcome, structured: Structured) -> Valu
         }
         _ => with_id("tool_call_id", json!({"role": "tool", "content": text})),
     }
+}
+
+/// `serde_json`'s own parser would round some numbers. Data that a `Value` cannot hold is only in the text.
+fn exact_value(json: &str) -> Option<Value> {
+    serde_json::to_value(Json::from_json(json).ok()?).ok()
 }

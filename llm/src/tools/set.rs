@@ -5,8 +5,8 @@ use driftlock::__private::{Node, decode_quickly, from_wrapped_json};
 use super::outcome::{Address, Body};
 use super::risk::{Irreversible, Read, Write};
 use super::{
-    Call, Confirmation, Course, Gate, Handle, Idempotent, Outcome, Passed, Risk, Scoped, Session, Status, Tool,
-    ToolInfo,
+    Call, Confirmation, Course, Gate, Handle, Idempotent, Passed, Risk, Scoped, Session, Status, Tool, ToolInfo,
+    ToolOutcome,
 };
 use crate::ToolCall;
 
@@ -23,10 +23,7 @@ pub trait ToolSet: 'static {
     const SCHEMAS: &'static [Node<'static>];
 
     #[doc(hidden)]
-    fn index_of(name: &str) -> Option<usize>;
-
-    #[doc(hidden)]
-    fn shape(index: usize, proposal: Proposal<'_>) -> Result<Self::Call<'_>, Outcome>;
+    fn shape(proposal: Proposal<'_, impl FnOnce() -> ToolOutcome>) -> Result<Self::Call<'_>, ToolOutcome>;
 }
 
 /// A tool set that has the tool `T`.
@@ -42,7 +39,7 @@ pub trait Includes<T>: ToolSet {
 /// A tool set whose `Handler` trait `H` implements.
 pub trait Dispatch<H>: ToolSet {
     #[doc(hidden)]
-    fn dispatch<'a>(call: Self::Call<'a>, errand: Errand<'a, H>) -> impl Future<Output = Outcome> + Send;
+    fn dispatch<'a>(call: Self::Call<'a>, errand: Errand<'a, H>) -> impl Future<Output = ToolOutcome> + Send;
 }
 
 /// One tool as one provider takes it.
@@ -66,36 +63,53 @@ pub enum Structured {
     Wrapped,
 }
 
-/// A call of a tool that is on offer.
-#[derive(Clone, Copy)]
-pub struct Proposal<'a> {
+/// A call that has passed no gate yet.
+pub struct Proposal<'a, F> {
     pub(super) call: &'a ToolCall,
-    pub(super) is_wrapped: bool,
+    /// One bit for each tool.
+    pub(super) offered: u128,
+    /// Those that the model wrote to. A stored call has none, and its arguments are never wrapped.
+    pub(super) definitions: &'static [Definition],
+    pub(super) not_offered: F,
 }
 
-impl<'a> Proposal<'a> {
-    /// The shape gate.
+impl<'a, F: FnOnce() -> ToolOutcome> Proposal<'a, F> {
+    /// The tool that the model named.
+    #[inline]
+    pub fn name(&self) -> &'a str {
+        &self.call.name
+    }
+
+    /// Ends a call of a tool that is not on offer.
+    #[inline]
+    pub fn not_offered(self) -> ToolOutcome {
+        (self.not_offered)()
+    }
+
+    /// The offer and shape gates, for the set's tool at `index`.
     ///
     /// # Errors
     ///
-    /// When the arguments break the contract.
+    /// When the tool is not on offer, or the arguments break its contract.
     #[inline]
-    pub fn shape<T: Tool>(self) -> Result<Call<'a, T>, Outcome> {
-        // Where this path merges with the others, the arguments are copied once more.
-        if !self.is_wrapped
-            && let Some(arguments) = decode_quickly(&self.call.arguments, &T::LIMITS)
-        {
-            return Ok(Call::shaped(self.call, arguments));
+    pub fn shape<T: Tool, C>(self, index: usize, variant: impl FnOnce(Call<'a, T>) -> C) -> Result<C, ToolOutcome> {
+        if self.offered >> index & 1 == 0 {
+            return Err(self.not_offered());
         }
-        self.decode().map(|arguments| Call::shaped(self.call, arguments))
+        let is_wrapped = self.definitions.get(index).is_some_and(|definition| definition.is_wrapped);
+        // Where this path merges with the others, the arguments are copied once more.
+        if !is_wrapped && let Some(arguments) = decode_quickly(&self.call.arguments, &T::LIMITS) {
+            return Ok(variant(Call::shaped(self.call, arguments)));
+        }
+        decode(self.call, is_wrapped).map(|arguments| variant(Call::shaped(self.call, arguments)))
     }
+}
 
-    #[inline(never)]
-    fn decode<T: Tool>(self) -> Result<T, Outcome> {
-        let (to, text) = (Address { id: self.call.id.as_deref(), tool: T::INFO }, &self.call.arguments);
-        let decoded = if self.is_wrapped { from_wrapped_json(text) } else { T::from_json(text) };
-        decoded.map_err(|rejection| to.stopped(Gate::Shape, Status::InvalidArguments, Body::Issues(rejection)))
-    }
+#[inline(never)]
+fn decode<T: Tool>(call: &ToolCall, is_wrapped: bool) -> Result<T, ToolOutcome> {
+    let decoded = if is_wrapped { from_wrapped_json(&call.arguments) } else { T::from_json(&call.arguments) };
+    let to = Address::new(call, T::INFO);
+    decoded.map_err(|rejection| to.stopped(Gate::Shape, Status::InvalidArguments, Body::Issues(rejection)))
 }
 
 /// Takes a call through the gates after shape, with a method for each risk.
@@ -116,12 +130,17 @@ pub(super) enum Purpose<'a> {
 #[expect(clippy::missing_errors_doc, reason = "only generated code calls these")]
 impl<'a, H: Session> Errand<'a, H> {
     /// A probe ends here, with what the next step would be.
-    async fn scope<T: Tool>(&self, call: Call<'a, T>) -> Result<Call<'a, T, Scoped<'a, H>>, Outcome>
+    async fn scope<T: Tool>(&self, call: &'a Call<'a, T>) -> Result<Call<'a, T, Scoped<'a, T, H>>, ToolOutcome>
     where
         H: Handle<T>,
     {
-        let (call, to) = (call.scope(self.handler).await?, Address { id: None, tool: T::INFO });
+        let (to, call) = (call.address(), call.scope(self.handler).await?);
         match (self.purpose, T::INFO.risk) {
+            // It would run under a key that the confirmation did not fix.
+            (Purpose::Resume(_), Risk::Read | Risk::Write) => {
+                let reason = "the tool is no longer irreversible";
+                Err(to.denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, self.handler.principal()))
+            }
             (Purpose::Probe, Risk::Irreversible) => {
                 Err(to.stopped(Gate::Confirmation, Status::NeedsConfirmation, Body::Nothing))
             }
@@ -131,7 +150,7 @@ impl<'a, H: Session> Errand<'a, H> {
     }
 
     /// For a tool that reads.
-    pub async fn read<T: Tool<Risk = Read>>(self, call: Call<'a, T>) -> Result<Outcome, Outcome>
+    pub async fn read<T: Tool<Risk = Read>>(self, call: &'a Call<'a, T>) -> Result<ToolOutcome, ToolOutcome>
     where
         H: Handle<T>,
     {
@@ -139,7 +158,7 @@ impl<'a, H: Session> Errand<'a, H> {
     }
 
     /// For a tool that writes.
-    pub async fn write<T: Tool<Risk = Write>>(self, call: Call<'a, T>) -> Result<Outcome, Outcome>
+    pub async fn write<T: Tool<Risk = Write>>(self, call: &'a Call<'a, T>) -> Result<ToolOutcome, ToolOutcome>
     where
         H: Idempotent<T>,
     {
@@ -147,14 +166,17 @@ impl<'a, H: Session> Errand<'a, H> {
     }
 
     /// For an irreversible tool.
-    pub async fn irreversible<T: Tool<Risk = Irreversible>>(self, call: Call<'a, T>) -> Result<Outcome, Outcome>
+    pub async fn irreversible<T: Tool<Risk = Irreversible>>(
+        self,
+        call: &'a Call<'a, T>,
+    ) -> Result<ToolOutcome, ToolOutcome>
     where
         H: Idempotent<T>,
     {
         let call = self.scope(call).await?;
         Ok(match self.purpose {
             Purpose::Run | Purpose::Probe => call.ask().await,
-            Purpose::Resume(confirmation) => Passed::<T, Irreversible>::run(call.confirm(confirmation).await?).await,
+            Purpose::Resume(confirmation) => Passed::<T, Irreversible>::run(call.confirm(confirmation)?).await,
         })
     }
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 use driftlock::__private::push_quoted;
 use driftlock::{Contract, Json, Rejection};
 
+use super::arguments::Signature;
+
 /// A contract that the settings name as a tool. Its documents are the tool's arguments.
 ///
 /// The build step implements it.
@@ -27,6 +29,8 @@ pub trait Tool: Contract + Send + Sync + 'static {
 
     #[doc(hidden)]
     const RESULT: ResultForm<Self::Output>;
+    #[doc(hidden)]
+    const SIGNATURE: Signature;
 }
 
 /// What names a tool. None of it comes from a model.
@@ -80,7 +84,7 @@ pub mod risk {
         const RISK: Risk;
         /// What a handler learns of the ledger's record.
         #[doc(hidden)]
-        type Attempt: Sync;
+        type Effect: Sync;
     }
 
     /// [`Risk::Read`].
@@ -94,17 +98,17 @@ pub mod risk {
 
     impl Level for Read {
         const RISK: Risk = Risk::Read;
-        type Attempt = ();
+        type Effect = ();
     }
 
     impl Level for Write {
         const RISK: Risk = Risk::Write;
-        type Attempt = crate::tools::Attempt;
+        type Effect = crate::tools::Effect;
     }
 
     impl Level for Irreversible {
         const RISK: Risk = Risk::Irreversible;
-        type Attempt = crate::tools::Attempt;
+        type Effect = crate::tools::Effect;
     }
 }
 

@@ -8,6 +8,7 @@ impl tools::Session for Desk {
     fn principal(&self) -> tools::Principal<'_> { given() }
 }
 impl tools::Handle<Refund> for Desk {
-    async fn scope(&self, _: &Refund) -> Result<Decision, tools::Failure> { given() }
-    async fn run(&self, _: Cleared<'_, Refund>) -> Result<Receipt, tools::Failure> { given() }
+    type WrittenFor = tools::arguments!(Refund { order: "85ede5", cents: "de1ddc" });
+    async fn scope(&self, _: &Refund) -> Result<Decision, tools::ToolError> { given() }
+    async fn run(&self, _: Cleared<'_, Refund>) -> Result<Receipt, tools::ToolError> { given() }
 }

@@ -1,4 +1,4 @@
-use driftlock_llm::tools::{Attempt, Finding, Idempotent, Key, Tool};
+use driftlock_llm::tools::{Effect, Finding, Idempotent, Key, Tool};
 use support_desk::{create_ticket::v1::CreateTicket, find_order::v1::FindOrder, order::v1::Order};
 use support_desk::{refund::v1::Refund, tool_sets::support};
 struct Desk { tenant: String, user: String }
@@ -7,22 +7,24 @@ impl Desk {
     async fn load(&self, _: &str) -> std::io::Result<Order> { given() }
 }
 macro_rules! handled {
-    ($($tool:ty),*) => {$(
+    ($($tool:ident $arguments:tt),*) => {$(
         const _: () = {
-            use driftlock_llm::tools::{Cleared, Decision, Failure, Handle};
+            use driftlock_llm::tools::{Cleared, Decision, ToolError, Handle};
             impl Handle<$tool> for Desk {
-                async fn scope(&self, _: &$tool) -> Result<Decision, Failure> { given() }
-                async fn run(&self, _: Cleared<'_, $tool>) -> Result<<$tool as Tool>::Output, Failure> { given() }
+                type WrittenFor = driftlock_llm::tools::arguments!($tool $arguments);
+                async fn scope(&self, _: &$tool) -> Result<Decision, ToolError> { given() }
+                async fn run(&self, _: Cleared<'_, $tool>) -> Result<<$tool as Tool>::Output, ToolError> { given() }
             }
             impl Idempotent<$tool> for Desk {
                 fn ledger(&self) -> &driftlock_llm::ledger::Ledger { given() }
                 fn key(&self, _: &$tool) -> Key { given() }
-                async fn look_up(&self, _: &$tool, _: &Attempt) -> Result<Finding<<$tool as Tool>::Output>, Failure> { given() }
+                async fn look_up(&self, _: &$tool, _: &Effect) -> Result<Finding<<$tool as Tool>::Output>, ToolError> { given() }
             }
         };
     )*};
 }
-handled!(CreateTicket, Refund);
+handled!(CreateTicket { order: "85ede5", summary: "94c458" }, Refund { order: "85ede5", cents: "de1ddc" });
+let ledger: driftlock_llm::ledger::Ledger = given();
 let (desk, calls, may_refund, said_yes): (Desk, Vec<driftlock_llm::ToolCall>, bool, bool) = given();
 let (mut store, digest): (std::collections::HashMap<String, String>, String) = given();
 let mut messages = Vec::new();

@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use driftlock_llm::ToolCall;
 use driftlock_llm::ledger::{Ledger, LedgerError};
-use driftlock_llm::tools::{Attempt, Cleared, Decision, Failure, Finding, Handle, Idempotent, Key, Principal, Session};
+use driftlock_llm::tools::{
+    Cleared, Decision, Effect, Finding, Handle, Idempotent, Key, Principal, Session, ToolError, arguments,
+};
 pub use journal::Journal;
 
 driftlock::include_contracts!();
@@ -77,7 +79,7 @@ pub enum Verdict {
 /// The handler.
 #[derive(Clone)]
 pub struct Clerk {
-    /// Whom it acts for.
+    /// Whom it acts for. With an empty id, asking for it panics.
     pub principal: Principal<'static>,
     /// Whether its principal may write. `None` if that cannot be found out.
     pub may_write: Option<bool>,
@@ -129,15 +131,15 @@ impl Clerk {
         }
     }
 
-    fn write_scope(&self) -> Result<Decision, Failure> {
+    fn write_scope(&self) -> Result<Decision, ToolError> {
         self.reach(Point::Scope);
         Ok(Decision::allow_if(self.may_write.ok_or(SECRET)?, "read-only user"))
     }
 
-    async fn work(&self, attempt: &Attempt) -> Result<Slip, Failure> {
+    async fn work(&self, effect: &Effect) -> Result<Slip, ToolError> {
         match self.conduct {
-            Conduct::Decline => return Err(Failure::declined("the <books> are closed")),
-            Conduct::FailCleanly => return Err(Failure::no_effect(SECRET)),
+            Conduct::Decline => return Err(ToolError::declined("the <books> are closed")),
+            Conduct::FailCleanly => return Err(ToolError::no_effect(SECRET)),
             Conduct::FailBefore => return Err(SECRET.into()),
             Conduct::Wait(duration) => tokio::time::sleep(duration).await,
             _ => {}
@@ -145,24 +147,24 @@ impl Clerk {
         self.reach(Point::BeforeEffect);
         // As a request to another service would, which gives the gates a chance to stop it.
         tokio::task::yield_now().await;
-        self.journal.begin(&attempt.effect_id);
+        self.journal.begin(&effect.id);
         self.reach(Point::DuringEffect);
-        let mark = format!("attempt-{}-in-{}", attempt.number, std::process::id());
-        self.journal.finish(&attempt.effect_id, &mark);
+        let mark = format!("attempt-{}-in-{}", effect.attempt, std::process::id());
+        self.journal.finish(&effect.id, &mark);
         self.reach(Point::AfterEffect);
         match self.conduct {
             Conduct::FailAfter => Err(std::io::Error::other(SECRET).into()),
             Conduct::PanicAfter => panic!("{SECRET}"),
-            Conduct::BreakResult => Ok(Slip { mark: String::new() }),
+            Conduct::BreakResult => Ok(slip(String::new())),
             Conduct::HangAfter => std::future::pending().await,
-            _ => Ok(Slip { mark }),
+            _ => Ok(slip(mark)),
         }
     }
 
-    fn find(&self, Attempt { effect_id, .. }: &Attempt) -> Finding<Slip> {
-        match (self.journal.mark_of(effect_id), self.verdict) {
-            (Some(mark), _) => Finding::Happened(Slip { mark }),
-            (None, Verdict::RuleOutUnlessBegun) if self.journal.has_begun(effect_id) => Finding::NotSeen,
+    fn find(&self, Effect { id, .. }: &Effect) -> Finding<Slip> {
+        match (self.journal.mark_of(id), self.verdict) {
+            (Some(mark), _) => Finding::Happened(slip(mark)),
+            (None, Verdict::RuleOutUnlessBegun) if self.journal.has_begun(id) => Finding::NotSeen,
             (None, Verdict::RuleOut | Verdict::RuleOutUnlessBegun) => Finding::RuledOut,
             (None, Verdict::NotSeen) => Finding::NotSeen,
             (None, Verdict::Panic) => panic!("{SECRET}"),
@@ -170,22 +172,29 @@ impl Clerk {
     }
 }
 
+fn slip(mark: String) -> Slip {
+    Slip { mark, amount: driftlock::Omittable::Absent }
+}
+
 impl office::Handler for Clerk {}
 impl reading::Handler for Clerk {}
 
 impl Session for Clerk {
     fn principal(&self) -> Principal<'_> {
+        assert!(!self.principal.id.is_empty(), "{SECRET}");
         self.principal
     }
 }
 
 impl Handle<Search> for Clerk {
-    async fn scope(&self, arguments: &Search) -> Result<Decision, Failure> {
+    type WrittenFor = arguments!(Search { folder: "4f70a7", query: "876b46", limit: "2fcb53" });
+
+    async fn scope(&self, arguments: &Search) -> Result<Decision, ToolError> {
         assert_ne!(arguments.query, "panic in scope", "{SECRET}");
         Ok(Decision::allow_if(arguments.folder != Folder::Payroll, "not in personnel"))
     }
 
-    async fn run(&self, call: Cleared<'_, Search>) -> Result<String, Failure> {
+    async fn run(&self, call: Cleared<'_, Search>) -> Result<String, ToolError> {
         match call.query.as_str() {
             "panic" => panic!("{SECRET}"),
             "fail" => Err(SECRET.into()),
@@ -195,24 +204,28 @@ impl Handle<Search> for Clerk {
 }
 
 impl Handle<Total> for Clerk {
-    async fn scope(&self, _: &Total) -> Result<Decision, Failure> {
+    type WrittenFor = arguments!(Total { self: "5aa08a" });
+
+    async fn scope(&self, _: &Total) -> Result<Decision, ToolError> {
         Ok(Decision::Allow)
     }
 
-    async fn run(&self, call: Cleared<'_, Total>) -> Result<Sum, Failure> {
+    async fn run(&self, call: Cleared<'_, Total>) -> Result<Sum, ToolError> {
         Ok(Sum(call.0.iter().sum()))
     }
 }
 
 macro_rules! writes {
-    ($tool:ty, $key:ident) => {
+    ($tool:ident $arguments:tt, $key:ident) => {
         impl Handle<$tool> for Clerk {
-            async fn scope(&self, _: &$tool) -> Result<Decision, Failure> {
+            type WrittenFor = arguments!($tool $arguments);
+
+            async fn scope(&self, _: &$tool) -> Result<Decision, ToolError> {
                 self.write_scope()
             }
 
-            async fn run(&self, call: Cleared<'_, $tool>) -> Result<Slip, Failure> {
-                self.work(call.attempt()).await
+            async fn run(&self, call: Cleared<'_, $tool>) -> Result<Slip, ToolError> {
+                self.work(call.effect()).await
             }
         }
 
@@ -229,12 +242,12 @@ macro_rules! writes {
                 }
             }
 
-            async fn look_up(&self, _: &$tool, attempt: &Attempt) -> Result<Finding<Slip>, Failure> {
-                Ok(self.find(attempt))
+            async fn look_up(&self, _: &$tool, effect: &Effect) -> Result<Finding<Slip>, ToolError> {
+                Ok(self.find(effect))
             }
         }
     };
 }
 
-writes!(Save, key);
-writes!(Pay, invoice);
+writes!(Save { key: "08d483", text: "283b32", weight: "b50ba0" }, key);
+writes!(Pay { invoice: "488391", cents: "02f20b" }, invoice);

@@ -1,14 +1,14 @@
 //! An irreversible call is run with no confirmation.
 
 use drift_tests::burn_note::v1::BurnNote;
-use driftlock_llm::tools::{Call, Confirmation, Idempotent, Outcome};
+use driftlock_llm::tools::{Call, Confirmation, Idempotent, ToolOutcome};
 
 async fn right(
     call: Call<'_, BurnNote>,
     desk: &impl Idempotent<BurnNote>,
     yes: &Confirmation,
-) -> Result<Outcome, Outcome> {
-    Ok(call.scope(desk).await?.confirm(yes).await?.run().await)
+) -> Result<ToolOutcome, ToolOutcome> {
+    Ok(call.scope(desk).await?.confirm(yes)?.run().await)
 }
 
 #[cfg(not(test))]
@@ -16,7 +16,7 @@ async fn wrong(
     call: Call<'_, BurnNote>,
     desk: &impl Idempotent<BurnNote>,
     yes: &Confirmation,
-) -> Result<Outcome, Outcome> {
+) -> Result<ToolOutcome, ToolOutcome> {
     Ok(call.scope(desk).await?.run().await)
 }
 

@@ -2,7 +2,7 @@
 
 use drift_tests::send_note::v1::SendNote;
 use drift_tests::tool_sets::sending;
-use driftlock_llm::tools::{Cleared, Decision, Failure, Handle, Principal, Session};
+use driftlock_llm::tools::{arguments, Cleared, Decision, ToolError, Handle, Principal, Session};
 
 struct Desk;
 
@@ -13,11 +13,13 @@ impl Session for Desk {
 }
 
 impl Handle<SendNote> for Desk {
-    async fn scope(&self, _: &SendNote) -> Result<Decision, Failure> {
+    type WrittenFor = arguments!(SendNote { title: "d13c17" });
+
+    async fn scope(&self, _: &SendNote) -> Result<Decision, ToolError> {
         Ok(Decision::Allow)
     }
 
-    async fn run(&self, call: Cleared<'_, SendNote>) -> Result<String, Failure> {
+    async fn run(&self, call: Cleared<'_, SendNote>) -> Result<String, ToolError> {
         Ok(call.title.clone())
     }
 }

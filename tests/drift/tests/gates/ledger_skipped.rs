@@ -1,14 +1,14 @@
 //! A tool that writes is run by a handler with no key, ledger and look-up.
 
 use drift_tests::send_note::v1::SendNote;
-use driftlock_llm::tools::{Call, Handle, Idempotent, Outcome};
+use driftlock_llm::tools::{Call, Handle, Idempotent, ToolOutcome};
 
-async fn right(call: Call<'_, SendNote>, desk: &impl Idempotent<SendNote>) -> Result<Outcome, Outcome> {
+async fn right(call: Call<'_, SendNote>, desk: &impl Idempotent<SendNote>) -> Result<ToolOutcome, ToolOutcome> {
     Ok(call.scope(desk).await?.run().await)
 }
 
 #[cfg(not(test))]
-async fn wrong(call: Call<'_, SendNote>, desk: &impl Handle<SendNote>) -> Result<Outcome, Outcome> {
+async fn wrong(call: Call<'_, SendNote>, desk: &impl Handle<SendNote>) -> Result<ToolOutcome, ToolOutcome> {
     Ok(call.scope(desk).await?.run().await)
 }
 

@@ -1,7 +1,7 @@
 //! A handler has no scope check.
 
 use drift_tests::read_note::v2::ReadNote;
-use driftlock_llm::tools::{Cleared, Failure, Handle, Principal, Session};
+use driftlock_llm::tools::{arguments, Cleared, ToolError, Handle, Principal, Session};
 
 struct Desk;
 
@@ -12,12 +12,14 @@ impl Session for Desk {
 }
 
 impl Handle<ReadNote> for Desk {
+    type WrittenFor = arguments!(ReadNote { title: "d13c17", folder: "793adf" });
+
     #[cfg(test)]
-    async fn scope(&self, _: &ReadNote) -> Result<driftlock_llm::tools::Decision, Failure> {
+    async fn scope(&self, _: &ReadNote) -> Result<driftlock_llm::tools::Decision, ToolError> {
         Ok(driftlock_llm::tools::Decision::Allow)
     }
 
-    async fn run(&self, call: Cleared<'_, ReadNote>) -> Result<String, Failure> {
+    async fn run(&self, call: Cleared<'_, ReadNote>) -> Result<String, ToolError> {
         Ok(call.title.clone())
     }
 }

@@ -14,7 +14,7 @@ mod specimens;
 mod traces;
 
 use driftlock_llm::ToolCall;
-use driftlock_llm::tools::Outcome;
+use driftlock_llm::tools::ToolOutcome;
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tool_tests::{Clerk, Conduct, Journal, office, open};
@@ -91,16 +91,16 @@ fn acting(clerk: &Clerk, conduct: Conduct) -> Clerk {
     Clerk { conduct, ..clerk.clone() }
 }
 
-async fn run(clerk: &Clerk, call: &ToolCall) -> Outcome {
+async fn run(clerk: &Clerk, call: &ToolCall) -> ToolOutcome {
     office::OPENAI.with_all().run(clerk, call).await
 }
 
 /// The status and the course, such as `forbidden scope`.
-fn end(outcome: &Outcome) -> String {
+fn end(outcome: &ToolOutcome) -> String {
     format!("{} {}", outcome.status(), outcome.course().as_str())
 }
 
 /// What the model is told of a failure.
-fn told(outcome: &Outcome) -> Value {
+fn told(outcome: &ToolOutcome) -> Value {
     serde_json::from_str(&outcome.text()).unwrap()
 }

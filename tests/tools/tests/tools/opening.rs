@@ -31,9 +31,9 @@ async fn a_record_of_format_1_is_replayed() {
     let (site, clerk) = set_up().await;
     // The digests of ("driftlock effect 1", "acme", "save", "a", "") and of the arguments, by `sha256sum`.
     let record = r#"INSERT INTO driftlock_ledger
-        (effect_id, tenant, tool, version, arguments_digest, state, attempt, started_at, lease_until, changed_at, keep_until, result)
+        (effect_id, tenant, tool, version, arguments_digest, state, attempt, started_at, lease_until, changed_at, result)
         VALUES ('24a0fb4474789062254495091cba22d076b05e3f7823fe9d904a5a7c2c16cb7b', 'acme', 'save', '1.0.0',
-            '8bedb8ba97764700f675b8af887c06bce364cc5c68c92d3c90e391f4b0328b89', 'done', 1, 1, 2, 3, 4, '{"mark":"old"}')"#;
+            '8bedb8ba97764700f675b8af887c06bce364cc5c68c92d3c90e391f4b0328b89', 'done', 1, 1, 2, 3, '{"mark":"old"}')"#;
     site.direct().await.run(record).await;
     assert_eq!(run(&clerk, &saving("a")).await.result_json(), Some(r#"{"mark":"old"}"#));
 }

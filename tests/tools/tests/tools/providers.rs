@@ -92,6 +92,20 @@ async fn gemini_matches_a_call_without_an_id_by_the_name_that_it_gave() {
 }
 
 #[tokio::test]
+async fn mcp_gets_each_number_unchanged_or_only_as_text() {
+    let (site, clerk) = set_up().await;
+    let (offer, call) = (office::MCP.with_all(), tool_tests::saving("a"));
+    assert!(offer.run(&clerk, &call).await.result_json().is_some());
+    for (amount, data) in [("18446744073709551615", json!(u64::MAX)), ("18446744073709551617", Value::Null)] {
+        let update = format!(r#"UPDATE driftlock_ledger SET result = '{{"mark":"m","amount":{amount}}}'"#);
+        site.direct().await.run(&update).await;
+        let result = &offer.results(&[offer.run(&clerk, &call).await])[0]["result"];
+        assert_eq!(result["structuredContent"]["amount"], data);
+        assert!(result["content"][0]["text"].as_str().unwrap().contains(amount));
+    }
+}
+
+#[tokio::test]
 async fn mcp_gets_the_data_that_its_definitions_promise_and_a_protocol_error_for_an_unknown_tool() {
     let (_site, clerk) = set_up().await;
     let offer = office::MCP.with::<Total>().with::<tool_tests::Save>();

@@ -1,9 +1,12 @@
 //! The tools and tool sets of the settings, checked against the contracts and the providers.
 
+mod signature;
+
 use std::collections::HashSet;
 
 use driftlock::__private::Types;
 use driftlock::Provider;
+pub(crate) use signature::{Argument, WHOLE};
 use toml::Spanned;
 
 use crate::Diagnostic;
@@ -28,6 +31,7 @@ pub(crate) struct Toolbox {
 
 pub(crate) struct Tool {
     pub(crate) arguments: Root,
+    pub(crate) signature: Vec<Argument>,
     pub(crate) result: Option<Root>,
     pub(crate) risk: Risk,
     pub(crate) confirm_within_minutes: Option<u32>,
@@ -87,7 +91,8 @@ impl Checker<'_, '_> {
         let arguments = self.root(name, own.version.as_ref())?;
         self.check_closed(&arguments);
         let confirm_within_minutes = own.confirm_within_minutes.as_ref().map(|minutes| minutes.get_ref().get());
-        Some(Tool { arguments, result, risk: own.risk, confirm_within_minutes })
+        let signature = signature::signature(self.model, arguments.id, arguments.contract.node);
+        Some(Tool { arguments, signature, result, risk: own.risk, confirm_within_minutes })
     }
 
     /// Without a version, it is the newest that is released, or the newest draft while none is.

@@ -1,32 +1,6 @@
-//! What became of a call, as data that is fit for logs and metrics.
+//! The fixed words for how far a call got, and how it ended.
 
 use std::fmt;
-
-use super::ToolInfo;
-
-/// What became of a call. It holds nothing that a model or a user wrote.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The tool, if the set has one of the name that was called.
-    pub tool: Option<ToolInfo>,
-    /// How far the call got.
-    pub course: Course,
-    /// How it ended.
-    pub status: Status,
-    /// What was wrong with the arguments, if the shape gate stopped it.
-    pub issues: Vec<ArgumentIssue>,
-}
-
-/// One thing that is wrong with a call's arguments.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ArgumentIssue {
-    /// A JSON Pointer, with `*` for each list index and each key that the contract does not name.
-    pub path: String,
-    /// What kind of issue it is.
-    pub code: driftlock::Code,
-}
 
 /// How far a call got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,10 +14,12 @@ pub enum Course {
     Replayed,
     /// The tool's look-up found the result of an earlier call.
     Recovered,
+    /// The program's code panicked between two steps, such as in [`Session::principal`](super::Session::principal).
+    Aborted,
 }
 
 impl Course {
-    /// `ran`, `replayed`, `recovered`, or the name of the gate. It never changes.
+    /// `ran`, `replayed`, `recovered`, `aborted`, or the name of the gate. It never changes.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
         match self {
@@ -51,6 +27,7 @@ impl Course {
             Self::Ran => "ran",
             Self::Replayed => "replayed",
             Self::Recovered => "recovered",
+            Self::Aborted => "aborted",
         }
     }
 }
@@ -115,7 +92,9 @@ named! {
         NeedsConfirmation = "needs_confirmation",
         /// The person said no.
         Refused = "refused",
-        /// The confirmation is for another tool, version, principal or arguments.
+        /// The person said no after a yes had been acted on.
+        AlreadyConfirmed = "already_confirmed",
+        /// The confirmation is for another tool, version, principal or arguments, or nobody was asked for it.
         ConfirmationMismatch = "confirmation_mismatch",
         /// The confirmation came too late.
         ConfirmationExpired = "confirmation_expired",

@@ -5,6 +5,7 @@ use std::error::Error;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 
+use driftlock::Rejection;
 use futures_util::FutureExt;
 
 pub(super) type Source = Box<dyn Error + Send + Sync>;
@@ -13,7 +14,7 @@ pub(super) type Source = Box<dyn Error + Send + Sync>;
 ///
 /// `?` makes one from any error. Its text never reaches the model, and for a tool that writes it
 /// means that the outcome is unknown: a request that timed out may still have taken effect.
-pub struct Failure(pub(super) Fault);
+pub struct ToolError(pub(super) Fault);
 
 pub(super) enum Fault {
     Declined(Cow<'static, str>),
@@ -23,7 +24,7 @@ pub(super) enum Fault {
     TimeOut,
 }
 
-impl Failure {
+impl ToolError {
     /// Nothing was done, for a reason that the model is told, such as "the order has been shipped".
     pub fn declined(reason: impl Into<Cow<'static, str>>) -> Self {
         Self(Fault::Declined(reason.into()))
@@ -35,14 +36,14 @@ impl Failure {
     }
 }
 
-impl<E: Into<Source>> From<E> for Failure {
+impl<E: Into<Source>> From<E> for ToolError {
     fn from(error: E) -> Self {
         Self(Fault::Error(error.into()))
     }
 }
 
 /// Shows only the kind, since an error's text may quote arguments.
-impl fmt::Debug for Failure {
+impl fmt::Debug for ToolError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = match self.0 {
             Fault::Declined(_) => "declined",
@@ -51,7 +52,13 @@ impl fmt::Debug for Failure {
             Fault::Panic => "panic",
             Fault::TimeOut => "time-out",
         };
-        f.debug_tuple("Failure").field(&kind).finish()
+        f.debug_tuple("ToolError").field(&kind).finish()
+    }
+}
+
+impl From<Rejection> for Fault {
+    fn from(rejection: Rejection) -> Self {
+        Self::NoEffect(rejection.into())
     }
 }
 
@@ -69,12 +76,12 @@ impl Fault {
 
 /// Runs a part of a handler, and makes a fault of its panic.
 #[inline]
-pub(super) async fn guarded<T, F>(start: impl FnOnce() -> F) -> Result<T, Fault>
+pub(super) fn guarded<T, F>(start: impl FnOnce() -> F) -> impl Future<Output = Result<T, Fault>>
 where
-    F: Future<Output = Result<T, Failure>>,
+    F: Future<Output = Result<T, ToolError>>,
 {
-    match AssertUnwindSafe(async { start().await }).catch_unwind().await {
-        Ok(result) => result.map_err(|failure| failure.0),
+    AssertUnwindSafe(async { start().await }).catch_unwind().map(|caught| match caught {
+        Ok(result) => result.map_err(|error| error.0),
         Err(_) => Err(Fault::Panic),
-    }
+    })
 }
