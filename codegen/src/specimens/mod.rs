@@ -11,8 +11,8 @@ use std::fmt;
 use std::path::Path;
 
 use bumpalo::Bump;
-use driftlock::__private::{Keyword, Literal, Node, NodeId};
-use driftlock::{Contract, Rejection};
+use driftlock::__private::{Document, Keyword, Literal, Node, NodeId};
+use driftlock::{Contract, Limits, Rejection};
 
 use crate::compat::Search;
 use crate::graph::Graph;
@@ -71,7 +71,10 @@ impl fmt::Display for Flaw {
 /// When one of the examples breaks the contract.
 pub fn specimens<T: Contract>(examples: &[T]) -> Result<Vec<Specimen>, Rejection> {
     let examples: Vec<_> = examples.iter().map(T::to_json).collect::<Result<_, _>>()?;
-    Ok(specimens_of(T::NODE, &examples))
+    let mut specimens = specimens_of(T::NODE, &examples);
+    // A schema may allow a value that its Rust type cannot hold.
+    specimens.retain(|specimen| specimen.flaw.is_some() || T::from_json(&specimen.json).is_ok());
+    Ok(specimens)
 }
 
 /// [`specimens`] for a schema that has no type at hand, with examples as JSON text.
@@ -87,6 +90,7 @@ pub fn specimens_of(root: Node<'_>, examples: &[String]) -> Vec<Specimen> {
         anything: search.node(&[]),
         search,
         root: root.id(),
+        limits: root.table().limits,
         seen: HashSet::new(),
         made: Vec::new(),
     };
@@ -111,6 +115,7 @@ pub fn specimens_of(root: Node<'_>, examples: &[String]) -> Vec<Specimen> {
 struct Maker<'a> {
     search: Search<'a>,
     root: NodeId,
+    limits: Limits,
     never: NodeId,
     anything: NodeId,
     seen: HashSet<String>,
@@ -134,7 +139,9 @@ impl<'a> Maker<'a> {
     /// A change that was meant as a flaw may be none, since another branch or an open object takes it.
     fn keep(&mut self, document: &Literal<'_>, meant: Option<Flaw>, path: String) {
         let (json, is_valid) = (document.to_string(), self.is_valid(document));
-        if (is_valid || meant.is_some()) && self.seen.insert(json.clone()) {
+        // Past a limit, it would be refused whatever it holds.
+        let fits = Document::parse(&json, &self.limits).is_ok();
+        if fits && (is_valid || meant.is_some()) && self.seen.insert(json.clone()) {
             self.made.push(Specimen { json, flaw: meant.filter(|_| !is_valid), path });
         }
     }

@@ -32,6 +32,8 @@ impl<'a> Maker<'a> {
         let Some(host) = self.host(sites, index, self.anything, examples) else { return };
         let put = |value| edited(arena, host, &path, |_| Some(value));
         self.keep(&host, None, pointer(&path));
+        // First, because a document keeps the flaw that it was first made for, and these are the most exact.
+        self.vary_keys(sites, index, examples);
 
         for &keyword in self.search.graph.keywords(node) {
             for corner in self.corners(keyword) {
@@ -48,7 +50,6 @@ impl<'a> Maker<'a> {
                 document.inspect(|document| self.keep(document, Some(flaw), pointer(&path)));
             }
         }
-        self.vary_keys(sites, index, examples);
     }
 
     /// A valid document that has a value of `inner` at a site: an example if one has, or else a plain one.

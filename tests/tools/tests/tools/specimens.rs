@@ -1,7 +1,10 @@
 //! The documents that the test helper makes, against the `jsonschema` crate. `tests/random` has more schemas.
 
-use driftlock_build::{Arena, Flaw, Schema, SchemaOptions, Specimen};
+use driftlock::Contract;
+use driftlock_build::{Arena, Flaw, Schema, SchemaOptions, Specimen, specimens};
 use serde_json::{Value, json};
+use tool_tests::Pay;
+use tool_tests::slip::v1::Slip;
 
 /// Each has the oracle's verdict.
 fn made_from(schema: &Value) -> Vec<Specimen> {
@@ -85,6 +88,23 @@ fn a_change_that_the_schema_takes_is_a_valid_specimen() {
     let specimens = made_from(&json!({"type": "object", "properties": {"note": {"type": "string"}}}));
     assert_has(&specimens, None, "/admin", Some(&json!(true)));
     assert!(made_from(&json!(false)).is_empty());
+}
+
+#[test]
+fn a_missing_key_is_called_that_even_if_it_breaks_another_keyword_too() {
+    let specimens = made_from(&json!({"type": "object", "required": ["id"], "anyOf": [{"required": ["id"]}]}));
+    assert_has(&specimens, Some(Flaw::MissingKey), "/id", None);
+}
+
+#[test]
+fn a_contract_reads_each_valid_specimen_and_no_other_is_past_its_limits() {
+    // The greatest `amount` is past `i128`.
+    for specimen in specimens::<Slip>(&[]).unwrap() {
+        assert_eq!(Slip::from_json(&specimen.json).is_ok(), specimen.flaw.is_none(), "{specimen:?}");
+    }
+    let nearly_full = Pay { invoice: "x".repeat(Pay::LIMITS.max_bytes() - 25), cents: 1 };
+    let lengths = specimens(&[nearly_full]).unwrap().into_iter().map(|specimen| specimen.json.len());
+    assert!((990..=Pay::LIMITS.max_bytes()).contains(&lengths.max().unwrap()));
 }
 
 #[test]
