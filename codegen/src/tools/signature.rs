@@ -34,13 +34,13 @@ pub(super) fn signature(model: &Model<'_>, root: TypeId, schema: NodeId) -> Vec<
     let layers = graph.applied_with(schema);
     let fields = fields.iter().map(|field| {
         let head = format!("{} {}", field.is_required, field.key);
-        argument(&field.name, head, layers.iter().flat_map(|&layer| schemas_of(graph, layer, field.key)).collect())
+        argument(&field.name, head, layers.iter().filter_map(|&layer| schema_of(graph, layer, field.key)).collect())
     });
     fields.chain((!says_all).then(|| argument(WHOLE, String::new(), vec![schema]))).collect()
 }
 
 /// What one schema of an object says about a key by name.
-fn schemas_of(graph: &Graph<'_>, object: NodeId, key: &str) -> Option<NodeId> {
+fn schema_of(graph: &Graph<'_>, object: NodeId, key: &str) -> Option<NodeId> {
     graph.keywords(object).iter().find_map(|keyword| match keyword {
         Keyword::Members { properties, .. } => properties.iter().find(|own| own.0 == key).map(|own| own.1),
         _ => None,

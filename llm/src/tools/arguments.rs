@@ -64,7 +64,7 @@ pub const fn check<T: Tool>(listed: &[(&str, &str)]) -> bool {
 
 const fn has(mut listed: &[(&str, &str)], name: &str, digest: &str) -> bool {
     while let [(own_name, own_digest), rest @ ..] = listed {
-        // `==` is not `const`, and neither text has capitals.
+        // `==` is not `const`.
         if own_name.eq_ignore_ascii_case(name) && own_digest.eq_ignore_ascii_case(digest) {
             return true;
         }

@@ -178,9 +178,9 @@ async fn a_stored_call_that_nobody_was_asked_about_runs_nothing_and_reads_nothin
     for (key, value) in [("effect_id", json!("0")), ("expires_at", json!(u32::MAX)), ("call_id", json!("call_2"))] {
         let mut changes = same.clone();
         changes[key] = value;
-        let changed = written(&changes);
-        assert_eq!(end(&resume(&clerk, &changed).await), "confirmation_mismatch confirmation", "{key}");
-        let refusal = office::OPENAI.refuse(&clerk.ledger, changed.pending()).await;
+        let forged = written(&changes);
+        assert_eq!(end(&resume(&clerk, &forged).await), "confirmation_mismatch confirmation", "{key}");
+        let refusal = office::OPENAI.refuse(&clerk.ledger, forged.pending()).await;
         assert_eq!((end(&refusal).as_str(), events::take().len()), ("confirmation_mismatch confirmation", 2));
     }
     let late = resume(&clerk, &written(&json!({"expires_at": 1}))).await;
