@@ -7,7 +7,8 @@ use crate::Rejection;
 use crate::rejection::Printable;
 
 /// Why a document could not be read as, or turned into, another version.
-#[derive(Debug)]
+///
+/// `Display` and `Debug` are fit for logs: they leave out paths, which may hold a document's own keys.
 #[non_exhaustive]
 pub enum VersionError {
     /// The stamp, the document or what a migration made of it breaks its schema.
@@ -76,6 +77,18 @@ impl fmt::Display for VersionError {
     }
 }
 
+impl fmt::Debug for VersionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(rejection) => f.debug_tuple("Invalid").field(rejection).finish(),
+            Self::Declined { rule, reason, .. } => {
+                f.debug_struct("Declined").field("rule", rule).field("reason", reason).finish_non_exhaustive()
+            }
+            _ => f.debug_tuple("VersionError").field(&self.to_string()).finish(),
+        }
+    }
+}
+
 impl Error for VersionError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         if let Self::Declined { reason, .. } = self { Some(&**reason) } else { None }
@@ -85,5 +98,18 @@ impl Error for VersionError {
 impl From<Rejection> for VersionError {
     fn from(rejection: Rejection) -> Self {
         Self::Invalid(rejection)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::VersionError;
+
+    #[test]
+    fn a_key_of_the_document_stays_out_of_logs() {
+        let error =
+            VersionError::Declined { rule: "age", path: "/callers/555-0142/age".into(), reason: "unknown".into() };
+        let logged = format!("{error} {error:?}");
+        assert!(logged.contains("unknown") && !logged.contains("555"), "{logged}");
     }
 }
