@@ -2,6 +2,13 @@
 
 use cpu_time::ThreadTime;
 
+const LEAST_ROUNDS: usize = 7;
+const LEAST_SECONDS: f64 = 0.4;
+/// A quick contender is repeated until its turn takes this many nanoseconds.
+const SHORTEST_TURN: f64 = 2e6;
+/// One that needs more than this gets no further turn.
+const LONGEST_TURN: f64 = 2e9;
+
 /// The least CPU time of each contender in nanoseconds, over rounds in which they take turns.
 #[must_use]
 pub fn race<const N: usize>(contenders: [&dyn Fn(); N]) -> [f64; N] {
@@ -10,12 +17,13 @@ pub fn race<const N: usize>(contenders: [&dyn Fn(); N]) -> [f64; N] {
         (0..repeats).for_each(|_| run());
         clock.elapsed().as_secs_f64() * 1e9 / f64::from(repeats)
     };
-    let repeats = contenders.map(|run| {
-        (0..20).map(|power| 1 << power).find(|&repeats| time(run, repeats) * f64::from(repeats) > 1e6).unwrap_or(1)
-    });
-    let (mut best, clock) = ([f64::INFINITY; N], ThreadTime::now());
-    while clock.elapsed().as_millis() < 400 {
-        best = std::array::from_fn(|index| best[index].min(time(contenders[index], repeats[index])));
+    let (mut best, mut rounds, clock) = (contenders.map(|run| time(run, 1)), 0, ThreadTime::now());
+    while rounds < LEAST_ROUNDS || clock.elapsed().as_secs_f64() < LEAST_SECONDS {
+        for (run, best) in contenders.iter().zip(&mut best).filter(|(_, best)| **best < LONGEST_TURN) {
+            let repeats = (0..20).map(|power| 1 << power).find(|&repeats| f64::from(repeats) * *best >= SHORTEST_TURN);
+            *best = best.min(time(run, repeats.unwrap_or(1 << 20)));
+        }
+        rounds += 1;
     }
     best
 }
