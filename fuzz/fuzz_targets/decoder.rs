@@ -1,6 +1,6 @@
 //! Strict JSON: the typed decoder against the table validator and against `serde_json`.
 //!
-//! Every string passes through the SSE2 scan, so run this one with the address sanitizer. Set
+//! Every string passes through the SSE2 scan and some through the unescaper, so run this one with the address sanitizer. Set
 //! `ASAN_OPTIONS=detect_stack_use_after_return=0`, or locals move to the heap and the stack limit misfires.
 
 #![no_main]

@@ -63,19 +63,22 @@ impl Letters {
 
     /// The edits between two names, if there are few enough for a slip: about one in three characters.
     pub(crate) const fn slip(&self, other: &Self) -> Option<usize> {
-        let longer = if self.length > other.length { self.length } else { other.length };
-        let allowed = edits_allowed(longer);
-        if self.length.abs_diff(other.length) > allowed {
-            return None;
-        }
-        let mut edits = 0;
-        while edits <= allowed {
-            if within(self.units.split_at(self.length).0, other.units.split_at(other.length).0, edits) {
+        let mut edits = self.length.abs_diff(other.length);
+        while edits <= edits_allowed(LONGEST) {
+            if self.is_slip(other, edits) {
                 return Some(edits);
             }
             edits += 1;
         }
         None
+    }
+
+    /// Whether so many edits turn one name into the other, and are few enough for a slip.
+    pub(crate) const fn is_slip(&self, other: &Self, edits: usize) -> bool {
+        let longer = if self.length > other.length { self.length } else { other.length };
+        self.length.abs_diff(other.length) <= edits
+            && edits <= edits_allowed(longer)
+            && within(self.units.split_at(self.length).0, other.units.split_at(other.length).0, edits)
     }
 }
 

@@ -12,11 +12,13 @@ pub fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -
     }
     let letters = Letters::of(found);
     let alphabet = Alphabet::of(found);
-    let others = candidates
-        .into_iter()
-        .filter(|&candidate| !alphabet.is_far_from(&Alphabet::of(candidate)) && candidate != found);
-    let close = others.filter_map(|candidate| Some((letters.slip(&Letters::of(candidate))?, candidate)));
-    close.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)
+    let others = candidates.into_iter().filter(|&candidate| candidate != found);
+    let close: Vec<_> = others.filter_map(|other| Some((alphabet.least_edits(&Alphabet::of(other))?, other))).collect();
+    // Each further edit costs several times as much to try, so all the candidates are tried with few first.
+    (0..=edits_allowed(LONGEST)).find_map(|edits| {
+        let is_slip = |&&(least, other): &&(usize, &str)| least <= edits && letters.is_slip(&Letters::of(other), edits);
+        close.iter().find(is_slip).map(|&(_, candidate)| candidate)
+    })
 }
 
 /// Which letters a name has. That rules most candidates out for far less than counting edits costs.
@@ -35,10 +37,11 @@ impl Alphabet {
         Self { bits, length: (u8::is_ascii(&all) && name.len() <= LONGEST).then_some(name.len()) }
     }
 
-    /// Each letter that one name has and the other lacks takes an edit.
-    fn is_far_from(&self, other: &Self) -> bool {
-        let edits = (self.bits & !other.bits).count_ones().max((other.bits & !self.bits).count_ones());
-        self.length.zip(other.length).is_some_and(|(own, other)| edits as usize > edits_allowed(own.max(other)))
+    /// Each letter that one name has and the other lacks takes an edit. None if those are too many for a slip.
+    fn least_edits(&self, other: &Self) -> Option<usize> {
+        let Some((own_length, other_length)) = self.length.zip(other.length) else { return Some(0) };
+        let edits = (self.bits & !other.bits).count_ones().max((other.bits & !self.bits).count_ones()) as usize;
+        (edits <= edits_allowed(own_length.max(other_length))).then_some(edits)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The keys of an object or the labels of an enum, arranged at compile time for quick look-up.
 
-use crate::text::{Cursor, needs_escape, plain_run_end};
+use crate::text::{Cursor, block_at, last_block, needs_escape, plain_run_end};
 
 /// How many leading bytes of a name are compared as one integer.
 const HEAD: usize = size_of::<u128>();
@@ -34,30 +34,27 @@ struct Name {
 }
 
 impl Name {
-    /// Whether `content`, whose first bytes are `head`, starts with this name and a quote.
+    /// Whether this name and a quote stand at `start`, where the first bytes are `head`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn starts(&self, head: u128, content: &[u8]) -> bool {
-        head & self.mask == self.head && (self.text.len() < HEAD || self.tail_matches(content))
+    fn starts(&self, head: u128, bytes: &[u8], start: usize) -> bool {
+        head & self.mask == self.head && (self.text.len() < HEAD || self.tail_matches(bytes, start))
     }
 
     #[inline]
-    fn tail_matches(&self, content: &[u8]) -> bool {
-        let own = self.text.as_bytes();
+    fn tail_matches(&self, bytes: &[u8], start: usize) -> bool {
+        let (own, content) = (self.text.as_bytes(), bytes.get(start..).unwrap_or_default());
         let Some((start, [b'"', ..])) = content.split_at_checked(own.len()) else { return false };
         self.mask != 0
             && if own.len() <= 2 * HEAD { own.last_chunk::<HEAD>() == start.last_chunk() } else { own == start }
     }
 }
 
-/// The first bytes of `bytes`, followed by `filler` if there is room.
-const fn padded_head(bytes: &[u8], filler: u8) -> u128 {
-    if let Some(block) = bytes.first_chunk() {
-        return u128::from_le_bytes(*block);
+/// The first bytes of a name, and its closing quote if there is room.
+const fn head_of(name: &[u8]) -> u128 {
+    match name.first_chunk() {
+        Some(block) => u128::from_le_bytes(*block),
+        None => last_block(name, 0) | (b'"' as u128) << (8 * name.len()),
     }
-    let mut block = [0; HEAD];
-    block.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
-    block[bytes.len()] = filler;
-    u128::from_le_bytes(block)
 }
 
 impl<const N: usize> Names<N> {
@@ -78,8 +75,7 @@ impl<const N: usize> Names<N> {
             let (text, bytes) = (texts[index], texts[index].as_bytes());
             let mask = u128::MAX >> (8 * (HEAD - 1).saturating_sub(bytes.len()));
             table.hashed_bytes &= mask;
-            table.entries[index] =
-                Name { head: padded_head(bytes, b'"'), mask: if is_plain(bytes) { mask } else { 0 }, text };
+            table.entries[index] = Name { head: head_of(bytes), mask: if is_plain(bytes) { mask } else { 0 }, text };
             index += 1;
         }
         // A second probe is a branch that cannot be predicted, so a small table is worth a few more tries.
@@ -147,24 +143,24 @@ impl<const N: usize> Names<N> {
     }
 
     pub(super) fn find(&self, text: &str) -> Option<usize> {
-        self.probe(padded_head(text.as_bytes(), b'"'), text.as_bytes(), |name| name.text == text)
+        self.probe(head_of(text.as_bytes()), text.as_bytes(), |name| name.text == text)
     }
 
     /// Takes the string whose opening quote has been peeked, if it is one of the names written without escapes.
     ///
-    /// The name at `expected` is tried first.
+    /// The name at `expected` is tried first, if there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn eat(&self, cursor: &mut Cursor<'_>, expected: Option<usize>) -> Option<usize> {
-        let content = cursor.bytes().get(cursor.at + 1..)?;
-        let head = content.first_chunk().map_or_else(|| padded_head(content, 0), |block| u128::from_le_bytes(*block));
-        let index = match expected {
-            Some(index) if self.entries.get(index).is_some_and(|name| name.starts(head, content)) => index,
-            _ => {
-                let whole = if self.is_hashed_whole { content.get(..plain_run_end(content, 0))? } else { &[] };
-                self.probe(head, whole, |name| name.starts(head, content))?
-            }
+    pub(super) fn eat(&self, cursor: &mut Cursor<'_>, expected: usize) -> Option<usize> {
+        let (bytes, start) = (cursor.bytes(), cursor.at + 1);
+        let head = block_at(bytes, start);
+        let is_it = |name: &Name| name.starts(head, bytes, start);
+        let index = if self.entries.get(expected).is_some_and(is_it) {
+            expected
+        } else {
+            let whole = if self.is_hashed_whole { bytes.get(start..plain_run_end(bytes, start))? } else { &[] };
+            self.probe(head, whole, is_it)?
         };
-        cursor.at += self.entries[index].text.len() + 2;
+        cursor.at = start + self.entries[index].text.len() + 1;
         Some(index)
     }
 }
@@ -221,7 +217,7 @@ mod tests {
         let texts: [&str; 500] = std::array::from_fn(|index| &*format!("https://example.org/codes/{index}").leak());
         let mut names = Names::new(texts);
         assert!(names.fill_slots().unwrap() < texts.len());
-        let eat = |text: &str| names.eat(&mut Cursor::new(text), None);
+        let eat = |text: &str| names.eat(&mut Cursor::new(text), usize::MAX);
         for (index, text) in texts.iter().enumerate() {
             assert_eq!((names.find(text), eat(&format!("\"{text}\": 1"))), (Some(index), Some(index)));
             assert_eq!((eat(&format!("\"{text}-\"")), eat(&format!("\"{text}"))), (None, None));
@@ -230,7 +226,7 @@ mod tests {
 
     #[test]
     fn raw_bytes_do_not_stand_for_a_name_that_needs_escapes() {
-        let eats = |index, text| NAMES.eat(&mut Cursor::new(text), Some(index)).is_some();
+        let eats = |index, text| NAMES.eat(&mut Cursor::new(text), index).is_some();
         assert!(eats(1, r#""a": 1"#));
         assert!(!eats(1, r#""ab": 1"#));
         assert!(!eats(3, r#""a\b": 1"#));

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::refusal::Refusal;
 use super::{Codec, Decoded, Failed, Reader, Writer};
 use crate::table::{Bound, Types, is_multiple};
-use crate::text::{Decimal, nearest_f64, survives_f64};
+use crate::text::{Cursor, Decimal, nearest_f64, survives_f64};
 
 /// An integer of the Rust type `T`, with its constraints.
 #[derive(Clone, Copy)]
@@ -74,13 +74,13 @@ impl<T: Copy + Ord + TryFrom<i128> + itoa::Integer> Codec<T> for Integer<T> {
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
         input.cursor.peek();
         let start = input.cursor.at;
-        let number = input.cursor.number()?;
-        let wide = match number.small_integer() {
-            Some(small) => Some(small.into()),
-            None => unusual_integer(number.literal(), self.is_plain)?,
+        let value = match input.cursor.short_natural() {
+            Some(natural) => T::try_from(natural.into()).ok(),
+            None => any_integer(&mut input.cursor, self.is_plain)?.and_then(|wide| T::try_from(wide).ok()),
         };
-        match wide.and_then(|wide| T::try_from(wide).ok()) {
-            Some(value) if self.admits(value, || number.literal()) => Ok(value),
+        let cursor = input.cursor;
+        match value {
+            Some(value) if self.admits(value, move || cursor.since(start)) => Ok(value),
             Some(_) => Err(Failed),
             None => Err(input.refuse(start, Refusal::Integer(std::any::type_name::<T>()))),
         }
@@ -95,9 +95,13 @@ impl<T: Copy + Ord + TryFrom<i128> + itoa::Integer> Codec<T> for Integer<T> {
     }
 }
 
-/// Reads an integer that is long, or is written as `4.0` or `4e2`. Gives `None` past `i128`.
-#[cold]
-fn unusual_integer(literal: &str, is_plain: bool) -> Decoded<Option<i128>> {
+/// Reads an integer, which may be written as `4.0` or `4e2`. Gives `None` past `i128`.
+fn any_integer(cursor: &mut Cursor<'_>, is_plain: bool) -> Decoded<Option<i128>> {
+    let number = cursor.number()?;
+    if let Some(small) = number.small_integer() {
+        return Ok(Some(small.into()));
+    }
+    let literal = number.literal();
     let allowed = if is_plain { Types::PLAIN_INTEGER } else { Types::INTEGER };
     if allowed.contains(Types::of_number(literal)) { Ok(Decimal::new(literal).to_i128()) } else { Err(Failed) }
 }
@@ -155,14 +159,14 @@ impl Codec<f64> for Float {
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<f64> {
         input.cursor.peek();
         let start = input.cursor.at;
-        let number = input.cursor.number()?;
-        let value = number.nearest_f64();
+        let value = input.cursor.number()?.nearest_f64();
+        let cursor = input.cursor;
         if value.abs() > LAST_DENSE_INTEGER
-            && let Some(refusal) = loss_in_f64(number.literal())
+            && let Some(refusal) = loss_in_f64(cursor.since(start))
         {
             return Err(input.refuse(start, refusal));
         }
-        if self.admits(value, || number.literal()) { Ok(value) } else { Err(Failed) }
+        if self.admits(value, move || cursor.since(start)) { Ok(value) } else { Err(Failed) }
     }
 
     #[inline]

@@ -67,6 +67,12 @@ impl<'a> Reader<'a> {
         Self { guide: Some(guide), proven_until: usize::MAX, ..Self::new(text, limits) }
     }
 
+    /// Whether only white space is left.
+    #[inline]
+    pub(super) fn is_finished(mut self) -> bool {
+        self.cursor.peek() == 0 && self.cursor.is_at_end()
+    }
+
     /// Fails at a value that the schema may well accept.
     #[cold]
     pub(super) fn refuse(&mut self, offset: usize, refusal: Refusal) -> Failed {
@@ -93,7 +99,10 @@ impl<'a> Reader<'a> {
     /// Reads a string. One copy of this serves every field, so that fields can have their checks inline.
     pub(super) fn owned_string(&mut self) -> Decoded<String> {
         self.at_string()?;
-        Ok(self.cursor.string()?.into_owned())
+        match self.cursor.plain_string() {
+            Some(plain) => Ok(plain.to_owned()),
+            None => Ok(self.cursor.escaped_string()?),
+        }
     }
 
     pub(crate) fn number_literal(&mut self) -> Decoded<&'a str> {
@@ -117,7 +126,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn label<T: Copy, const N: usize>(&mut self, labels: &Names<N>, values: &[T]) -> Decoded<T> {
         self.at_string()?;
-        let index = match labels.eat(&mut self.cursor, None) {
+        let index = match labels.eat(&mut self.cursor, N) {
             Some(index) => index,
             None => self.other_name(labels)?.map_err(|_| Failed)?,
         };
@@ -125,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Calls `read` for each entry between the brackets.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn entries(&mut self, [opener, closer]: [u8; 2], mut read: impl FnMut(&mut Self) -> Decoded<()>) -> Decoded<()> {
         self.expect(opener)?;
         self.depth_left = self.depth_left.checked_sub(1).ok_or(Failed)?;
@@ -152,7 +161,7 @@ impl<'a> Reader<'a> {
     /// # Errors
     ///
     /// When the next value is not an array, or `item` fails.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn array(&mut self, mut item: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
         let mut count = 0;
         self.entries(*b"[]", |input| {
@@ -166,7 +175,7 @@ impl<'a> Reader<'a> {
     /// # Errors
     ///
     /// When the next value is not such an object, or `declared` fails.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn object<const N: usize>(
         &mut self,
         keys: &Names<N>,
@@ -180,7 +189,7 @@ impl<'a> Reader<'a> {
     /// # Errors
     ///
     /// When the next value is not an object, or a callback fails.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open_object<const N: usize>(
         &mut self,
         keys: &Names<N>,
@@ -188,7 +197,7 @@ impl<'a> Reader<'a> {
         mut undeclared: impl FnMut(&mut Self, Cow<'a, str>) -> Decoded<()>,
     ) -> Decoded<()> {
         // Models write keys in schema order, so the next one is tried before any look-up, until that fails once.
-        let mut expected = Some(0);
+        let mut expected = 0;
         self.entries(*b"{}", |input| {
             input.at_string()?;
             let index = match keys.eat(&mut input.cursor, expected) {
@@ -199,7 +208,7 @@ impl<'a> Reader<'a> {
                     Err(key) => return input.expect(b':').and_then(|()| undeclared(input, key)),
                 },
             };
-            expected = (expected == Some(index)).then_some(index + 1);
+            expected = if expected == index { index + 1 } else { N };
             input.expect(b':')?;
             declared(input, index)
         })

@@ -10,7 +10,7 @@ use crate::table::{has_at_least, has_at_most};
 pub struct Null;
 
 impl Codec<()> for Null {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<()> {
         input.cursor.peek();
         Ok(input.cursor.word("null")?)

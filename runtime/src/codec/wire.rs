@@ -71,9 +71,9 @@ pub fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
 fn decode_or<T: Wire, E>(text: &str, limits: &Limits, otherwise: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     if text.len() <= limits.max_bytes() {
         let mut input = Reader::new(text, limits);
-        if let Ok(value) = T::decode(&mut input)
-            && input.cursor.peek() == 0
-            && input.cursor.is_at_end()
+        let decoded = T::decode(&mut input);
+        if input.is_finished()
+            && let Ok(value) = decoded
         {
             return Ok(value);
         }

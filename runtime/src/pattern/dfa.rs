@@ -23,17 +23,14 @@ impl Dfa<'_> {
 
     #[inline]
     pub(super) fn is_match(&self, text: &str) -> bool {
+        // Each step waits for the one before, so the state is kept as an index, which needs no widening.
         let mut state = 0;
-        for (index, byte) in text.bytes().enumerate() {
-            let Some(&column) = self.ascii.get(usize::from(byte)) else {
-                return self.resume(state, &text[index..]);
-            };
-            match self.step(state, column) {
-                Some(next) => state = next,
-                None => break,
-            }
+        for byte in text.bytes() {
+            let Some(&column) = self.ascii.get(usize::from(byte)) else { return self.is_match_beyond_ascii(text) };
+            let Some(next) = self.cell(state, column) else { break };
+            state = next.into();
         }
-        self.finish(state)
+        state.try_into().is_ok_and(|state| self.finish(state))
     }
 
     /// The state after one more character. The start is 0, and a verdict stays.
@@ -41,26 +38,27 @@ impl Dfa<'_> {
         self.step(state, self.column(character)).unwrap_or(state)
     }
 
-    /// Takes over from the byte loop at the first character outside ASCII.
-    fn resume(&self, mut state: u16, rest: &str) -> bool {
-        for character in rest.chars() {
-            match self.step(state, self.column(character)) {
-                Some(next) => state = next,
-                None => break,
-            }
+    fn is_match_beyond_ascii(&self, text: &str) -> bool {
+        let mut state = 0;
+        for character in text.chars() {
+            let Some(next) = self.step(state, self.column(character)) else { break };
+            state = next;
         }
         self.finish(state)
     }
 
     /// The state after a character of `column`, or `None` if `state` is a verdict already.
-    ///
-    /// Verdicts lie past the end of the table, so the bounds check doubles as the early exit.
     #[inline]
     #[must_use]
     pub fn step(&self, state: u16, column: u8) -> Option<u16> {
+        self.cell(state.into(), column)
+    }
+
+    /// Verdicts lie past the end of the table, so the bounds check doubles as the early exit.
+    #[inline]
+    fn cell(&self, state: usize, column: u8) -> Option<u16> {
         let (cells, _) = self.cells.as_chunks();
-        let cell = cells.get(usize::from(state) + usize::from(column))?;
-        Some(u16::from_le_bytes(*cell))
+        Some(u16::from_le_bytes(*cells.get(column.into()..)?.get(state)?))
     }
 
     /// Whether a text that ends in `state` matches.

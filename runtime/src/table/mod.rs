@@ -5,6 +5,7 @@
 mod keyword;
 mod literal;
 mod rules;
+mod settled;
 mod shortcuts;
 mod signs;
 mod types;

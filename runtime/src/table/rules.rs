@@ -45,7 +45,7 @@ impl<'a> Bound<'a> {
     /// Whether a number lies on the `inside` of this bound: `Greater` for a minimum.
     ///
     /// Rounding keeps order, so the literal is needed only when the floats are equal.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn admits<'t>(&self, inside: Ordering, nearest: f64, literal: impl FnOnce() -> &'t str) -> bool {
         match nearest.partial_cmp(&self.nearest) {
             Some(Ordering::Equal) => self.admits_exactly(inside, literal()),
@@ -79,14 +79,19 @@ fn is_short_multiple(literal: &str, divisor: &str) -> Option<bool> {
 
 // Lengths are in code points. One takes one to four bytes, which settles most cases without counting.
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn has_at_least(text: &str, length: u32) -> bool {
-    text.len().div_ceil(4) >= length as usize || text.chars().count() >= length as usize
+    text.len().div_ceil(4) >= length as usize || code_points(text) >= length as usize
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn has_at_most(text: &str, length: u32) -> bool {
-    text.len() <= length as usize || text.chars().count() <= length as usize
+    text.len() <= length as usize || code_points(text) <= length as usize
+}
+
+#[inline(never)]
+fn code_points(text: &str) -> usize {
+    text.chars().count()
 }
 
 #[cfg(test)]

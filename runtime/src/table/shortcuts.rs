@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
+use super::settled::Settled;
 use super::signs::Needs;
-use super::{Keyword, Literal, NodeId, Table, Types, applies_to};
+use super::{Keyword, Literal, Table};
 use crate::text::{hash_name, narrow};
 
 /// How many references and unions in a row are seen through, at least.
@@ -23,8 +24,7 @@ struct Made {
 /// The shortcuts of one node.
 #[derive(Debug)]
 pub(crate) struct Shortcut {
-    /// Every value of these types is valid.
-    pub(crate) settled: Types,
+    pub(crate) settled: Settled,
     pub(crate) needs: Needs,
     /// Into `properties`.
     pub(crate) keys: Lookup,
@@ -36,7 +36,7 @@ pub(crate) struct Shortcut {
 
 impl Shortcut {
     pub(crate) const NONE: &Self = &Self {
-        settled: Types::NONE,
+        settled: Settled::NONE,
         needs: Needs::NONE,
         keys: Lookup::NONE,
         is_required: Vec::new(),
@@ -54,7 +54,7 @@ impl Shortcut {
         let is_required =
             |key: &str| required_keys.find(required, hash_name(key.as_bytes()), |&own| own == key).is_some();
         Self {
-            settled: Types::NONE,
+            settled: Settled::NONE,
             needs: Needs::NONE,
             keys: Lookup::of(properties.iter().map(|&(key, _)| Some(key))),
             is_required: properties.iter().map(|(key, _)| is_required(key)).collect(),
@@ -113,26 +113,13 @@ impl Table<'_> {
         let mut nodes: Vec<_> = self.nodes.iter().map(|keywords| Shortcut::of(keywords)).collect();
         for _ in 0..ROUNDS {
             for (index, keywords) in self.nodes.iter().enumerate().rev() {
-                let passed = keywords.iter().map(|keyword| always_passed(keyword, &nodes));
-                nodes[index].settled = passed.fold(Types::ANY, Types::and);
-                let known = |node| nodes.get(node as usize).map_or(Needs::NONE, |known: &Shortcut| known.needs);
-                nodes[index].needs = Needs::of(keywords, self, known);
+                let known = |node| nodes.get(node as usize).unwrap_or(Shortcut::NONE);
+                let settled = Settled::of(keywords, |node| known(node).settled);
+                let needs = Needs::of(keywords, self, |node| known(node).needs);
+                (nodes[index].settled, nodes[index].needs) = (settled, needs);
             }
         }
         Made { nodes, named_keys: self.named_keys().map(Box::from).collect() }
-    }
-}
-
-/// Types of which a keyword accepts every value.
-fn always_passed(keyword: &Keyword<'_>, known: &[Shortcut]) -> Types {
-    let settled = |node: NodeId| known.get(node as usize).map_or(Types::NONE, |node| node.settled);
-    match *keyword {
-        Keyword::Never | Keyword::OneOf(_) => Types::NONE,
-        Keyword::Type(types) => types,
-        Keyword::Ref(node) => settled(node),
-        Keyword::AllOf(nodes) => nodes.iter().map(|&node| settled(node)).fold(Types::ANY, Types::and),
-        Keyword::AnyOf(union) => union.branches.iter().map(|branch| settled(branch.node)).fold(Types::NONE, Types::or),
-        _ => Types::ANY.without(applies_to(keyword)),
     }
 }
 

@@ -32,7 +32,7 @@ impl Signs {
 
     pub(crate) fn of(members: Members<'_>) -> Self {
         Self(members.values().fold(0, |signs, value| {
-            let (_, key) = value.key().name();
+            let key = value.key().name_hash();
             signs | bit(key) | value.as_str().map_or(0, |label| label_bit(key, label))
         }))
     }

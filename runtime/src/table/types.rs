@@ -95,8 +95,8 @@ impl Types {
         match value.kind() {
             Kind::Null => Self::NULL,
             Kind::Bool(_) => Self::BOOLEAN,
-            Kind::SmallInteger => Self::PLAIN_INTEGER,
-            Kind::Number => Self::NUMBER,
+            Kind::SmallInteger(_) => Self::PLAIN_INTEGER,
+            Kind::ShortNumber(_) | Kind::Number => Self::NUMBER,
             Kind::PlainString { .. } | Kind::EscapedString { .. } => Self::STRING,
             Kind::Array { .. } => Self::ARRAY,
             Kind::Object { .. } => Self::OBJECT,

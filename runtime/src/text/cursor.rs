@@ -13,7 +13,7 @@ impl<'a> Cursor<'a> {
     /// Starts after the byte order mark, which RFC 8259 lets a reader ignore.
     #[inline]
     pub(crate) fn new(text: &'a str) -> Self {
-        let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let at = if let [0xef, 0xbb, 0xbf, ..] = text.as_bytes() { '\u{feff}'.len_utf8() } else { 0 };
         Self { text, at }
     }
 
@@ -25,6 +25,12 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn rest(&self) -> &'a [u8] {
         self.bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// The text that has been taken from `start` on.
+    #[inline]
+    pub(crate) fn since(self, start: usize) -> &'a str {
+        self.text.get(start..self.at).unwrap_or_default()
     }
 
     #[inline]
@@ -60,10 +66,27 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Takes a comma, a key and a colon, if they come next. `lead` has them without white space.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn eat_lead(&mut self, lead: &str) -> bool {
+        let (bytes, lead) = (self.bytes(), lead.as_bytes());
+        if bytes.get(self.at..self.at + lead.len()) == Some(lead) {
+            self.at += lead.len();
+            return true;
+        }
+        let [_comma, key @ ..] = lead else { return false };
+        let start = after_comma(bytes, self.at);
+        let found = bytes.get(start..start + key.len()) == Some(key);
+        if found {
+            self.at = start + key.len();
+        }
+        found
+    }
+
     /// Takes `true`, `false` or `null`, whose first byte has been peeked.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn word(&mut self, word: &str) -> Result<(), Syntax> {
-        if self.rest().starts_with(word.as_bytes()) {
+        if self.bytes().get(self.at..self.at + word.len()) == Some(word.as_bytes()) {
             self.at += word.len();
             Ok(())
         } else if word.as_bytes().starts_with(self.rest()) {
@@ -88,6 +111,16 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
+    }
+}
+
+/// The place after the comma at `at` and the white space that follows it, or the end if there is no comma.
+#[inline(never)]
+fn after_comma(bytes: &[u8], at: usize) -> usize {
+    match bytes.get(at..) {
+        Some([b',', b' ', b'"', ..]) => at + 2,
+        Some([b',', ..]) => after_white_space(bytes, at + 1).0,
+        _ => bytes.len(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{hash_name, is_same_name, is_same_number};
+use super::{hash_name, is_same_name, is_same_number, nearest_f64};
 
 /// JSON text with its structure, keeping key order, exact numbers and every position.
 #[derive(Debug)]
@@ -26,7 +26,9 @@ pub(crate) enum Kind {
     Null,
     Bool(bool),
     /// Digits alone, and few enough for an `i64`.
-    SmallInteger,
+    SmallInteger(Nearest),
+    /// Its `f64` costs next to nothing while it is parsed.
+    ShortNumber(Nearest),
     Number,
     /// Only a key has its hash.
     PlainString {
@@ -44,6 +46,22 @@ pub(crate) enum Kind {
         length: u32,
         next: u32,
     },
+}
+
+/// An `f64` as bytes, whose alignment does not make every token longer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest([u8; 8]);
+
+impl Nearest {
+    #[inline]
+    pub(super) fn new(value: f64) -> Self {
+        Self(value.to_ne_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn get(self) -> f64 {
+        f64::from_ne_bytes(self.0)
+    }
 }
 
 /// One value of a [`Document`].
@@ -139,7 +157,7 @@ impl<'a> Value<'a> {
         match self.token().kind {
             Kind::Null => View::Null,
             Kind::Bool(value) => View::Bool(value),
-            Kind::SmallInteger | Kind::Number => View::Number(self.source()),
+            Kind::SmallInteger(_) | Kind::ShortNumber(_) | Kind::Number => View::Number(self.source()),
             Kind::PlainString { .. } | Kind::EscapedString { .. } => View::String(self.as_str().unwrap_or_default()),
             Kind::Array { length, .. } => View::Array(items(length)),
             Kind::Object { length, .. } => View::Object(Members(items(length * 2))),
@@ -158,41 +176,48 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The content and the hash of this value, which must be a key.
+    /// The content of this value, which must be a key.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn name(self) -> (&'a [u8], u32) {
+    pub(crate) fn name(self) -> &'a [u8] {
         let token = self.token();
-        if let Kind::PlainString { hash } = token.kind {
-            let content = self.document.text.as_bytes().get(token.start as usize + 1..token.end as usize - 1);
-            return (content.unwrap_or_default(), hash);
+        match token.kind {
+            Kind::PlainString { .. } => {
+                &self.document.text.as_bytes()[token.start as usize + 1..token.end as usize - 1]
+            }
+            _ => self.escaped_name(),
         }
-        self.escaped_name()
+    }
+
+    /// The hash of that.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn name_hash(self) -> u32 {
+        if let Kind::PlainString { hash } = self.kind() { hash } else { self.escaped_name_hash() }
     }
 
     #[cold]
-    fn escaped_name(self) -> (&'a [u8], u32) {
-        let content = self.as_str().unwrap_or_default().as_bytes();
-        (content, hash_name(content))
+    fn escaped_name(self) -> &'a [u8] {
+        self.as_str().unwrap_or_default().as_bytes()
+    }
+
+    #[cold]
+    fn escaped_name_hash(self) -> u32 {
+        hash_name(self.escaped_name())
+    }
+
+    /// The `f64` nearest to this value, which must be a number.
+    #[inline]
+    pub(crate) fn nearest_f64(self) -> f64 {
+        match self.kind() {
+            Kind::SmallInteger(nearest) | Kind::ShortNumber(nearest) => nearest.get(),
+            _ => nearest_f64(self.source()),
+        }
     }
 
     /// The value under `key`, if this is an object that has it.
     #[must_use]
     pub fn get(self, key: &str) -> Option<Self> {
         let View::Object(members) = self.view() else { return None };
-        members.values().find(|value| is_same_name(value.key().name().0, key.as_bytes()))
-    }
-
-    /// The place among `keys` of the key of this value, which must be that of an object's member.
-    ///
-    /// Keys mostly come in one order, so the search starts at `likely`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[must_use]
-    pub fn key_among(self, keys: &[&str], likely: usize) -> Option<usize> {
-        let own = self.key().name().0;
-        match keys.get(likely) {
-            Some(key) if is_same_name(key.as_bytes(), own) => Some(likely),
-            _ => keys.iter().position(|key| key.as_bytes() == own),
-        }
+        members.values().find(|value| is_same_name(value.key().name(), key.as_bytes()))
     }
 
     /// Whether it is `null`.

@@ -11,6 +11,7 @@ mod position;
 mod scan;
 mod string;
 mod syntax;
+mod unescape;
 
 pub(crate) use cursor::Cursor;
 pub use decimal::{Decimal, Divisor};
@@ -24,7 +25,7 @@ pub(crate) use path::pointer_key;
 pub use path::{Step, pointer};
 pub use position::Position;
 pub(crate) use position::Positions;
-pub(crate) use scan::{needs_escape, plain_run_end};
+pub(crate) use scan::{block_at, last_block, needs_escape, plain_run_end};
 pub(crate) use string::push_escape;
 pub use string::push_quoted;
 pub use syntax::Syntax;

@@ -16,7 +16,22 @@ pub(crate) struct NumberToken<'a> {
     is_short: bool,
 }
 
+const ONES: u64 = u64::MAX / 0xff;
+
 impl<'a> Cursor<'a> {
+    /// Takes the number whose first byte has been peeked, if it is up to 15 digits and nothing else, as most integers are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn short_natural(&mut self) -> Option<u64> {
+        let (bytes, mut value) = (self.bytes(), 0);
+        let end = read_digits(bytes, self.at, &mut value);
+        let is_short = matches!(end - self.at, 1..=15) && (bytes[self.at] != b'0' || end == self.at + 1);
+        if !is_short || matches!(bytes.get(end), Some(b'.' | b'e' | b'E')) {
+            return None;
+        }
+        self.at = end;
+        Some(value)
+    }
+
     /// Takes the number whose first byte has been peeked.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn number(&mut self) -> Result<NumberToken<'a>, Syntax> {
@@ -61,22 +76,31 @@ fn read_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     at
 }
 
-/// Reads eight digits at a time, by adding neighbouring lanes of a word.
+/// Reads eight digits at a time.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_digit_blocks(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
-    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let digits = u64::from_le_bytes(*block) ^ (ONES * u64::from(b'0'));
-        if (digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0) != 0 {
-            break;
-        }
-        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        let eight = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
-        *value = value.wrapping_mul(100_000_000).wrapping_add(eight);
-        at += block.len();
+    while let Some(word) = bytes.get(at..at + 8).and_then(<[u8]>::first_chunk)
+        && let (digits, 8) = leading_digits(*word)
+    {
+        *value = value.wrapping_mul(100_000_000).wrapping_add(value_of(digits));
+        at += word.len();
     }
     at
+}
+
+/// Each byte less `0`, and how many at the start are digits.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn leading_digits(word: [u8; 8]) -> (u64, usize) {
+    let digits = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
+    (digits, ((digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0)).trailing_zeros() as usize / 8)
+}
+
+/// The number that has a digit in each byte, found by adding neighbouring lanes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn value_of(digits: u64) -> u64 {
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff
 }
 
 fn exponent_end(bytes: &[u8], sign: usize) -> Result<usize, Syntax> {
@@ -118,17 +142,19 @@ impl<'a> NumberToken<'a> {
     /// The nearest `f64`, which is infinite when the number is past its range.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn nearest_f64(&self) -> f64 {
+        self.short_f64().unwrap_or_else(|| nearest_long_f64(self.literal()))
+    }
+
+    /// The same, if one division finds it. Both operands are then exact, so it rounds correctly.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn short_f64(&self) -> Option<f64> {
         const POWERS: [f64; 19] =
             [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
-        match POWERS.get(self.fraction_length) {
-            // Both operands are exact, so the one division rounds correctly.
-            Some(power) if self.is_short && self.digits <= 1 << f64::MANTISSA_DIGITS => {
-                #[expect(clippy::cast_precision_loss, reason = "the guard keeps the digits exact")]
-                let magnitude = self.digits.cast_signed() as f64 / power;
-                if self.negative { -magnitude } else { magnitude }
-            }
-            _ => nearest_long_f64(self.literal()),
-        }
+        let power =
+            POWERS.get(self.fraction_length).filter(|_| self.is_short && self.digits <= 1 << f64::MANTISSA_DIGITS)?;
+        #[expect(clippy::cast_precision_loss, reason = "the guard keeps the digits exact")]
+        let magnitude = self.digits.cast_signed() as f64 / power;
+        Some(if self.negative { -magnitude } else { magnitude })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns text into a [`Document`], without recursion.
 
-use super::document::{Kind, Token, narrow};
-use super::{Cursor, Document, Step, Syntax, Value, View, hash_name};
+use super::document::{Kind, Nearest, Token, narrow};
+use super::{Cursor, Document, Members, Step, Syntax, Value, View, hash_name};
 use crate::Limits;
 
 /// Room for this much spares most documents' strings the growth by doubling.
@@ -104,9 +104,6 @@ impl Parser<'_, '_> {
                 }
                 self.open.length += 1;
                 if self.cursor.eat(b',') {
-                    if self.cursor.peek() == closer {
-                        return Err(Syntax::TrailingComma);
-                    }
                     is_complete = false;
                 } else if self.cursor.eat(closer) {
                     self.close()?;
@@ -134,11 +131,21 @@ impl Parser<'_, '_> {
             b't' => self.cursor.word("true").map(|()| Kind::Bool(true))?,
             b'f' => self.cursor.word("false").map(|()| Kind::Bool(false))?,
             b'n' => self.cursor.word("null").map(|()| Kind::Null)?,
-            b'-' | b'0'..=b'9' => self.cursor.number()?.small_integer().map_or(Kind::Number, |_| Kind::SmallInteger),
+            b'-' | b'0'..=b'9' => self.number()?,
             _ => return Err(Syntax::ExpectedValue),
         };
         self.push(start, kind);
         Ok(true)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[expect(clippy::cast_precision_loss, reason = "the cast gives the nearest `f64`")]
+    fn number(&mut self) -> Result<Kind, Syntax> {
+        let number = self.cursor.number()?;
+        Ok(match number.small_integer() {
+            Some(integer) => Kind::SmallInteger(Nearest::new(integer as f64)),
+            None => number.short_f64().map_or(Kind::Number, |value| Kind::ShortNumber(Nearest::new(value))),
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -215,6 +222,9 @@ impl Parser<'_, '_> {
         let syntax = match syntax {
             Syntax::ExpectedValue if rest.is_empty() && self.document.tokens.is_empty() => Syntax::Empty,
             _ if rest.is_empty() => Syntax::CutOff,
+            // An empty array or object is taken where it opens.
+            Syntax::ExpectedValue if self.open.closer == b']' && rest.starts_with(b"]") => Syntax::TrailingComma,
+            Syntax::ExpectedKey if rest.starts_with(b"}") => Syntax::TrailingComma,
             Syntax::ExpectedValue | Syntax::BadNumber
                 if unsigned.starts_with(b"NaN") || unsigned.starts_with(b"Infinity") =>
             {
@@ -260,24 +270,30 @@ impl Document<'_> {
     }
 }
 
+#[inline(never)]
 fn repeated_key(object: Value<'_>) -> Option<Value<'_>> {
+    let View::Object(members) = object.view() else { return None };
+    let members = has_repeated_hash(&members).then(|| members.sorted())?;
+    members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1.key())
+}
+
+#[inline]
+fn has_repeated_hash(members: &Members<'_>) -> bool {
     /// Up to here, the keys before each one are few enough to be searched.
     const FEW: usize = 64;
-    let View::Object(members) = object.view() else { return None };
-    let hashes = members.clone().values().map(|value| value.key().name().1);
-    let may_repeat = if members.len() <= FEW {
-        let (mut bits, earlier) = ([0_u64; 8], hashes.clone());
-        hashes.enumerate().any(|(count, hash)| {
-            let (word, bit) = (&mut bits[hash as usize / 64 % 8], 1 << (hash % 64));
-            let was_set = *word & bit != 0;
-            *word |= bit;
-            was_set && earlier.clone().take(count).any(|other| other == hash)
-        })
-    } else {
+    let hashes = members.clone().values().map(|value| value.key().name_hash());
+    if members.len() > FEW {
         let mut hashes: Vec<_> = hashes.collect();
         hashes.sort_unstable();
-        hashes.windows(2).any(|pair| pair[0] == pair[1])
-    };
-    let members = may_repeat.then(|| members.sorted())?;
-    members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1.key())
+        return hashes.windows(2).any(|pair| pair[0] == pair[1]);
+    }
+    let mut bits = [0_u64; 8];
+    for (count, hash) in hashes.clone().enumerate() {
+        let (word, bit) = (&mut bits[hash as usize / 64 % 8], 1 << (hash % 64));
+        if *word & bit != 0 && hashes.clone().take(count).any(|earlier| earlier == hash) {
+            return true;
+        }
+        *word |= bit;
+    }
+    false
 }

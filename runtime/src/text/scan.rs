@@ -1,55 +1,66 @@
-//! Finds the end of a run of plain string bytes, a block at a time.
+//! Finds the special bytes of a string, a block at a time: quotes, backslashes and control characters.
 
-/// The index of the first quote, backslash or control character at or after `from`, or the length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn plain_run_end(bytes: &[u8], from: usize) -> usize {
-    let mut at = from;
-    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        if let Some(index) = first_special(block) {
-            return at + index;
-        }
-        at += block.len();
-    }
-    tail_end(bytes, at)
-}
-
-fn tail_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        if let Some(index) = first_special_in_word(word) {
-            return at + index;
-        }
-        at += word.len();
-    }
-    while bytes.get(at).is_some_and(|&byte| !needs_escape(byte)) {
-        at += 1;
-    }
-    at
-}
+/// How many bytes are tested in one step.
+pub(crate) const BLOCK: usize = 16;
 
 /// Whether a JSON string cannot hold this byte as it is.
 pub(crate) const fn needs_escape(byte: u8) -> bool {
     matches!(byte, b'"' | b'\\' | ..0x20)
 }
 
-#[inline]
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "stands in for the 16-byte version")]
-fn first_special_in_word(word: &[u8; 8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 0xff;
-    let word = u64::from_le_bytes(*word);
-    // A borrow can only raise false flags above a true one, and the lowest flag is the one used.
-    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word;
-    let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    let flags = (below(word, 0x20) | equal(b'"') | equal(b'\\')) & (ONES << 7);
-    (flags != 0).then(|| flags.trailing_zeros() as usize / 8)
+/// The index of the first special byte at or after `from`, or the length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn plain_run_end(bytes: &[u8], from: usize) -> usize {
+    let mut at = from;
+    if let Some(last) = bytes.len().checked_sub(BLOCK) {
+        while at <= last
+            && let Some(block) = bytes[at..].first_chunk()
+        {
+            let flags = special_flags(block);
+            if flags != 0 {
+                return at + flags.trailing_zeros() as usize;
+            }
+            at += BLOCK;
+        }
+    }
+    last_run_end(bytes, at)
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-use first_special_in_word as first_special;
+#[inline(never)]
+fn last_run_end(bytes: &[u8], at: usize) -> usize {
+    at + special_flags(&last_block(bytes, at).to_le_bytes()).trailing_zeros() as usize
+}
 
+/// The bytes from `at` on, with zeros past their end. Zeros are special, so they end a run.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn block_at(bytes: &[u8], at: usize) -> u128 {
+    match bytes.get(at..at + BLOCK).and_then(<[u8]>::first_chunk) {
+        Some(block) => u128::from_le_bytes(*block),
+        None => last_block(bytes, at),
+    }
+}
+
+/// Less than a block, gathered from loads that overlap. Copying it would take a call, and stall the next load.
+pub(crate) const fn last_block(bytes: &[u8], at: usize) -> u128 {
+    let Some((_, rest @ [first, ..])) = bytes.split_at_checked(at) else { return 0 };
+    let length = rest.len();
+    if let Some(last) = bytes.last_chunk() {
+        u128::from_le_bytes(*last) >> (8 * (BLOCK - length))
+    } else if let (Some(first), Some(last)) = (rest.first_chunk(), rest.last_chunk()) {
+        u64::from_le_bytes(*first) as u128 | (u64::from_le_bytes(*last) as u128) << (8 * (length - 8))
+    } else if let (Some(first), Some(last)) = (rest.first_chunk(), rest.last_chunk()) {
+        (u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << (8 * (length - 4))) as u128
+    } else {
+        let (middle, last) = (length / 2, length - 1);
+        (*first as u32 | (rest[middle] as u32) << (8 * middle) | (rest[last] as u32) << (8 * last)) as u128
+    }
+}
+
+/// A bit for each special byte, the first byte's lowest.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline]
 #[expect(unsafe_code, reason = "stable Rust has no safe SIMD; docs/performance.md gives the gain")]
-fn first_special(block: &[u8; 16]) -> Option<usize> {
+pub(crate) fn special_flags(block: &[u8; BLOCK]) -> u32 {
     use std::arch::x86_64::{
         _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128, _mm_set1_epi8,
     };
@@ -61,12 +72,31 @@ fn first_special(block: &[u8; 16]) -> Option<usize> {
         let control = _mm_cmpeq_epi8(block, _mm_min_epu8(block, _mm_set1_epi8(0x1f)));
         _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(quote, backslash), control))
     };
-    (flags != 0).then(|| flags.trailing_zeros() as usize)
+    flags.cast_unsigned()
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+pub(crate) use portable_flags as special_flags;
+
+/// A bit for each special byte, the first byte's lowest.
+#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
+#[inline]
+pub(crate) fn portable_flags(block: &[u8; BLOCK]) -> u32 {
+    const ONES: u64 = u64::MAX / 0xff;
+    block.as_chunks().0.iter().rfold(0, |flags, &word| {
+        let word = u64::from_le_bytes(word);
+        // Sums of seven bits never carry into the next byte.
+        let reaches = |word: u64, limit: u64| (word & (ONES * 0x7f)) + ONES * (0x80 - limit);
+        let differs = |byte: u8| reaches(word ^ (ONES * u64::from(byte)), 1);
+        let special = !(reaches(word, 0x20) & differs(b'"') & differs(b'\\') | word) >> 7 & ONES;
+        // The product gathers the lowest bit of each byte in its top byte.
+        flags << 8 | (special.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{needs_escape, plain_run_end};
+    use super::{BLOCK, block_at, needs_escape, plain_run_end, portable_flags, special_flags};
 
     #[test]
     fn every_byte_is_judged_alike_at_every_place() {
@@ -78,6 +108,28 @@ mod tests {
                     let expected = if needs_escape(byte) { place } else { length };
                     assert_eq!(plain_run_end(&bytes, 0), expected, "{byte:#x} at {place} of {length}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn no_byte_changes_the_flag_of_another() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let edges = [0, 1, 0x1f, b' ', b'!', b'"', b'#', b'[', b'\\', b']', 0x7f, 0x80, 0x9f, 0xa2, 0xdc, 0xff];
+        for _ in 0..20_000 {
+            let block = std::array::from_fn(|_| edges[random.usize(..edges.len())]);
+            let expected = block.iter().rfold(0, |flags, &byte| flags << 1 | u32::from(needs_escape(byte)));
+            assert_eq!((special_flags(&block), portable_flags(&block)), (expected, expected), "{block:x?}");
+        }
+    }
+
+    #[test]
+    fn a_block_is_filled_up_with_zeros() {
+        for length in 0..40 {
+            let bytes: Vec<u8> = (1..=length).collect();
+            for at in 0..bytes.len() + 3 {
+                let expected: [u8; BLOCK] = std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0));
+                assert_eq!(block_at(&bytes, at).to_le_bytes(), expected, "{at} of {length}");
             }
         }
     }

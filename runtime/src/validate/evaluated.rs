@@ -16,6 +16,7 @@ struct Child<'v> {
 
 impl Validator<'_> {
     /// Checks against `rest` the children of `value` that the other keywords of `node` leave over.
+    #[inline(never)]
     pub(super) fn unevaluated(&mut self, node: NodeId, rest: NodeId, value: Value<'_>) -> bool {
         let child = |(index, (key, value))| Child { index, key, value };
         let (mut left, is_object): (Vec<_>, _) = match value.view() {

@@ -48,7 +48,7 @@ impl Fault<'_> {
             Self::UnknownKey { declared } => return unknown_key(table, value, declared),
             Self::Keyword(keyword) => broken_keyword(keyword, &value.view()),
             Self::BadKey(node) => {
-                let broken = table.keywords(node).iter().find(|keyword| !holds(keyword, &value.view()));
+                let broken = table.keywords(node).iter().find(|keyword| !holds(keyword, value, &value.view()));
                 let expected = broken
                     .map(|keyword| format!("a key that is {}", broken_keyword(keyword, &value.view()).expected()));
                 Issue::new(

@@ -2,6 +2,7 @@
 
 mod evaluated;
 mod fault;
+mod members;
 mod place;
 mod places;
 mod prospects;

@@ -19,6 +19,7 @@ pub(super) fn candidates<'u>(union: &Union<'u>, value: Value<'u>) -> impl Iterat
 
 impl<'s> Validator<'s> {
     /// Whether exactly one branch fits, of those that are tried until `enough` do.
+    #[inline(never)]
     pub(super) fn union(&mut self, union: &Union<'_>, value: Value<'_>, enough: usize) -> bool {
         let mut candidates = candidates(union, value);
         let Some(first) = candidates.next() else { return self.no_match(union, value) };
@@ -40,6 +41,7 @@ impl<'s> Validator<'s> {
         }
     }
 
+    #[cold]
     fn no_match(&mut self, union: &Union<'_>, value: Value<'_>) -> bool {
         if !self.is_reporting {
             return false;

@@ -60,6 +60,7 @@ fn telling_float(literal: &str) -> Option<f64> {
 }
 
 impl Validator<'_> {
+    #[inline(never)]
     pub(super) fn unique(&mut self, items: &Items<'_>) -> bool {
         if items.len() < 2 || self.fingerprints.all_differ(items.clone()) {
             return true;

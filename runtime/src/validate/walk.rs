@@ -6,12 +6,12 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::fault::Fault;
+use super::members::MemberSchemas;
 use super::unique::Fingerprints;
 use crate::Issue;
 use crate::limits::StackGuard;
-use crate::pattern::Pattern;
-use crate::table::{Keyword, NodeId, Shortcut, Table, Types, has_at_least, has_at_most, is_multiple};
-use crate::text::{Items, Members, Value, View, hash_name, is_same_name, nearest_f64};
+use crate::table::{Keyword, Literal, NodeId, Shortcut, Table, Types, has_at_least, has_at_most, is_multiple};
+use crate::text::{Items, Value, View, hash_name, is_same_name};
 
 /// Judges the values of one document.
 pub(crate) struct Validator<'s> {
@@ -28,9 +28,6 @@ pub(crate) struct Validator<'s> {
     revisits: usize,
     furthest_value: u32,
 }
-
-/// `properties`, `patternProperties` and `additionalProperties`.
-type MemberSchemas<'a> = (&'a [(&'a str, NodeId)], &'a [(&'a Pattern<'a>, NodeId)], Option<NodeId>);
 
 /// One node, while it is applied to one value.
 struct Visit<'a> {
@@ -69,6 +66,7 @@ impl<'s> Validator<'s> {
     }
 
     /// The verdict alone. A value too deep to judge is not accepted.
+    #[inline(never)]
     pub(crate) fn accepts(&mut self, node: NodeId, value: Value<'_>) -> bool {
         self.quietly(|this| this.node(node, value))
     }
@@ -140,7 +138,7 @@ impl<'s> Validator<'s> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn node(&mut self, node: NodeId, value: Value<'_>) -> bool {
         let shortcut = self.shortcut(node);
-        shortcut.settled.contains(Types::at_a_glance(value)) || self.keywords(node, shortcut, value)
+        shortcut.settled.covers(value) || self.keywords(node, shortcut, value)
     }
 
     fn keywords(&mut self, node: NodeId, shortcut: &Shortcut, value: Value<'_>) -> bool {
@@ -161,17 +159,17 @@ impl<'s> Validator<'s> {
         verdict
     }
 
+    /// Whatever has a loop is a call. Inlined, its setting up would be paid for by every scalar.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn keyword(&mut self, keyword: &Keyword<'_>, visit: &mut Visit<'_>) -> bool {
         let Visit { node, shortcut, value, ref view, ref mut required_keys } = *visit;
         match (keyword, view) {
             (Keyword::Type(types), _) if types.contains(Types::at_a_glance(value)) => true,
             (Keyword::Enum(literals), View::String(label)) => {
-                let place = shortcut.labels.find(literals, hash_name(label.as_bytes()), |own| own.matches(view));
-                place.is_some() || self.fail(Fault::Keyword(keyword), value)
+                is_listed(label, literals, shortcut) || self.fail(Fault::Keyword(keyword), value)
             }
             (&Keyword::Members { properties, patterns, additional }, View::Object(members)) => {
-                self.members((properties, patterns, additional), shortcut, members.clone(), required_keys)
+                self.members(&MemberSchemas { properties, patterns, additional }, shortcut, members, required_keys)
             }
             (Keyword::Required(keys), View::Object(members)) => {
                 *required_keys == keys.len() || self.required(keys, None, value, members)
@@ -182,16 +180,16 @@ impl<'s> Validator<'s> {
             (&Keyword::DependentSchema(key, schema), View::Object(_)) => {
                 value.get(key).is_none() || self.node(schema, value)
             }
-            (&Keyword::PropertyNames(schema), View::Object(members)) => self.property_names(schema, members.clone()),
+            (&Keyword::PropertyNames(schema), View::Object(members)) => self.property_names(schema, members),
             (&Keyword::UnevaluatedProperties(rest), View::Object(_))
             | (&Keyword::UnevaluatedItems(rest), View::Array(_)) => self.unevaluated(node, rest, value),
-            (&Keyword::Items { prefix, rest }, View::Array(items)) => self.items(prefix, rest, items.clone()),
+            (&Keyword::Items { prefix, rest }, View::Array(items)) => self.items(prefix, rest, items),
             (Keyword::UniqueItems, View::Array(items)) => self.unique(items),
             (&Keyword::Contains { node, min, max, .. }, View::Array(items)) => {
-                self.contains(node, (min, max), value, items.clone())
+                self.contains(node, (min, max), value, items)
             }
             (&Keyword::Ref(target), _) => self.revisit(target, value),
-            (Keyword::AllOf(nodes), _) => self.all(*nodes, |this, &node| this.node(node, value)),
+            (Keyword::AllOf(nodes), _) => self.all_of(nodes, value),
             (Keyword::AnyOf(union), _) => self.union(union, value, 1),
             (Keyword::OneOf(union), _) => self.union(union, value, 2),
             (&Keyword::Not(schema), _) => !self.accepts(schema, value) || self.fail(Fault::Keyword(keyword), value),
@@ -199,10 +197,16 @@ impl<'s> Validator<'s> {
                 let consequence = if self.accepts(condition, value) { then } else { otherwise };
                 consequence.is_none_or(|node| self.node(node, value))
             }
-            _ => holds(keyword, view) || self.fail(Fault::Keyword(keyword), value),
+            _ => holds(keyword, value, view) || self.fail(Fault::Keyword(keyword), value),
         }
     }
 
+    #[inline(never)]
+    fn all_of(&mut self, nodes: &[NodeId], value: Value<'_>) -> bool {
+        self.all(nodes, |this, &node| this.node(node, value))
+    }
+
+    #[inline(never)]
     fn revisit(&mut self, target: NodeId, value: Value<'_>) -> bool {
         // Remembering costs more than most walks, so it starts once values are clearly being revisited.
         self.revisits += 1;
@@ -226,83 +230,37 @@ impl<'s> Validator<'s> {
         self.issues.iter().any(|issue| value.span().contains(&issue.offset()))
     }
 
-    fn members(
-        &mut self,
-        (properties, patterns, additional): MemberSchemas<'_>,
-        shortcut: &Shortcut,
-        members: Members<'_>,
-        required_keys: &mut usize,
-    ) -> bool {
-        self.all(members.values(), |this, value| {
-            let (key, hash) = value.key().name();
-            let declared = shortcut.keys.find(properties, hash, |(own, _)| is_same_name(own.as_bytes(), key));
-            let mut is_covered = declared.is_some();
-            let mut verdict = true;
-            if let Some(index) = declared {
-                *required_keys += usize::from(shortcut.is_required.get(index) == Some(&true));
-                verdict = this.node(properties[index].1, value);
-            }
-            for &(pattern, node) in patterns {
-                if value.key().as_str().is_some_and(|key| pattern.is_match(key)) {
-                    is_covered = true;
-                    verdict &= this.node(node, value);
-                }
-            }
-            match additional {
-                Some(node) if !is_covered => this.undeclared(node, properties, value),
-                _ => verdict,
-            }
-        })
-    }
-
-    /// Checks a member whose key is not among `declared`.
-    #[inline]
-    pub(super) fn undeclared(&mut self, node: NodeId, declared: &[(&str, NodeId)], value: Value<'_>) -> bool {
-        match self.table.keywords(node) {
-            [Keyword::Never] => self.fail(Fault::UnknownKey { declared }, value),
-            _ => self.node(node, value),
-        }
-    }
-
-    fn required(&mut self, keys: &[&str], because_of: Option<&str>, object: Value<'_>, members: &Members<'_>) -> bool {
-        // One pass settles the usual case, in which the keys come in the order they are required.
-        let in_order = members.clone().values().fold(0, |found, value| {
-            found + usize::from(keys.get(found).is_some_and(|key| is_same_name(key.as_bytes(), value.key().name().0)))
-        });
-        self.all(&keys[in_order..], |this, &key| {
-            object.get(key).is_some() || this.fail(Fault::MissingKey { key, because_of }, object)
-        })
-    }
-
-    fn property_names(&mut self, schema: NodeId, members: Members<'_>) -> bool {
-        self.all(members, |this, (_, value)| {
-            this.accepts(schema, value.key()) || this.fail(Fault::BadKey(schema), value.key())
-        })
-    }
-
-    fn items(&mut self, prefix: &[NodeId], rest: Option<NodeId>, items: Items<'_>) -> bool {
+    #[inline(never)]
+    fn items(&mut self, prefix: &[NodeId], rest: Option<NodeId>, items: &Items<'_>) -> bool {
         let nodes = (0..).map_while(|index| prefix.get(index).copied().or(rest));
-        self.all(nodes.zip(items), |this, (node, item)| this.node(node, item))
+        self.all(nodes.zip(items.clone()), |this, (node, item)| this.node(node, item))
     }
 
-    fn contains(&mut self, node: NodeId, (min, max): (u32, u32), array: Value<'_>, items: Items<'_>) -> bool {
-        let count = items.filter(|&item| self.accepts(node, item)).count();
+    #[inline(never)]
+    fn contains(&mut self, node: NodeId, (min, max): (u32, u32), array: Value<'_>, items: &Items<'_>) -> bool {
+        let count = items.clone().filter(|&item| self.accepts(node, item)).count();
         (min as usize..=max as usize).contains(&count) || self.fail(Fault::Contains { min, max, count }, array)
     }
 }
 
+#[inline(never)]
+fn is_listed(label: &str, literals: &[Literal<'_>], shortcut: &Shortcut) -> bool {
+    let is_it = |own: &Literal<'_>| own.as_str().is_some_and(|own| is_same_name(own.as_bytes(), label.as_bytes()));
+    shortcut.labels.find(literals, hash_name(label.as_bytes()), is_it).is_some()
+}
+
 /// Judges a keyword that has no subschema. One for another type of value holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn holds(keyword: &Keyword<'_>, value: &View<'_>) -> bool {
-    match (keyword, value) {
+pub(super) fn holds(keyword: &Keyword<'_>, value: Value<'_>, view: &View<'_>) -> bool {
+    match (keyword, view) {
         (Keyword::Never, _) => false,
-        (Keyword::Type(types), _) => types.admits(value),
-        (Keyword::Enum(literals), _) => literals.iter().any(|literal| literal.matches(value)),
+        (Keyword::Type(types), _) => types.admits(view),
+        (Keyword::Enum(literals), _) => literals.iter().any(|literal| literal.matches(view)),
         (Keyword::Minimum(bound), View::Number(literal)) => {
-            bound.admits(Ordering::Greater, nearest_f64(literal), || literal)
+            bound.admits(Ordering::Greater, value.nearest_f64(), || literal)
         }
         (Keyword::Maximum(bound), View::Number(literal)) => {
-            bound.admits(Ordering::Less, nearest_f64(literal), || literal)
+            bound.admits(Ordering::Less, value.nearest_f64(), || literal)
         }
         (Keyword::MultipleOf(divisor), View::Number(literal)) => is_multiple(literal, divisor),
         (&Keyword::MinLength(length), View::String(text)) => has_at_least(text, length),

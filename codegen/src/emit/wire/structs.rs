@@ -1,5 +1,7 @@
 //! Decoding and encoding structs.
 
+use std::ops::RangeInclusive;
+
 use driftlock::__private::Literal as Json;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -11,10 +13,17 @@ use crate::emit::codec::Codecs;
 use crate::identifier::ident;
 use crate::model::Struct;
 
+/// How many fields a struct has whose members are read in runs. A key out of order is offered to each of them.
+const RUN_LENGTHS: RangeInclusive<usize> = 2..=24;
+
 impl Emitter<'_, '_> {
     pub(super) fn object_impls(&self, inner: &Struct<'_>, codecs: &mut Codecs) -> Impls {
         let (fields, buckets) = self.member_codecs(inner, codecs);
-        let declared = fill_slots(&fields, &quote!(Err(rt::Failed)));
+        let declared = if RUN_LENGTHS.contains(&fields.len()) {
+            fill_in_turn(inner, &fields)
+        } else {
+            fill_slots(&fields, &quote!(Err(rt::Failed)))
+        };
         let read = if buckets.is_empty() {
             quote!(json.object(Self::KEYS, #declared)?;)
         } else {
@@ -92,6 +101,13 @@ fn fill_slots(codecs: &[TokenStream], otherwise: &TokenStream) -> TokenStream {
     }
     let indices = (0..codecs.len()).map(Index::from);
     quote!(|json, index| match index { #(#indices => json.fill(&mut slots.#indices, &#codecs),)* _ => #otherwise })
+}
+
+/// The same, which goes on with the members that follow in schema order.
+fn fill_in_turn(inner: &Struct<'_>, codecs: &[TokenStream]) -> TokenStream {
+    let leads = inner.fields.iter().map(|field| quoted(&format!(",{}:", Json::String(field.key))));
+    let indices = (0..codecs.len()).map(Index::from);
+    quote!(|json, index| json.run(index) #(.member(#leads, &mut slots.#indices, &#codecs))* .end())
 }
 
 /// Declares the slots, runs `read`, and builds the struct if every required slot is filled.

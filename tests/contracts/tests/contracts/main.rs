@@ -2,6 +2,7 @@
 
 mod cost;
 mod exclusion;
+mod members;
 mod numbers;
 mod rejections;
 mod serde;
