@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::error::Error;
 use std::fmt;
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll};
 
 use driftlock::Rejection;
-use futures_util::FutureExt;
 
 pub(super) type Source = Box<dyn Error + Send + Sync>;
 
@@ -76,12 +77,25 @@ impl Fault {
 
 /// Runs a part of a handler, and makes a fault of its panic.
 #[inline]
-pub(super) fn guarded<T, F>(start: impl FnOnce() -> F) -> impl Future<Output = Result<T, Fault>>
+pub(super) async fn guarded<T, F>(start: impl FnOnce() -> F) -> Result<T, Fault>
 where
     F: Future<Output = Result<T, ToolError>>,
 {
-    AssertUnwindSafe(async { start().await }).catch_unwind().map(|caught| match caught {
-        Ok(result) => result.map_err(|error| error.0),
-        Err(_) => Err(Fault::Panic),
-    })
+    let Ok(work) = catch_unwind(AssertUnwindSafe(start)) else { return Err(Fault::Panic) };
+    Guarded(pin!(work)).await
+}
+
+/// The combinators of `futures_util` are not inlined, and would cost more than the rest of the scope gate.
+struct Guarded<'a, F>(Pin<&'a mut F>);
+
+impl<T, F: Future<Output = Result<T, ToolError>>> Future for Guarded<'_, F> {
+    type Output = Result<T, Fault>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        match catch_unwind(AssertUnwindSafe(|| self.0.as_mut().poll(context))) {
+            Ok(poll) => poll.map_err(|error| error.0),
+            Err(_) => Poll::Ready(Err(Fault::Panic)),
+        }
+    }
 }

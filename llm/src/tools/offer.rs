@@ -157,8 +157,22 @@ impl<S: ToolSet> Offer<S> {
     /// When the tool is not on offer, or the arguments break its contract.
     #[inline]
     pub fn shape<'a>(&self, call: &'a ToolCall) -> Result<S::Call<'a>, ToolOutcome> {
-        let (offered, definitions) = (self.offered, self.definitions);
-        S::shape(Proposal { call, offered, definitions, not_offered: || self.not_offered(call, None) })
+        self.admit(call, self.definitions, None)
+    }
+
+    #[inline]
+    fn admit<'a>(
+        &self,
+        call: &'a ToolCall,
+        definitions: &'static [Definition],
+        session: Option<&dyn Session>,
+    ) -> Result<S::Call<'a>, ToolOutcome> {
+        S::shape(Proposal {
+            call,
+            offered: self.offered,
+            definitions,
+            not_offered: move || self.not_offered(call, session),
+        })
     }
 
     pub(super) async fn pass<H: Session>(self, handler: &H, call: &ToolCall, purpose: Purpose<'_>) -> ToolOutcome
@@ -167,8 +181,7 @@ impl<S: ToolSet> Offer<S> {
     {
         let passage = async {
             let definitions = if matches!(purpose, Purpose::Run) { self.definitions } else { &[] };
-            let not_offered = || self.not_offered(call, Some(handler));
-            match S::shape(Proposal { call, offered: self.offered, definitions, not_offered }) {
+            match self.admit(call, definitions, Some(handler)) {
                 Ok(shaped) => S::dispatch(shaped, Errand { handler, purpose }).await,
                 Err(outcome) => outcome,
             }
