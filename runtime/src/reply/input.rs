@@ -56,7 +56,10 @@ impl<'t> Input<'t> {
 
 /// Unicode's white space, and the invisible marks that come along with copied text.
 pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    let sets_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_whitespace()
+        || sets_direction
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 /// The ASCII form of JSON's punctuation at full width. Any other character stays.

@@ -4,12 +4,13 @@ mod find;
 mod flaw;
 mod input;
 mod mend;
+mod omission;
 mod repair;
 mod stream;
 pub(crate) mod view;
 mod wrapped;
 
-use self::find::{Answer, Shortcut, find, may_be_own_schema};
+use self::find::{Answer, Shortcut, find, is_an_echo, may_be_own_schema};
 pub use self::repair::{Repair, RepairKind};
 pub(crate) use self::stream::fill_view;
 pub use self::stream::{Event, Item, Mode, Stream};
@@ -18,6 +19,7 @@ pub use self::wrapped::{WRAPPER_KEY, from_wrapped_json};
 use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
 use crate::table::Node;
 use crate::text::{Document, Syntax, Value};
+use crate::validate::Validator;
 use crate::{Json, Rejection};
 
 /// A value read from a model's reply, and what had to be mended to get at it.
@@ -54,7 +56,13 @@ fn from_flawed_reply<T: Wire>(text: &str) -> Result<Reply<T>, Rejection> {
     })?;
     match decoded {
         Some((start, value)) if start == answer.start => Ok(Reply { value, repairs: answer.into_repairs(text) }),
-        _ => answer.decode(T::NODE, text, |json| decode_unlocated(json, limits)),
+        _ => answer.decode(T::NODE, text, |json| {
+            // The decoder would only fail on it again.
+            if json == text.trim_ascii() {
+                T::NODE.check(json)?;
+            }
+            decode_unlocated(json, limits)
+        }),
     }
 }
 
@@ -76,9 +84,13 @@ impl Node<'_> {
     pub fn read_reply_with<R>(self, text: &str, take: impl FnOnce(Value<'_>) -> R) -> Result<Reply<R>, Rejection> {
         if !may_be_own_schema(self, text)
             && let Ok(document) = Document::parse(text, &self.table.limits)
-            && self.accepts(document.root())
         {
-            return Ok(Reply { value: take(document.root()), repairs: Vec::new() });
+            let issues = Validator::new(self.table).issues(self.id, document.root());
+            if issues.is_empty() {
+                return Ok(Reply { value: take(document.root()), repairs: Vec::new() });
+            } else if !is_an_echo(self, document.root()) {
+                return Err(self.reject(issues).located_in(text));
+            }
         }
         read(self, text, |json| self.check(json).map(|document| take(document.root())))
     }

@@ -1,11 +1,13 @@
 //! Replies that hold their answer as `{"value": ...}`, because the provider refused the contract's root.
 
+use std::ops::Range;
+
 use super::{Reply, read};
-use crate::Rejection;
-use crate::codec::{Wire, decode_at, decode_unlocated};
+use crate::codec::{Wire, decode_quickly, decode_unlocated};
 use crate::table::{Keyword, Mark, Node, Table, Types};
-use crate::text::{View, narrow};
+use crate::text::{Document, View, narrow};
 use crate::validate::Validator;
+use crate::{Limits, Rejection};
 
 /// The key under which a root that a provider refuses is sent, and comes back.
 pub const WRAPPER_KEY: &str = "value";
@@ -28,13 +30,7 @@ impl Node<'_> {
 /// When the wrapper is missing, or `from_json` refuses what it holds.
 pub fn from_wrapped_json<T: Wire>(text: &str) -> Result<T, Rejection> {
     let limits = &T::NODE.table.limits;
-    // The usual spelling needs no second pass.
-    let tokens = ["{", "\"", WRAPPER_KEY, "\"", ":"];
-    let usual = tokens.iter().try_fold(text, |rest, token| rest.strip_prefix(token));
-    if let Some((value, end)) = usual.and_then(|rest| decode_at(text, text.len() - rest.len(), limits))
-        && text.get(end..) == Some("}")
-        && text.len() <= limits.max_bytes()
-    {
+    if let Some(value) = inside(text, limits).and_then(|span| decode_quickly(&text[span], limits)) {
         return Ok(value);
     }
     with_wrapper(T::NODE, |wrapper| unwrap(wrapper, text, |json| decode_unlocated(json, limits)))
@@ -45,10 +41,32 @@ pub fn from_wrapped_json<T: Wire>(text: &str) -> Result<T, Rejection> {
 pub(crate) fn read_wrapped<T>(
     root: Node<'_>,
     text: &str,
-    decode: impl FnOnce(&str) -> Result<T, Rejection>,
+    decode: impl Fn(&str) -> Result<T, Rejection>,
 ) -> Result<Reply<T>, Rejection> {
+    let limits = &root.table.limits;
+    if let Some(span) = inside(text, limits) {
+        let json = &text[span.clone()];
+        match decode(json) {
+            Ok(value) => return Ok(Reply { value, repairs: Vec::new() }),
+            Err(rejection) if Document::parse(json, limits).is_ok() => {
+                return Err(rejection.moved(|at| at + span.start).located_in(text));
+            }
+            Err(_) => {}
+        }
+    }
     // The search for the answer goes by the schema, so it gets the one that the model was given.
     with_wrapper(root, |wrapper| read(wrapper, text, |json| unwrap(wrapper, json, decode)))
+}
+
+/// The text between `{"value":` and the last `}`. If that is JSON, the whole is a strict wrapper around it.
+fn inside(text: &str, limits: &Limits) -> Option<Range<usize>> {
+    const SPACE: [char; 4] = [' ', '\t', '\n', '\r'];
+    let key = text.trim_start_matches(SPACE).strip_prefix('{')?.trim_start_matches(SPACE);
+    let colon = key.strip_prefix('"')?.strip_prefix(WRAPPER_KEY)?.strip_prefix('"')?.trim_start_matches(SPACE);
+    let rest = colon.strip_prefix(':')?.trim_start_matches(SPACE);
+    let length = rest.trim_end_matches(SPACE).strip_suffix('}')?.trim_end_matches(SPACE).len();
+    let start = text.len() - rest.len();
+    (text.len() <= limits.max_bytes()).then_some(start..start + length)
 }
 
 /// Lends out the schema of a wrapper around `root`.

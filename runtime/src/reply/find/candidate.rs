@@ -49,7 +49,22 @@ impl Candidate {
     /// Whether it is an array or object that no sentence would hold by chance, unlike `[1]` or `{}`.
     pub(super) fn is_plainly_data(&self, text: &str) -> bool {
         let evidence = self.mender.evidence;
-        matches!(self.opener(text), '{' | '[') && (evidence.has_structure || evidence.has_quotes)
+        matches!(self.opener(text), '{' | '[')
+            && (evidence.has_structure || evidence.has_quotes)
+            && !self.is_a_subscript(text)
+    }
+
+    /// Whether it is the `["key"]` of `data["key"]`.
+    fn is_a_subscript(&self, text: &str) -> bool {
+        self.lead == Lead::Words
+            && text[..self.span.start].ends_with(|last: char| last.is_ascii_alphanumeric())
+            && text[self.span.clone()].strip_prefix('[').is_some_and(|inside| !inside.contains([',', '，', '{']))
+    }
+
+    /// Whether it is all that a line has after a colon, as in `Correction: 42`.
+    pub(super) fn is_labelled(&self, text: &str) -> bool {
+        self.lead == Lead::Colon
+            && !text[self.span.end..].lines().next().unwrap_or_default().contains(char::is_alphanumeric)
     }
 
     /// Whether it could be the answer, rival the answer, or explain why there is none.
@@ -73,8 +88,8 @@ impl Candidate {
         let after = &text[self.span.end..];
         let is_decoration = |character| matches!(character, '`' | '*') || (character != '\n' && is_space(character));
         let line_rest = after.trim_start_matches(is_decoration);
-        let ends_line =
-            line_rest.is_empty() || ["\n", "~~~", "</", "<|", "//"].iter().any(|end| line_rest.starts_with(end));
+        let ends_line = line_rest.is_empty()
+            || ["\n", ",\n", ",\r", "~~~", "</", "<|", "//"].iter().any(|end| line_rest.starts_with(end));
         let ends_reply =
             || after.chars().all(|character| is_decoration(character) || matches!(character, '\n' | '.' | '。'));
         match self.lead {
@@ -100,7 +115,7 @@ impl Candidate {
         let has_quotes = self.mender.evidence.has_quotes;
         if self.is_false_start() {
             // In `the "{" sign`, the quote after the bracket opens nothing.
-            self.lead != Lead::Words || (has_quotes && self.starts_a_word(text))
+            self.lead != Lead::Words || (has_quotes && text[..self.span.start].ends_with(is_space))
         } else if self.is_broken() {
             self.lead != Lead::Words || has_quotes
         } else {
@@ -112,10 +127,6 @@ impl Candidate {
     fn follows_a_label(&self, text: &str) -> bool {
         let label = text[..self.span.start].rsplit(['\n', '>']).next().unwrap_or_default();
         label.len() <= 40 && label.split_whitespace().count() <= 5 && !label.contains([',', '.', ';', '，', '。'])
-    }
-
-    fn starts_a_word(&self, text: &str) -> bool {
-        text[..self.span.start].ends_with(is_space)
     }
 
     /// Its JSON. Of a broken value, that is the part before the flaw, closed.

@@ -2,34 +2,24 @@
 
 use crate::reply::input::{Input, Pending};
 
-/// The names of tags and code blocks that hold reasoning.
-const REASONING_NAMES: [&str; 14] = [
-    "think",
-    "thinking",
-    "thought",
-    "thoughts",
-    "reason",
-    "reasoning",
-    "reflection",
-    "analysis",
-    "scratchpad",
-    "scratch_pad",
-    "inner_monologue",
-    "draft",
-    "plan",
-    "planning",
-];
+/// A tag or code block holds reasoning if one of these is in its name, as in `<thinking_process>`.
+const REASONING_STEMS: [&str; 6] = ["thinking", "think", "thought", "reasoning", "scratch", "monologue"];
+
+/// These have other uses, as in `<lesson_plan>`, so they must be all of the name.
+const REASONING_NAMES: [&str; 7] = ["reason", "reflection", "analysis", "draft", "plan", "planning", "cot"];
 
 /// What opens and closes reasoning in chat formats that have no such tags.
-const REASONING_TOKENS: [[&str; 2]; 7] = [
+const REASONING_TOKENS: [[&str; 2]; 6] = [
     ["[THINK]", "[/THINK]"],
     ["[THINKING]", "[/THINKING]"],
     ["◁think▷", "◁/think▷"],
+    ["<思考>", "</思考>"],
     ["<|channel|>analysis", "<|channel|>final"],
     ["<|channel>thought", "<channel|>"],
-    ["<|begin_of_thought|>", "<|end_of_thought|>"],
-    ["<|START_THINKING|>", "<|END_THINKING|>"],
 ];
+
+/// Its last bracket would make a list of the answer.
+const CDATA: &str = "<![CDATA[";
 
 /// The most bytes that a tag or the first line of a code block is looked at for.
 const LONGEST: usize = 96;
@@ -59,6 +49,7 @@ pub(super) fn marker_at(input: Input<'_>, at: usize, first: char) -> Result<Opti
     let found = match first {
         '`' | '~' => return fence(input, at),
         '<' | '[' | '◁' => match token(input, at)? {
+            None if input.has(at, CDATA)? => Some((Marker::Tag, at + CDATA.len())),
             None if first == '<' => tag(input, at)?,
             found => found,
         },
@@ -83,8 +74,10 @@ fn token(input: Input<'_>, at: usize) -> Result<Option<(Marker, usize)>, Pending
 }
 
 fn tag(input: Input<'_>, at: usize) -> Result<Option<(Marker, usize)>, Pending> {
-    let is_end = input.has(at + 1, "/")?;
-    let start = at + 1 + usize::from(is_end);
+    // A special token, such as `<|end_of_thought|>`, is a tag with bars.
+    let slash = at + 1 + usize::from(input.has(at + 1, "|")?);
+    let has_slash = input.has(slash, "/")?;
+    let start = slash + usize::from(has_slash);
     let name_end = run_end(input, start, |byte| byte.is_ascii_alphanumeric() || b"_-:|".contains(&byte))?;
     if name_end == start {
         return Ok(None);
@@ -93,7 +86,8 @@ fn tag(input: Input<'_>, at: usize) -> Result<Option<(Marker, usize)>, Pending> 
     if !input.has(end, ">")? {
         return Ok(None);
     }
-    let name = input.text[start..name_end].rsplit(':').next().unwrap_or_default();
+    let name = input.text[start..name_end].trim_end_matches('|').rsplit(':').next().unwrap_or_default();
+    let is_end = has_slash || Input::whole(name).has(0, "end")?;
     let is_empty_element = input.text[..end].ends_with('/');
     let marker = match reasoning_name(name).filter(|_| !is_empty_element).map(Block::Tag) {
         Some(block) if is_end => Marker::ReasoningEnd(block),
@@ -117,8 +111,14 @@ fn fence(input: Input<'_>, at: usize) -> Result<Option<(Marker, usize)>, Pending
     Ok(Some((marker, end)))
 }
 
+/// The same number for the names that close each other, if this one is of reasoning.
 fn reasoning_name(name: &str) -> Option<usize> {
-    REASONING_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))
+    let has = |stem: &str| name.as_bytes().windows(stem.len()).any(|part| part.eq_ignore_ascii_case(stem.as_bytes()));
+    let by_stem = REASONING_STEMS.into_iter().position(has).filter(|_| !has("no_think") && !has("nothink"));
+    by_stem.or_else(|| {
+        let index = REASONING_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        Some(REASONING_STEMS.len() + index)
+    })
 }
 
 /// Where the bytes that `belongs` holds for end, looking no further than [`LONGEST`].

@@ -1,13 +1,15 @@
 //! Finds the one answer in a reply, or says why there is none.
 
 mod candidate;
+mod echo;
 mod marker;
 mod rival;
 mod scan;
 mod spill;
 
-use self::candidate::Candidate;
-use self::rival::{Landmarks, is_a_template};
+use self::candidate::{Candidate, Lead};
+use self::echo::{is_a_schema, is_a_template, is_an_empty_form, may_be_a_schema};
+use self::rival::Landmarks;
 pub(super) use self::scan::{Scanner, Shortcut, Sighting};
 use super::Reply;
 use super::flaw::Flaw;
@@ -15,7 +17,8 @@ use super::input::{Input, is_space};
 use super::mend::{Ending, Mender};
 use super::repair::{Mark, Repair, RepairKind, locate};
 use crate::table::Node;
-use crate::text::{Document, Step, Value};
+use crate::text::{Document, Step, Value, View};
+use crate::validate::{Alternative, Places};
 use crate::{Issue, Rejection};
 
 /// The answer of a reply. It is JSON, and may still break the schema.
@@ -51,12 +54,17 @@ impl Answer {
 
     #[cold]
     fn explain(&self, root: Node<'_>, text: &str, rejection: Rejection) -> Rejection {
-        let is_an_echo = |value: Value<'_>| Landmarks::of(root).is_some_schema(value) && !root.accepts(value);
-        if root.table.parse(self.mender.json(text)).is_ok_and(|document| is_an_echo(document.root())) {
+        let json = self.mender.json(text);
+        if may_be_a_schema(json) && root.table.parse(json).is_ok_and(|document| is_an_echo(root, document.root())) {
             return Refusal::new(Flaw::OnlySchema, self.start).rejection(root, text);
         }
         rejection.moved(|offset| self.mender.output.raw_offset(offset)).located_in(text)
     }
+}
+
+/// Whether a value is a schema in place of an answer.
+pub(super) fn is_an_echo(root: Node<'_>, value: Value<'_>) -> bool {
+    is_a_schema(value) && Landmarks::of(root).is_some_schema(value) && !root.accepts(value)
 }
 
 /// Why a reply has no answer.
@@ -98,23 +106,20 @@ impl Refusal {
 pub(super) fn find(root: Node<'_>, text: &str, shortcut: Shortcut<'_>) -> Result<Answer, Refusal> {
     let mut scanner = Scanner::new(root);
     while !matches!(scanner.next(Input::whole(text), shortcut), Ok(Sighting::End)) {}
-    let Scanner { mut candidates, mut marks, fatal, .. } = scanner;
+    let Scanner { mut candidates, loose_members, mut marks, fatal, .. } = scanner;
     if let Some((flaw, offset)) = fatal {
         return Err(Refusal::new(flaw, offset));
     }
     let index = match &candidates[..] {
-        [only] if !only.is_broken() && only.is_offered(text) && !may_be_own_schema(root, only.mender.json(text)) => 0,
+        [only] if needs_no_choice(root, text, only) => 0,
         _ => choose(root, text, &candidates, &mut marks)?,
     };
     let answer = &candidates[index];
     if let Some((flaw, offset)) = spill::spill(text, answer, &candidates[index + 1..], &marks) {
         return Err(Refusal::new(flaw, offset));
     }
-    if let Ending::Unclosed(depth) = answer.ending
-        && let Ok(document) = root.table.parse(answer.mender.json(text))
-        && root.has_room(document.root(), depth)
-    {
-        return Err(Refusal::of(root, text, answer, Flaw::MayGoOn));
+    if answer.ending != Ending::Complete || !answer.mender.doubtful_ends.is_empty() || !loose_members.is_empty() {
+        settle_doubts(root, text, answer, &loose_members)?;
     }
     // A number at the very end of a longer reply may have lost digits.
     if !marks.is_empty() && answer.span.end == text.len() && answer.mender.json(text).ends_with(char::is_numeric) {
@@ -122,6 +127,53 @@ pub(super) fn find(root: Node<'_>, text: &str, shortcut: Shortcut<'_>) -> Result
     }
     let Candidate { span, mender, .. } = candidates.swap_remove(index);
     Ok(Answer { start: span.start, mender, marks })
+}
+
+fn needs_no_choice(root: Node<'_>, text: &str, only: &Candidate) -> bool {
+    let may_be_unrelated = only.lead == Lead::Words && root.takes_other_keys();
+    !only.is_broken() && only.is_offered(text) && !may_be_unrelated && !may_be_own_schema(root, only.mender.json(text))
+}
+
+/// Holds the signs that an answer is incomplete, or was taken back, against its value and the schema.
+#[cold]
+fn settle_doubts(root: Node<'_>, text: &str, answer: &Candidate, loose_members: &[usize]) -> Result<(), Refusal> {
+    // The decoder reports why it does not parse.
+    let Ok(document) = Document::parse(answer.mender.json(text), &root.table.limits) else { return Ok(()) };
+    let value = document.root();
+    if let Ending::Unclosed(depth) = answer.ending
+        && root.has_room(value, depth)
+    {
+        return Err(Refusal::of(root, text, answer, Flaw::MayGoOn));
+    }
+    if let Some(refusal) = left_out_keys(root, &answer.mender, value) {
+        return Err(Refusal { attempt: Some(answer.span.start), ..refusal });
+    }
+    let later = &loose_members[loose_members.partition_point(|&colon| colon < answer.span.end)..];
+    // The faults of an invalid answer say more than that it was corrected.
+    if later.is_empty() || !root.accepts(value) {
+        return Ok(());
+    }
+    let landmarks = Landmarks::of(root);
+    let contradiction = later.iter().find_map(|&colon| landmarks.contradiction(text, colon, value));
+    contradiction.map_or(Ok(()), |offset| Err(Refusal::new(Flaw::SeveralAnswers, offset)))
+}
+
+/// Finds an object that ends in a comment such as `// 12 more`, and has room for more keys.
+fn left_out_keys(root: Node<'_>, mender: &Mender, answer: Value<'_>) -> Option<Refusal> {
+    let mut refusal = None;
+    Places::sure(root.table).walk(root, answer, true, |value, nodes, path| {
+        if let View::Object(members) = value.view()
+            && mender.doubtful_ends.binary_search(&value.span().end).is_ok()
+            && nodes
+                .iter()
+                .all(|&id| Alternative::of(root.table.node(id)).closed_keys().all(|keys| keys.len() > members.len()))
+        {
+            let closer = mender.output.raw_offset(value.span().end - 1);
+            refusal = Some(Refusal { path: path.to_vec(), ..Refusal::new(Flaw::Ellipsis, closer) });
+        }
+        refusal.is_none() && !mender.doubtful_ends.is_empty()
+    });
+    refusal
 }
 
 /// Whether valid JSON needs a closer look, because the schema is loose enough to accept itself.
@@ -151,7 +203,7 @@ fn choose(root: Node<'_>, text: &str, candidates: &[Candidate], marks: &mut Vec<
     let role = |(index, candidate): (usize, &Candidate)| match value(index) {
         Some(value) if landmarks.is_own_schema(value) => Role::Echo,
         Some(value) if !candidate.is_broken() && root.accepts(value) => {
-            if candidate.is_offered(text) {
+            if candidate.is_offered(text) && !(candidate.lead == Lead::Words && landmarks.is_unrelated(value)) {
                 Role::Valid
             } else {
                 Role::Mentioned
@@ -160,7 +212,13 @@ fn choose(root: Node<'_>, text: &str, candidates: &[Candidate], marks: &mut Vec<
         Some(value) if landmarks.is_some_schema(value) => Role::Echo,
         _ => Role::Invalid,
     };
-    let roles: Vec<_> = candidates.iter().enumerate().map(role).collect();
+    let mut roles: Vec<_> = candidates.iter().enumerate().map(role).collect();
+    let last_valid = roles.iter().rposition(|&role| role == Role::Valid).unwrap_or_default();
+    for (index, role) in roles[..last_valid].iter_mut().enumerate() {
+        if *role == Role::Valid && value(index).is_some_and(is_an_empty_form) {
+            *role = Role::Echo;
+        }
+    }
 
     let valid = roles.iter().position(|&role| role == Role::Valid);
     let Some((chosen, answer)) = valid.and_then(|index| Some((index, value(index)?))) else {
@@ -172,7 +230,13 @@ fn choose(root: Node<'_>, text: &str, candidates: &[Candidate], marks: &mut Vec<
             Role::Echo => Some(RepairKind::EchoedSchema),
             Role::Valid => (value(index) == Some(answer)).then_some(RepairKind::RepeatedAnswer),
             Role::Mentioned => {
-                (other.mender.evidence.scalars < 2 || value(index) == Some(answer)).then_some(RepairKind::Prose)
+                let is_slight = match other.mender.evidence.scalars {
+                    _ if other.is_plainly_data(text) => true,
+                    0 => true,
+                    1 => index < chosen || !other.is_labelled(text),
+                    _ => false,
+                };
+                (is_slight || value(index) == Some(answer)).then_some(RepairKind::Prose)
             }
             Role::Invalid if !landmarks.is_rival(text, (other, value(index)), (&candidates[chosen], answer)) => {
                 Some(RepairKind::Prose)
@@ -204,12 +268,8 @@ fn best_attempt(
     let attempts = candidates.iter().enumerate().filter_map(|(index, candidate)| {
         let keys = landmarks.count_in(&text[candidate.span.clone()]);
         let is_attempt = candidate.is_an_attempt(text) || (keys > 0 && !candidate.is_false_start());
-        (roles[index] == Role::Invalid && is_attempt).then_some((
-            !candidate.is_false_start(),
-            keys,
-            candidate.span.len(),
-            index,
-        ))
+        let rank = (!candidate.is_false_start(), keys, candidate.span.len(), index);
+        (roles[index] == Role::Invalid && is_attempt).then_some(rank)
     });
     if let Some((.., index)) = attempts.max() {
         let candidate = &candidates[index];

@@ -1,25 +1,27 @@
 //! Tells a second answer from the other JSON that a reply may hold.
 
-use super::candidate::{Candidate, Lead};
-use crate::reply::flaw::Flaw;
-use crate::reply::input::narrowed;
-use crate::reply::mend::Ending;
-use crate::table::{Node, Types};
-use crate::text::{Value, View};
+use std::collections::HashSet;
 
-/// How a template says what goes in a place.
-const TYPE_NAMES: [&str; 12] =
-    ["string", "str", "text", "number", "integer", "int", "float", "boolean", "bool", "array", "object", "enum"];
+use super::candidate::{Candidate, Lead};
+use super::echo::{is_a_blank, is_a_schema, is_a_subschema, parts};
+use crate::reply::flaw::Flaw;
+use crate::reply::input::{is_space, narrowed};
+use crate::reply::mend::{Ending, Mender};
+use crate::table::Node;
+use crate::text::{Document, Value, View};
+
+/// How far a piece of JSON with no clear end is looked at, in bytes.
+const STRETCH: usize = 1024;
 
 /// The keys by which an attempt at an answer is known: those of the root, or of its items.
 pub(super) struct Landmarks<'s> {
     keys: Vec<&'s str>,
-    types: Types,
+    root: Node<'s>,
 }
 
 impl<'s> Landmarks<'s> {
     pub(super) fn of(root: Node<'s>) -> Self {
-        Self { keys: root.outermost_keys(), types: root.types() }
+        Self { keys: root.outermost_keys(), root }
     }
 
     fn has(&self, key: &str) -> bool {
@@ -67,80 +69,73 @@ impl<'s> Landmarks<'s> {
             return !other.is_false_start() || other.is_an_attempt(text);
         }
         if self.keys.is_empty() {
-            let has_the_type = value.is_none_or(|value| self.types.admits(&value.view()));
+            let has_the_type = value.is_none_or(|value| self.root.types().admits(&value.view()));
             let is_a_list_with_gaps = other.ending == Ending::Broken(Flaw::Ellipsis) && other.lead != Lead::Words;
             return has_the_type && (is_a_list_with_gaps || (!other.is_false_start() && other.is_offered(text)));
         }
         if other.is_false_start() {
             // Nothing tells where it ends, so a stretch up to the first closer stands for it.
-            let stretch = &text[other.span.start..text.floor_char_boundary(other.span.start + 1024)];
             return is_later
                 && other.is_an_attempt(text)
-                && stretch.split(['}', ']']).next().is_some_and(|inside| self.count_in(inside) > 0);
+                && stretch(text, other.span.start)
+                    .split(['}', ']'])
+                    .next()
+                    .is_some_and(|inside| self.count_in(inside) > 0);
         }
         if !other.is_broken() && value.is_some_and(|part| is_part_of(part, answer_value)) {
             return false;
+        }
+        let between = text.get(other.span.end.min(answer.span.end)..other.span.start.max(answer.span.start));
+        let is_other_half = self.root.takes_other_keys()
+            && value.is_some_and(|value| matches!(value.view(), View::Object(_)))
+            && between.is_some_and(|gap| gap.chars().all(|character| is_space(character) || character == ','));
+        if is_other_half || (is_later && value.is_some_and(|fragment| shares_a_key(fragment, answer_value))) {
+            return true;
         }
         // Before the answer, a few keys are a remark. After it, even one may be a correction.
         let count = self.count_in(&text[other.span.clone()]);
         count > 0 && (is_later || count * 2 >= self.keys.len() || !answer.is_plainly_data(text))
     }
+
+    /// Whether a value is an object that the schema accepts only because it has none of the keys.
+    pub(super) fn is_unrelated(&self, value: Value<'_>) -> bool {
+        !self.keys.is_empty()
+            && matches!(value.view(), View::Object(members) if !members.clone().any(|(key, _)| self.has(key)))
+    }
+
+    /// Where the `"key": value` with its colon at an offset starts, if it says something else than `answer` does.
+    pub(super) fn contradiction(&self, text: &str, colon: usize, answer: Value<'_>) -> Option<usize> {
+        let before = &text[text.floor_char_boundary(colon.saturating_sub(STRETCH))..colon];
+        let quote = before.chars().next_back()?;
+        let (_, key) = before.strip_suffix(quote)?.rsplit_once(quote)?;
+        let written = stretch(text, colon + 1).trim_ascii().lines().next()?.trim_end_matches('.');
+        let limits = &self.root.table.limits;
+        let mut mender = Mender::new(0, limits.max_depth());
+        if mender.read_whole(written) != Ending::Complete {
+            return None;
+        }
+        let document = Document::parse(mender.json(written), limits).ok()?;
+        let mut stated = parts(answer).filter(|&(name, _)| name == Some(key)).peekable();
+        let is_about_the_answer = self.has(key) || stated.peek().is_some();
+        let differs =
+            !document.root().as_str().is_some_and(is_a_blank) && stated.all(|(_, value)| value != document.root());
+        (is_about_the_answer && differs).then_some(colon - key.len() - 2)
+    }
 }
 
-fn is_a_subschema(value: Value<'_>) -> bool {
-    matches!(value.view(), View::Object(_) | View::Bool(_))
+fn stretch(text: &str, start: usize) -> &str {
+    &text[start..text.floor_char_boundary(start + STRETCH)]
 }
 
-/// Whether an object only repeats members of the answer, or of one of its items.
+/// Whether an object only repeats members of one object in the answer.
 fn is_part_of(part: Value<'_>, answer: Value<'_>) -> bool {
     let View::Object(members) = part.view() else { return false };
-    let is_in = |whole: Value<'_>| members.clone().all(|(key, value)| whole.get(key) == Some(value));
-    if let View::Array(mut items) = answer.view() { items.any(is_in) } else { is_in(answer) }
+    parts(answer).any(|(_, whole)| members.clone().all(|(key, value)| whole.get(key) == Some(value)))
 }
 
-/// Whether a value has the form of a JSON Schema, of its `properties`, or of a request that holds one.
-fn is_a_schema(value: Value<'_>) -> bool {
-    let View::Object(mut members) = value.view() else { return false };
-    let are_schemas =
-        |value: Value<'_>| matches!(value.view(), View::Object(all) if all.clone().all(|(_, one)| is_a_subschema(one)));
-    let names_a_type = |value: Value<'_>| match value.get("type").map(Value::view) {
-        Some(View::String(name)) => Types::NAMED.iter().any(|(known, _)| *known == name),
-        Some(View::Array(_)) => true,
-        _ => ["enum", "$ref", "anyOf"].iter().any(|keyword| value.get(keyword).is_some()),
-    };
-    let has_subschemas =
-        value.get("properties").is_some_and(are_schemas) || value.get("items").is_some_and(is_a_subschema);
-    ((value.get("$schema").is_some() || names_a_type(value)) && has_subschemas)
-        || ["schema", "json_schema", "parameters", "input_schema"]
-            .iter()
-            .filter_map(|key| value.get(key))
-            .any(is_a_schema)
-        || (members.len() > 0 && members.all(|(_, member)| names_a_type(member)))
-}
-
-/// Whether a candidate only shows the form of an answer, as `{"name": "<string>", "age": number}` does.
-pub(super) fn is_a_template(text: &str, candidate: &Candidate, value: Value<'_>) -> bool {
-    let (mut blanks, mut facts) = (0, 0);
-    let mut pending = vec![value];
-    while let Some(value) = pending.pop() {
-        match value.view() {
-            View::Array(items) => pending.extend(items),
-            View::Object(members) => pending.extend(members.map(|(_, member)| member)),
-            View::String(content) if content.is_empty() || content.contains('|') || is_a_blank(content) => blanks += 1,
-            View::String(_) => facts += 1,
-            View::Number(literal) if literal != "0" => facts += 1,
-            _ => {}
-        }
-    }
-    if candidate.is_broken() {
-        let rest = &text[candidate.mender.at..candidate.span.end];
-        rest.starts_with('|') || (facts == 0 && (blanks > 0 || is_a_blank(rest)))
-    } else {
-        blanks > facts * 2
-    }
-}
-
-fn is_a_blank(text: &str) -> bool {
-    let word = text.split(|character: char| !character.is_ascii_alphabetic()).next().unwrap_or_default();
-    ["<", "..", "…", "YYYY"].iter().any(|start| text.starts_with(start)) || TYPE_NAMES.contains(&word)
+/// Whether an object has a key that the answer has too, at any depth.
+fn shares_a_key(fragment: Value<'_>, answer: Value<'_>) -> bool {
+    let View::Object(members) = fragment.view() else { return false };
+    let keys: HashSet<_> = members.map(|(key, _)| key).collect();
+    parts(answer).any(|(key, _)| key.is_some_and(|key| keys.contains(key)))
 }

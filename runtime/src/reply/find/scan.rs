@@ -58,6 +58,8 @@ pub(in crate::reply) struct Scanner {
     /// How many bytes have been read twice, after a bracket that started nothing.
     reread: usize,
     pub(super) candidates: Vec<Candidate>,
+    /// The colon of each `"key":` in the prose after a candidate.
+    pub(super) loose_members: Vec<usize>,
     pub(super) marks: Vec<Mark>,
     /// What rules out any answer, and where.
     pub(in crate::reply) fatal: Option<(Flaw, usize)>,
@@ -77,6 +79,7 @@ impl Scanner {
             has_tried_shortcut: false,
             reread: 0,
             candidates: Vec::new(),
+            loose_members: Vec::new(),
             marks: Vec::new(),
             fatal: None,
         }
@@ -98,7 +101,9 @@ impl Scanner {
     }
 
     fn prose(&mut self, input: Input<'_>, shortcut: Shortcut<'_>) -> Scanned {
-        while let Some(character) = input.char_at(self.at)? {
+        while self.fatal.is_none()
+            && let Some(character) = input.char_at(self.at)?
+        {
             if let Some((marker, end)) = marker_at(input, self.at, character)? {
                 return Ok(self.pass_marker(marker, end));
             }
@@ -114,6 +119,9 @@ impl Scanner {
                 self.place = Place::Value { mender: Mender::new(self.at, self.max_depth), is_sighted: false };
                 return Ok(None);
             }
+            if character == ':' && !self.candidates.is_empty() && input.text[..self.at].ends_with(['"', '\'']) {
+                self.note_loose_member();
+            }
             self.pass_character(character);
             if self.lead == Lead::Words {
                 self.at += plain_words(&input.text.as_bytes()[self.at..]);
@@ -122,8 +130,19 @@ impl Scanner {
         Ok(Some(Sighting::End))
     }
 
+    #[cold]
+    fn note_loose_member(&mut self) {
+        if self.loose_members.len() < MAX_CANDIDATES {
+            self.loose_members.push(self.at);
+        } else {
+            self.fatal.get_or_insert((Flaw::Clutter, self.at));
+        }
+    }
+
     fn may_start_a_scalar(&self, character: char) -> bool {
-        self.lead == Lead::Nothing
+        // After a label it is never the answer, but it may take the answer back.
+        let may_correct = || !self.candidates.is_empty() && !self.types.overlaps(Types::OBJECT.or(Types::ARRAY));
+        (self.lead == Lead::Nothing || (self.lead == Lead::Colon && may_correct()))
             && self.types.overlaps(match character {
                 '"' | '\'' | '“' => Types::STRING,
                 '-' | '0'..='9' => Types::NUMBER,
@@ -173,6 +192,7 @@ impl Scanner {
             // Some chat templates put the start of the block in the prompt.
             Marker::ReasoningEnd(_) => {
                 self.candidates.clear();
+                self.loose_members.clear();
                 self.marks.clear();
                 self.mark(RepairKind::Reasoning, 0);
             }
@@ -191,13 +211,8 @@ impl Scanner {
             let depth = match (marker, block) {
                 (Marker::ReasoningStart(inner), Block::Tag(_)) if inner == block && !is_in_a_sentence => depth + 1,
                 (Marker::ReasoningEnd(inner), _) if inner == block => depth - 1,
-                (Marker::Fence { has_language }, Block::Fenced) => {
-                    if has_language {
-                        depth + 1
-                    } else {
-                        depth - 1
-                    }
-                }
+                (Marker::Fence { has_language: true }, Block::Fenced) => depth + 1,
+                (Marker::Fence { has_language: false }, Block::Fenced) => depth - 1,
                 _ => depth,
             };
             self.at = end;

@@ -5,7 +5,8 @@
 use super::candidate::Candidate;
 use crate::reply::flaw::Flaw;
 use crate::reply::input::{ELLIPSES, is_space, narrowed};
-use crate::reply::mend::{Ending, Omission, omission};
+use crate::reply::mend::Ending;
+use crate::reply::omission::{Omission, Placement, Remark};
 use crate::reply::repair::{Mark, RepairKind};
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '＂'];
@@ -20,13 +21,14 @@ pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: 
     if announces_more(&text[end..]) {
         return Some((Flaw::CUT_OFF, text.len()));
     }
+    if leaves_items_out(text, answer) {
+        return Some((Flaw::Ellipsis, end));
+    }
     let fence =
         marks.iter().find(|mark| mark.offset() >= end && mark.kind != RepairKind::Prose).filter(|_| !is_unclosed);
     let text = &text[..fence.map_or(text.len(), |mark| mark.offset())];
     if text[end..].trim_ascii_start().is_empty() {
         None
-    } else if leaves_items_out(text, answer) {
-        Some((Flaw::Ellipsis, end))
     } else if goes_straight_on(text, answer, later) {
         Some((Flaw::Spill, end))
     } else {
@@ -38,27 +40,29 @@ pub(super) fn spill(text: &str, answer: &Candidate, later: &[Candidate], marks: 
 fn announces_more(after: &str) -> bool {
     let after = after.trim_ascii_end();
     let before_language = after.trim_end_matches(|character: char| character.is_ascii_alphanumeric());
-    (before_language.len() < after.len() && before_language.ends_with("\n```"))
-        || after.trim_end_matches(['`', '\n']).ends_with([':', '：'])
+    (before_language.len() < after.len() && ["\n```", "\n~~~"].iter().any(|fence| before_language.ends_with(fence)))
+        || after.trim_end_matches(['`', '*', '\n', '\r']).ends_with([':', '：'])
 }
 
-/// Whether the next line is a note such as `... and 3 more` after a list, or a comment of that kind after anything.
+/// Whether the next words are a note such as `... and 3 more` or `(list truncated)`. Less is enough after a list.
 fn leaves_items_out(text: &str, answer: &Candidate) -> bool {
     let (before, after) = text.split_at(answer.span.end);
-    let note = after
-        .trim_start_matches(|character| is_space(character) || character == ',')
-        .lines()
-        .next()
-        .unwrap_or_default();
-    let starts_with = |starts: &[&str]| starts.iter().any(|start| note.starts_with(start));
+    let rest = after.trim_start_matches(|character| is_space(character) || ",`~*_".contains(character));
+    let starts_with = |text: &str, starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
+    let remark = || Remark::new(rest.lines().next().unwrap_or_default());
     let is_a_list = before.ends_with([']', '］']);
-    if starts_with(&["//", "/*"]) {
-        omission(note, is_a_list) != Omission::Unlikely
-    } else {
-        is_a_list
-            && (starts_with(&ELLIPSES) || starts_with(&["(", "[.", "[…", "# "]))
-            && omission(note, true) == Omission::Certain
+    if starts_with(rest, &["//", "/*"]) {
+        return if is_a_list { remark().omission() != Omission::Unlikely } else { remark().is_a_gap(Placement::Apart) };
     }
+    if !is_a_list {
+        return starts_with(rest, &ELLIPSES) && remark().is_counted();
+    }
+    // A bracket may also start the same answer again.
+    let unbracketed = rest.strip_prefix('[').unwrap_or(rest);
+    let is_a_note = starts_with(unbracketed, &ELLIPSES)
+        || starts_with(rest, &["(", "（", "# ", "<!--", "and ", "+"])
+        || (rest.starts_with('[') && unbracketed.starts_with(char::is_alphabetic));
+    is_a_note && remark().omission() == Omission::Certain
 }
 
 fn goes_straight_on(text: &str, answer: &Candidate, later: &[Candidate]) -> bool {
@@ -92,6 +96,8 @@ fn stray_closer(text: &str, start: usize, later: &[Candidate], is_any_enough: bo
         match narrowed(character) {
             '{' | '[' => depth += 1,
             '}' | ']' if depth > 0 => depth -= 1,
+            // They end a CDATA section.
+            ']' if text[end..].starts_with("]>") || (text[..at].ends_with(']') && text[end..].starts_with('>')) => {}
             '}' | ']' if is_any_enough || follows_a_value(&text[..at], &text[end..]) => return Some(at),
             _ => {}
         }

@@ -2,33 +2,16 @@
 
 use super::{Ending, Expect, Inside, LastValue, Mender, Read};
 use crate::reply::flaw::Flaw;
-use crate::reply::input::{ELLIPSES, Input, Pending, is_space};
+use crate::reply::input::{Input, Pending, is_space};
+use crate::reply::omission::{Omission, Placement, Remark, find_ellipsis};
 use crate::reply::repair::RepairKind;
-use crate::text::Syntax;
+use crate::text::{NumberToken, Syntax};
 
 #[derive(Clone, Copy)]
 pub(super) enum Comment {
     Line,
     Block,
 }
-
-/// How sure it is that a comment stands for data.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::reply) enum Omission {
-    Unlikely,
-    /// It does at the end of a list. Before an item, it describes that item.
-    IfLast,
-    Certain,
-}
-
-/// Parts of words that say that something was left out.
-const LEFT_OUT: &str = "omit|truncat|brevity|elided|snip|abbreviated|shortened|so on|so forth|left out|not shown|not listed|\
-    go here|goes here|ausgelassen|gekürzt|omis|пропущ|опущ|省略|从略|생략";
-/// Words for further items.
-const FURTHER: &str = "more|rest|remaining|remainder|etc|other|others|additional|further|similar|repeat|repeated|continue|\
-    continued|continues|skipped|todo|usw|weitere|restliche|más|demás|resto|restantes|mais|autres|остальные|ещё|еще";
-/// The same, in scripts that do not set words apart.
-const FURTHER_UNSPACED: &str = "略|其余|其他|更多|等等|残り|나머지";
 
 impl Mender {
     /// Starts a comment, if one comes next.
@@ -73,45 +56,83 @@ impl Mender {
             }
         }
         let start = self.token_start.0;
-        let is_in_a_list = self.is_in(']');
-        let is_after_a_list = !is_in_a_list && self.last_value == LastValue::List && self.expect != Expect::Value;
-        let omission = omission(&input.text[start..self.at], is_in_a_list || is_after_a_list);
-        if omission == Omission::Certain || (omission == Omission::IfLast && is_after_a_list && !self.is_on_a_new_line)
-        {
+        if let Some(flaw) = self.weigh(&input.text[..start], &input.text[start..self.at]) {
             self.at = start;
-            return Ok(self.stop(input, Ending::Broken(Flaw::Ellipsis)));
+            return Ok(self.stop(input, Ending::Broken(flaw)));
         }
-        self.may_lack_items |= omission == Omission::IfLast && is_in_a_list;
+        self.comments_start.get_or_insert(start);
         self.output.mark(RepairKind::Comment, start);
         self.output.replace(input.text, start..self.at, " ");
         self.inside = None;
         Ok(None)
     }
+
+    /// Why a comment cannot be dropped, if that is plain already.
+    fn weigh(&self, before: &str, comment: &str) -> Option<Flaw> {
+        if self.is_after_a_value() && !self.is_on_a_new_line {
+            if may_be_rest_of_string(before, comment) {
+                return Some(Flaw::AmbiguousQuotes);
+            }
+            // In Python, `10 // 2` is 5.
+            if self.last_value == LastValue::Number
+                && comment.starts_with("//")
+                && NumberToken::of(content_of(comment)).is_some()
+            {
+                return Some(Flaw::Syntax(Syntax::BadNumber));
+            }
+        }
+        let is_in_a_list = self.is_in(']');
+        let is_after_a_list = !is_in_a_list && self.last_value == LastValue::List && self.expect != Expect::Value;
+        if !is_in_a_list && !is_after_a_list && find_ellipsis(comment).is_none() {
+            return None;
+        }
+        let is_apart = comment.starts_with("/*") || is_at_line_start(before);
+        let remark = Remark::new(comment);
+        let stands_for_data = match remark.omission() {
+            Omission::Certain if is_in_a_list || is_after_a_list => true,
+            Omission::Certain => remark.is_a_gap(if is_apart { Placement::Apart } else { Placement::Beside }),
+            Omission::IfLast => is_after_a_list && !self.is_on_a_new_line,
+            Omission::Unlikely => false,
+        };
+        stands_for_data.then_some(Flaw::Ellipsis)
+    }
+
+    /// Whether the comments from `start` to the closer that comes next stand for items. An object
+    /// is only noted, since it may have all its keys.
+    #[cold]
+    pub(super) fn lacks_last_items(&mut self, text: &str, start: usize) -> bool {
+        let comments = &text[start..self.at];
+        let remark = Remark::new(comments);
+        let speaks_of_more = remark.omission() != Omission::Unlikely;
+        if self.is_in('}') {
+            self.doubtful_ends.extend(speaks_of_more.then_some(self.output.offset_of(self.at) + 1));
+            return false;
+        }
+        let ends_an_items_line = comments.find('\n').is_some_and(|end| end >= comments.trim_end().len())
+            && !is_at_line_start(&text[..start]);
+        let is_an_item_commented_out = content_of(comments).starts_with(['"', '\'', '{', '[']);
+        // A comma promises an item, so a comment that takes its place stands for it in any language.
+        let replaces_an_item = (self.comma.is_some() || remark.is_a_stand_in())
+            && !(ends_an_items_line || is_an_item_commented_out || remark.may_mark_the_end());
+        speaks_of_more || replaces_an_item
+    }
 }
 
-/// Whether a comment says that something was left out. The schema notices a missing key, but nothing
-/// else notices a missing item, so less is enough in or after a list.
-pub(in crate::reply) fn omission(comment: &str, is_by_a_list: bool) -> Omission {
-    let ellipsis = ELLIPSES.iter().filter_map(|dots| comment.find(dots)).min();
-    if ellipsis.is_none() && !is_by_a_list {
-        return Omission::Unlikely;
-    }
-    let lower = comment.to_lowercase();
-    let has_one_of = |parts: &str| parts.split('|').any(|part| lower.contains(part));
-    let words = lower.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-    let mut pairs = std::iter::once("").chain(words.clone()).zip(words);
-    let further = pairs
-        .find(|&(before, word)| !["no", "nothing"].contains(&before) && FURTHER.split('|').any(|known| known == word));
-    let is_counted = further.is_some_and(|(before, _)| before.parse::<u32>().is_ok());
-    let speaks_of_more = further.is_some() || has_one_of(FURTHER_UNSPACED);
-    // The dots in "hmm... likely" only trail off.
-    let is_a_gap =
-        ellipsis.is_some_and(|at| is_by_a_list || speaks_of_more || !comment[..at].ends_with(char::is_alphanumeric));
-    if is_a_gap || is_counted || has_one_of(LEFT_OUT) {
-        Omission::Certain
-    } else if speaks_of_more {
-        Omission::IfLast
-    } else {
-        Omission::Unlikely
-    }
+fn content_of(comment: &str) -> &str {
+    comment.trim_start_matches(['/', '*', '#', ' '])
+}
+
+fn is_at_line_start(before: &str) -> bool {
+    before.trim_end_matches([' ', '\t']).ends_with('\n')
+}
+
+/// Whether the quote before a comment may be an inner one, as in `"5" # of doors"`.
+fn may_be_rest_of_string(before: &str, comment: &str) -> bool {
+    let value = before.trim_end_matches([' ', '\t']);
+    let end = comment.trim_end_matches([' ', '\t', ',', '}', ']']);
+    ['"', '\''].into_iter().any(|quote| {
+        value.ends_with(quote)
+            && end.ends_with(quote)
+            && (value.len() == before.len() || comment.matches(quote).count() % 2 == 1)
+    })
 }

@@ -9,7 +9,6 @@ mod string;
 mod word;
 
 use self::comment::Comment;
-pub(super) use self::comment::{Omission, omission};
 use self::output::Output;
 use self::string::Quoted;
 use self::word::starts_word;
@@ -86,8 +85,10 @@ pub(super) struct Mender {
     last_value: LastValue,
     /// Whether a line has ended since the last value.
     is_on_a_new_line: bool,
-    /// Whether a comment has come that stands for data unless an item follows it.
-    may_lack_items: bool,
+    /// Where the comments start that have come since the last value or opener.
+    comments_start: Option<usize>,
+    /// Where each object ends in the JSON whose last comment speaks of more keys. Only the schema tells if it lacks any.
+    pub(super) doubtful_ends: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,7 +121,8 @@ impl Mender {
             settled: 0,
             last_value: LastValue::Literal,
             is_on_a_new_line: false,
-            may_lack_items: false,
+            comments_start: None,
+            doubtful_ends: Vec::new(),
         }
     }
 
@@ -286,14 +288,14 @@ impl Mender {
         }
         let (closer, types) = if narrowed(opener) == '{' { ('}', Types::OBJECT) } else { (']', Types::ARRAY) };
         self.open.push(closer);
-        (self.comma, self.may_lack_items) = (None, false);
+        (self.comma, self.comments_start) = (None, None);
         self.punctuation(input, opener, Expect::Entry);
         self.settled = self.output.offset_of(self.at);
         Some(Token::Start(types))
     }
 
     fn close(&mut self, input: Input<'_>, closer: char) -> Option<Token> {
-        if self.may_lack_items {
+        if self.comments_start.is_some_and(|start| self.lacks_last_items(input.text, start)) {
             return self.stop(input, Ending::Broken(Flaw::Ellipsis));
         }
         if let Some((raw, offset)) = self.comma.take() {
@@ -309,7 +311,7 @@ impl Mender {
     fn end_value(&mut self, value: LastValue) -> Token {
         self.evidence.scalars += usize::from(!matches!(value, LastValue::List | LastValue::Object));
         (self.inside, self.expect, self.last_value, self.is_on_a_new_line) = (None, Expect::Separator, value, false);
-        self.may_lack_items = false;
+        self.comments_start = None;
         self.settled = self.output.offset_of(self.at);
         Token::End
     }
@@ -338,8 +340,10 @@ impl Mender {
             return Ok(self.stop(input, Ending::Broken(Flaw::Ellipsis)));
         }
         // A bare key that lacks its comma would start in lower case.
-        let starts_a_sentence = self.is_on_a_new_line && character.is_alphabetic() && !character.is_lowercase();
-        if (self.is_after_a_value() && starts_a_sentence) || input.has_any(self.at, &["```", "~~~", "</", "<|"])? {
+        let starts_prose = self.is_after_a_value()
+            && self.is_on_a_new_line
+            && ((character.is_alphabetic() && !character.is_lowercase()) || input.has_any(self.at, &["**", "---"])?);
+        if starts_prose || input.has_any(self.at, &["```", "~~~", "</", "<|"])? {
             return Ok(self.run_out(input));
         }
         let syntax = match self.expect {
@@ -354,6 +358,15 @@ impl Mender {
 
     /// The reply, or its code block, ends before the value does.
     fn run_out(&mut self, input: Input<'_>) -> Option<Token> {
+        // The last quote of `"the sign says "` more likely opens a quotation than ends the string.
+        let settled = self.settled;
+        let content = self.json_so_far(input.text)[..settled].strip_suffix('"');
+        if content.is_some_and(|content| content.ends_with([' ', ':', '：', '(', '[', '{', '='])) {
+            self.last_value = LastValue::DoubtfulString;
+            if self.is_after_a_value() && self.at < input.text.len() {
+                return self.stop(input, Ending::Broken(Flaw::AmbiguousQuotes));
+            }
+        }
         if !self.is_after_a_value() || !self.was_visibly_complete() || self.open.contains(']') {
             return self.fail(input, Syntax::CutOff);
         }

@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 pub use self::event::{Event, Item};
 use self::follow::Follower;
 use self::report::Audience;
-use super::find::{Refusal, Scanner, Sighting, find};
+use super::find::{Answer, Refusal, Scanner, Sighting, find};
 use super::flaw::Flaw;
 use super::input::{Input, is_space};
 use super::view::Parts;
@@ -230,9 +230,7 @@ impl Reader {
 /// Fills a view with the attempt at an answer that `from_reply` reports on.
 pub(crate) fn fill_view(root: Node<'static>, text: &str, view: &mut dyn Parts) {
     let found = (text.len() <= root.table.limits.max_bytes()).then(|| find(root, text, &mut |_| None));
-    if let Some(start) =
-        found.and_then(|found| found.map_or_else(|refusal| refusal.attempt, |answer| Some(answer.start)))
-    {
+    if let Some(Ok(Answer { start, .. }) | Err(Refusal { attempt: Some(start), .. })) = found {
         let mut audience = Audience { text, events: &mut Vec::new(), view };
         Follower::new(root, Position::of(text, start)).advance(Input::whole(text), &mut audience);
     }

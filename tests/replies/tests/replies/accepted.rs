@@ -372,3 +372,82 @@ fn answers_that_look_like_prose_must_stand_apart() {
     );
     accepts::<Count>("42", &["42", " 42\n", "```\n42\n```", "1. Add 40 and 2.\n42\n", "<answer>42</answer>"]);
 }
+
+#[test]
+fn reasoning_under_any_of_its_names() {
+    for [start, end] in crate::harness::REASONING_TAGS {
+        accepts::<Visit>("$A", &[&format!("{start}$B{end}$A"), &format!("$B{end}$A")]);
+    }
+    accepts::<Visit>("$A", &["<no_think>\n$A", "<work_plan>$A</work_plan>"]);
+}
+
+#[test]
+fn markup_and_marks_that_hold_no_data() {
+    accepts::<Visit>(
+        "$A",
+        &[
+            "<visit><![CDATA[$A]]></visit>",
+            "{\u{202b}\"kind\": \"repair\",\u{202c} $REST",
+            "$OPEN\n\n**Note:** no date was given.",
+            "$OPEN\n---\nDone.",
+        ],
+    );
+    accepts::<Words>("[\"a\"]", &["[\"a\"]\nIt is in reply[\"words\"]."]);
+}
+
+#[test]
+fn remarks_that_leave_nothing_out() {
+    accepts::<Visit>(
+        "$A",
+        &[
+            "{\"kind\": \"repair\", // one of repair, survey, ...\n$REST",
+            "$OPEN // the rest of the call was omitted\n}",
+            "$OPEN // not \"Gate stuck\"\n}",
+            "$OPEN // a 6\" gap\n}",
+        ],
+    );
+    accepts::<Chores>(
+        "$LIST",
+        &[
+            "[$ONE, // as promised\n$TWO // see the snippet\n]",
+            "[$ONE, // 策略\n$TWO // 战略\n]",
+            "[$ONE,\n$TWO, // same day, your call\n]",
+            "[\n$ONE, /* open */\n$TWO, /* closed */\n]",
+            "[$ONE, $TWO,\n// end of the list\n]",
+            "[$ONE, $TWO,\n// {\"what\": \"Paint\"},\n]",
+            "```json\n$LIST\n```\n(Nothing was omitted.)",
+        ],
+    );
+    accepts::<Outline>(
+        r#"{"title": "a"}"#,
+        &["{\"title\": \"a\" // a guess\n}", "{// more or less\n\"title\": \"a\"}"],
+    );
+}
+
+#[test]
+fn later_words_that_agree_with_the_answer() {
+    accepts::<Visit>(
+        "$A",
+        &[
+            "$A\n- `\"urgency\": 3` as it still opens\n- 'paid': True.",
+            "$A\nThe device sent \"code\": 17.",
+            "$A\nThe caller's words are in \"note\": \"...\".",
+            "$A<think>Or \"urgency\": 5</think>",
+            "Not \"urgency\": 5, so $A",
+        ],
+    );
+    accepts::<Order>("$ORDER", &["$ORDER\nThe line {\"name\": \"Bolt\", \"count\": 12} was faint."]);
+    accepts::<Count>("42", &["42\nSo the sum is: 42", "42\nCheck: 40 plus 2"]);
+}
+
+#[test]
+fn a_loose_schema_does_not_make_an_answer_of_a_form_or_a_quotation() {
+    accepts::<Outline>(
+        r#"{"title": "a"}"#,
+        &[
+            r#"Form: {"title": "..."} Filled: {"title": "a"}"#,
+            r#"Form: {"title": "<title>"} Filled: {"title": "a"}"#,
+            r#"{"title": "a"} The device sent {"code": 17, "unit": 2}."#,
+        ],
+    );
+}

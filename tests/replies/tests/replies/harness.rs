@@ -20,6 +20,17 @@ const PIECES: [(&str, &str); 11] = [
     ("$SCHEMA", <reply_tests::Visit as driftlock::Contract>::SCHEMA),
 ];
 
+pub(crate) const REASONING_TAGS: [[&str; 2]; 8] = [
+    ["<thinking_process>", "</thinking_process>"],
+    ["<chain-of-thought>", "</chain-of-thought>"],
+    ["<internalReasoning>", "</internalReasoning>"],
+    ["<cot>", "</cot>"],
+    ["<思考>", "</思考>"],
+    ["<|think|>", "<|/think|>"],
+    ["<|begin_of_thinking|>", "<|end_of_thinking|>"],
+    ["<|START_THINKING|>", "<|END_THINKING|>"],
+];
+
 pub(crate) fn expand(template: &str) -> String {
     PIECES.iter().fold(template.to_owned(), |text, (name, piece)| text.replace(name, piece))
 }

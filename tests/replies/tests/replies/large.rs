@@ -33,6 +33,7 @@ fn a_flood_of_anything_is_refused() {
         "word ",
         "\n",
         "[1] ",
+        "{a:1} \"a\":“",
         "{\"a\":\"\n</think>",
     ] {
         let raw = unit.repeat(200_000 / unit.len());

@@ -350,3 +350,91 @@ fn values_are_never_mended() {
         &["$ONE", "$TWO", "{\"chores\": $LIST}", "{\"chores\":\n[]\n}", "[$LIST]", "$ONE\n$TWO"],
     );
 }
+
+#[test]
+fn a_draft_in_reasoning_of_any_name() {
+    for [start, end] in crate::harness::REASONING_TAGS {
+        refuses::<Visit>(Code::NoJson, &[&format!("{start}$A{end}I cannot tell.")]);
+        refuses::<Visit>(Code::CutOff, &[&format!("{start}Perhaps $A")]);
+    }
+}
+
+#[test]
+fn an_answer_that_is_taken_back_or_added_to() {
+    refuses::<Visit>(
+        Code::SeveralAnswers,
+        &[
+            "$A\nSorry, that should be \"urgency\": 5.",
+            "$A\n```diff\n- \"paid\": true\n+ \"paid\": false\n```",
+            "$A\nOr rather 'place': None",
+        ],
+    );
+    refuses::<Visit>(Code::CutOff, &["$A\n**Corrected:**\r\n", "$A\n~~~json\n"]);
+    refuses::<Order>(
+        Code::SeveralAnswers,
+        &["$ORDER\nI missed {\"name\": \"Nut\", \"count\": 2}", "$ORDER\nIt should be \"count\": 2"],
+    );
+    refuses::<Outline>(
+        Code::SeveralAnswers,
+        &[
+            "{\"title\": \"a\"}\n\"extra\": 4",
+            "{\"title\": \"a\"}\n{\"pages\": 4}",
+            "{\"title\": \"<b>\"}\nOr: {\"title\": \"a\"}",
+        ],
+    );
+    refuses::<Count>(Code::SeveralAnswers, &["41\nCorrection: 42\n"]);
+    refuses::<Numbers>(Code::SeveralAnswers, &["[1, 2]\nCorrection: [1]"]);
+    refuses::<Mood>(Code::SeveralAnswers, &["\"sad\"\nFinal answer: \"happy\".", "\"sad\",\n\"happy\""]);
+}
+
+#[test]
+fn the_rest_of_a_value_is_no_comment() {
+    refuses::<Visit>(
+        Code::Syntax,
+        &[
+            "$HEAD \"Gap is 5\" # of bolts unknown\"\n}",
+            "$HEAD \"See \"//nas\" first\"\n}",
+            "$HEAD 'The boys' # 2 gate',\n}",
+        ],
+    );
+    refuses_days(Code::Syntax, &["14 // 2\n}", "14//2\n}"]);
+}
+
+#[test]
+fn no_brace_is_added_after_a_quote_that_opens() {
+    refuses::<Visit>(Code::Syntax, &["$HEAD \"Press \"\nOK to go on"]);
+    refuses::<Visit>(Code::CutOff, &["$HEAD \"The sign says \"", "$HEAD 'It reads:'\n"]);
+}
+
+#[test]
+fn remarks_that_stand_for_entries() {
+    refuses::<Chores>(
+        Code::Ellipsis,
+        &[
+            "[$ONE,\n// enzovoort\n]",
+            "[$ONE,\r\n  // 以下同様\r\n]",
+            "[$ONE, /* 40 chores */]",
+            "[$ONE\n// same for Tuesday\n]",
+            "[ /* fill in */ ]",
+            "```json\n$LIST\n```\n... and 15 more",
+            "$LIST\n\n*(continued below)*",
+            "$LIST\n[Output truncated]",
+            "$LIST\n<!-- 15 more -->",
+        ],
+    );
+    refuses::<Outline>(
+        Code::Ellipsis,
+        &[
+            "{\"title\": \"a\", // other fields\n}",
+            "{\"title\": \"a\",\n// next, at, ...\n\"extra\": 1}",
+            "{“title”：“a”，“scores”：｛“x”：1 /* rest omitted */｝}",
+            "{\"title\": \"a\"}\n... and 30 more",
+        ],
+    );
+}
+
+#[test]
+fn json_that_a_sentence_only_mentions() {
+    refuses::<Words>(Code::NoJson, &["I cannot read data[\"words\"] from the file."]);
+    refuses::<Outline>(Code::NoJson, &["The tool said {\"code\": 7} and no more."]);
+}

@@ -1,7 +1,8 @@
 //! What repairs and rejections say, and where they point.
 
+use driftlock::__private::Wire;
 use driftlock::{Code, Contract, RepairKind as Kind};
-use reply_tests::{Order, Visit};
+use reply_tests::{Numbers, Order, Visit};
 
 use crate::harness::expand;
 
@@ -87,4 +88,22 @@ fn logs_hold_nothing_of_the_reply() {
     let rejection = Visit::from_reply("{kind: 'repair', hunter2: swordfish}").unwrap_err();
     let logged = format!("{rejection} {rejection:?}");
     assert!(!logged.contains("hunter2") && !logged.contains("swordfish"), "{logged}");
+}
+
+#[test]
+fn a_wrapper_reads_the_same_clean_or_flawed() {
+    let read = |raw: &str| Numbers::NODE.read_wrapped_reply(raw).map(|reply| (reply.value, reply.repairs.len()));
+    assert_eq!(read(" {\n \"value\" : [1, 2]\n}\n"), Ok(("[1, 2]".into(), 0)));
+    assert_eq!(read("{value: [1, 2]}"), Ok(("[1, 2]".into(), 1)));
+    assert_eq!(read(r#"{"value": [1]} {"value": [1]}"#), Ok(("[1]".into(), 1)));
+    for (raw, code, path, rest) in [
+        (r#"{"value": [1, "2"]}"#, Code::Type, "/1", r#""2"]}"#),
+        (r#"{"value": [1, "2",]}"#, Code::Type, "/1", r#""2",]}"#),
+        (r#"{"value": [1], "sum": 1}"#, Code::UnknownKey, "/sum", r#""sum": 1}"#),
+        (r#"{"value": [1]} {"value": [2]}"#, Code::SeveralAnswers, "", r#"{"value": [2]}"#),
+    ] {
+        let rejection = read(raw).unwrap_err();
+        let issue = &rejection.issues()[0];
+        assert_eq!((issue.code(), issue.path(), &raw[issue.position().unwrap().offset..]), (code, path, rest));
+    }
 }
