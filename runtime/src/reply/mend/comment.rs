@@ -86,7 +86,7 @@ impl Mender {
         if !is_in_a_list && !is_after_a_list && find_ellipsis(comment).is_none() {
             return None;
         }
-        let is_apart = comment.starts_with("/*") || is_at_line_start(before);
+        let is_apart = comment.starts_with("/*") || before.trim_end_matches([' ', '\t']).ends_with('\n');
         let remark = Remark::new(comment);
         let stands_for_data = match remark.omission() {
             Omission::Certain if is_in_a_list || is_after_a_list => true,
@@ -101,29 +101,30 @@ impl Mender {
     /// is only noted, since it may have all its keys.
     #[cold]
     pub(super) fn lacks_last_items(&mut self, text: &str, start: usize) -> bool {
-        let comments = &text[start..self.at];
-        let remark = Remark::new(comments);
+        let remark = Remark::new(&text[start..self.at]);
         let speaks_of_more = remark.omission() != Omission::Unlikely;
         if self.is_in('}') {
             self.doubtful_ends.extend(speaks_of_more.then_some(self.output.offset_of(self.at) + 1));
             return false;
         }
-        let ends_an_items_line = comments.find('\n').is_some_and(|end| end >= comments.trim_end().len())
-            && !is_at_line_start(&text[..start]);
-        let is_an_item_commented_out = content_of(comments).starts_with(['"', '\'', '{', '[']);
         // A comma promises an item, so a comment that takes its place stands for it in any language.
-        let replaces_an_item = (self.comma.is_some() || remark.is_a_stand_in())
-            && !(ends_an_items_line || is_an_item_commented_out || remark.may_mark_the_end());
-        speaks_of_more || replaces_an_item
+        let suspect = match self.comma {
+            Some((comma, _)) => text[comma..self.at].trim_start_matches([',', '，']),
+            None if remark.is_a_stand_in() => &text[text[..start].trim_end_matches(is_space).len()..self.at],
+            None => "",
+        };
+        speaks_of_more || (is_in_an_items_place(suspect) && !remark.may_mark_the_end())
     }
+}
+
+/// Whether the text before a `]` has a comment that neither ends an item's line nor is an item commented out.
+fn is_in_an_items_place(last: &str) -> bool {
+    let comments = last.split_once('\n').map_or(last, |(_, own_lines)| own_lines).trim_matches(is_space);
+    comments.starts_with(['/', '#']) && !content_of(comments).starts_with(['"', '\'', '{', '['])
 }
 
 fn content_of(comment: &str) -> &str {
     comment.trim_start_matches(['/', '*', '#', ' '])
-}
-
-fn is_at_line_start(before: &str) -> bool {
-    before.trim_end_matches([' ', '\t']).ends_with('\n')
 }
 
 /// Whether the quote before a comment may be an inner one, as in `"5" # of doors"`.
