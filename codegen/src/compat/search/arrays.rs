@@ -27,7 +27,6 @@ struct Wanted<'a> {
     needs: Vec<Need>,
     /// Schemas, each with the most items that may match it.
     caps: Vec<(NodeId, u32)>,
-    excluded: Vec<Literal<'a>>,
     is_unique: bool,
     has_repeat: bool,
     /// From this index on, the facts tell no two places apart.
@@ -44,7 +43,6 @@ impl<'a> Wanted<'a> {
                 Fact::Keeps(K::Items { prefix, rest }) => wanted.items.push((prefix, rest)),
                 Fact::Keeps(K::UniqueItems) => wanted.is_unique = true,
                 Fact::Breaks(K::UniqueItems) => wanted.has_repeat = true,
-                Fact::Breaks(K::Enum(values)) => wanted.excluded.extend(values),
                 Fact::Keeps(K::Contains { node, min, max, .. }) => {
                     let need = |index| Need { from: 0, to: usize::MAX, claim: Claim::holds(node), follows: index > 0 };
                     wanted.needs.extend((0..min.min(MAX_MATCHES)).map(need));
@@ -54,9 +52,6 @@ impl<'a> Wanted<'a> {
                 Fact::SomeItem(from, to, claim) => wanted.needs.push(Need { from, to, claim, follows: false }),
                 _ => {}
             }
-        }
-        if wanted.excluded.iter().any(|value| matches!(value, Literal::Array([]))) {
-            wanted.min = wanted.min.max(1);
         }
         let ends = wanted.needs.iter().map(|need| if need.to == usize::MAX { need.from } else { need.to });
         wanted.uniform_from = wanted.items.iter().map(|(prefix, _)| prefix.len()).chain(ends).max().unwrap_or(0);
@@ -128,7 +123,7 @@ impl<'a> Search<'a> {
         if wanted.is_unique {
             items.clear();
             for index in 0..length {
-                let taken = self.node(&[K::Enum(self.keep(&items))]);
+                let taken = self.listing(&items);
                 let goal = [goal(index), vec![Claim::fails(taken)]].concat();
                 // Where places differ, an earlier one might have taken another value.
                 items.push(

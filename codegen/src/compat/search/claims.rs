@@ -1,5 +1,7 @@
 //! Takes "this schema accepts the value" and "this schema refuses it" apart into plain facts.
 
+use std::collections::HashSet;
+
 use driftlock::__private::{Bound, Branch, Keyword as K, NodeId, Pattern, Types, Union};
 
 use super::Search;
@@ -82,6 +84,10 @@ fn offers_alternatives(keyword: &K<'_>) -> bool {
     matches!(keyword, K::AnyOf(_) | K::OneOf(_) | K::If { .. } | K::DependentRequired(..) | K::DependentSchema(..))
 }
 
+fn is_container(class: Types) -> bool {
+    class == Types::OBJECT || class == Types::ARRAY
+}
+
 fn can_refuse(keyword: &K<'_>, class: Types) -> bool {
     applies_to(keyword) == Types::NONE || applies_to(keyword).overlaps(class)
 }
@@ -120,6 +126,9 @@ impl<'a> Search<'a> {
             K::AllOf(nodes) => return nodes.iter().all(|&node| self.assume(case, holds(node))),
             K::Ref(target) => holds(target),
             K::Not(target) => fails(target),
+            K::Enum(values) if self.minds_spelling && is_container(case.class) => {
+                holds(self.one_of_values(values, case.class))
+            }
             K::UnevaluatedItems(_) | K::UnevaluatedProperties(_) => {
                 holds(self.single(node, index).unwrap_or(self.anything))
             }
@@ -147,7 +156,7 @@ impl<'a> Search<'a> {
     /// The ways in which an open claim can be true of a value of one type.
     pub(super) fn ways(&mut self, claim: Claim, class: Types) -> Ways<'a> {
         match *self.graph.keywords(claim.node) {
-            [only] if claim.holds => self.ways_to_keep(only),
+            [only] if claim.holds => self.ways_to_keep(only, class),
             ref keywords => {
                 let relevant = (0..keywords.len()).filter(|&index| can_refuse(&keywords[index], class));
                 relevant.flat_map(|index| self.ways_to_break(claim.node, index, class)).collect()
@@ -155,9 +164,21 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn ways_to_keep(&mut self, keyword: K<'a>) -> Ways<'a> {
+    /// A `oneOf` as an `anyOf`, which is far less work, if its tag lets no object into two branches.
+    fn relaxed(&self, keyword: K<'a>, class: Types) -> K<'a> {
+        let (K::OneOf(union @ Union { tag: Some(tag), .. }), Types::OBJECT) = (keyword, class) else { return keyword };
+        let mut seen = HashSet::new();
+        let is_apart = |branch: &Branch<'a>| {
+            self.graph.required(&self.graph.conjunction(&[branch.node])).any(|key| key == tag)
+                && branch.labels.iter().all(|label| label.as_str().is_some_and(|label| seen.insert(label)))
+        };
+        let mut objects = union.branches.iter().filter(|branch| branch.types.overlaps(class));
+        if objects.all(is_apart) { K::AnyOf(union) } else { keyword }
+    }
+
+    fn ways_to_keep(&mut self, keyword: K<'a>, class: Types) -> Ways<'a> {
         let present = |key| Fact::Has(key, Claim::holds(self.anything));
-        match keyword {
+        match self.relaxed(keyword, class) {
             K::AnyOf(union) => each(union.branches.iter().map(|branch| holds(branch.node))),
             K::OneOf(Union { branches, .. }) => {
                 let only = |chosen| {
@@ -181,7 +202,7 @@ impl<'a> Search<'a> {
 
     fn ways_to_break(&mut self, node: NodeId, index: usize, class: Types) -> Ways<'a> {
         let keywords = self.graph.keywords(node);
-        let keyword = keywords[index];
+        let keyword = self.relaxed(keywords[index], class);
         let anything = Claim::holds(self.anything);
         let opposite = |keyword: Option<K<'a>>| each(keyword.map(Fact::Keeps));
         let beyond = |bound: Bound<'a>| Bound { is_exclusive: !bound.is_exclusive, ..bound };
@@ -194,6 +215,7 @@ impl<'a> Search<'a> {
             }
             K::Type(types) if types.overlaps(class) => Vec::new(),
             K::Never | K::Type(_) => vec![Vec::new()],
+            K::Enum(values) if is_container(class) => each(self.ways_to_differ(values, class)),
             K::Enum(_) | K::MultipleOf(_) | K::Pattern(_) | K::Format(_) | K::UniqueItems => {
                 each([Fact::Breaks(keyword)])
             }

@@ -7,6 +7,7 @@
 mod arrays;
 mod automaton;
 mod claims;
+mod listed;
 mod numbers;
 mod objects;
 mod sameness;
@@ -51,6 +52,8 @@ pub(crate) struct Search<'a> {
     /// A copy of the graph, which the search adds nodes of its own to.
     pub(crate) graph: Graph<'a>,
     anything: NodeId,
+    /// Whether a schema tells `1` from `1.0`, as draft 4 does. To an `enum` they are one value.
+    minds_spelling: bool,
     /// The node of each keyword alone, by the node that has it and its index there.
     singles: HashMap<(NodeId, usize), NodeId>,
     sameness: HashMap<(NodeId, NodeId), bool>,
@@ -76,7 +79,9 @@ enum Progress<'a> {
 impl<'a> Search<'a> {
     /// `graph` must have a node.
     pub(crate) fn new(mut graph: Graph<'a>) -> Self {
+        let is_plain = |keyword: &Keyword<'_>| matches!(keyword, Keyword::Type(types) if types.and(Types::NUMBER) == Types::PLAIN_INTEGER);
         Self {
+            minds_spelling: graph.ids().flat_map(|node| graph.keywords(node)).any(is_plain),
             anything: graph.push(graph.schema(0), &[], Types::ANY),
             graph,
             singles: HashMap::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use driftlock::__private::{Keyword as K, Literal, NodeId, Pattern};
+use driftlock::__private::{Keyword as K, Literal, NodeId, Pattern, Types};
 
 use super::claims::KeyNeed;
 use super::{Claim, Fact, Found, Miss, Search, all};
@@ -59,9 +59,6 @@ impl<'a> Search<'a> {
                 }
                 Fact::Keeps(K::PropertyNames(node)) => wanted.names.push(Claim::holds(node)),
                 Fact::Keeps(K::Required(keys)) => wanted.required.push(keys),
-                Fact::Breaks(K::Enum(values)) if values.iter().any(|value| matches!(value, Literal::Object([]))) => {
-                    wanted.min = wanted.min.max(1);
-                }
                 Fact::Has(key, claim) => wanted.has.push((key, claim)),
                 Fact::Lacks(key) => wanted.lacks.push(key),
                 Fact::SomeKey(need) => needs.push(need),
@@ -113,10 +110,9 @@ impl<'a> Search<'a> {
         taken: impl Iterator<Item = &'a str>,
         attempt: &dyn Fn(&mut Self, &'a str) -> Found<T>,
     ) -> Found<T> {
-        let taken = self.keep(&taken.map(Literal::String).collect::<Vec<_>>());
-        let text = self.node(&[K::Type(driftlock::__private::Types::STRING)]);
-        let goal =
-            [&wanted.names[..], &[name, Claim::holds(text), Claim::fails(self.node(&[K::Enum(taken)]))]].concat();
+        let taken = self.listing(&taken.map(Literal::String).collect::<Vec<_>>());
+        let text = self.node(&[K::Type(Types::STRING)]);
+        let goal = [&wanted.names[..], &[name, Claim::holds(text), Claim::fails(taken)]].concat();
         let patterns = wanted.members.iter().flat_map(|members| members.patterns);
         let patterns: Vec<_> = patterns.map(|&(pattern, _)| self.node(&[K::Pattern(pattern)])).collect();
         self.split_on_patterns(&goal, &patterns, attempt)

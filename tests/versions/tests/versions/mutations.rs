@@ -30,13 +30,18 @@ fn document(rng: &mut Rng, depth: u32) -> Value {
     }
 }
 
+fn listed_value(rng: &mut Rng) -> Value {
+    let depth = rng.u32(..2);
+    document(rng, depth)
+}
+
 fn keyword(rng: &mut Rng, depth: u32) -> (&'static str, Value) {
     let inner = |rng: &mut Rng| schema(rng, depth - 1);
     // A reference to the root is only made where it steps into the document.
     let member = |rng: &mut Rng| if rng.u8(..8) == 0 { json!({"$ref": "#"}) } else { inner(rng) };
     match rng.u8(..if depth == 0 { 10 } else { 21 }) {
         0 | 1 => ("type", pick(rng, &TYPES).into()),
-        2 => ("enum", (0..rng.u8(1..4)).map(|_| document(rng, 0)).collect()),
+        2 => ("enum", (0..rng.u8(1..4)).map(|_| listed_value(rng)).collect()),
         3 => (pick(rng, &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"]), rng.u8(..5).into()),
         4 => ("multipleOf", pick(rng, &[0.5, 1.5, 2.0, 3.0]).into()),
         5 => (

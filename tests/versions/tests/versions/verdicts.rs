@@ -33,6 +33,17 @@ yes no  {"oneOf":[{"properties":{"a":{}},"required":["a"]},{"properties":{"b":{}
 yes no  {"type":"array","items":{"$ref":"#"}} {"type":["array","null"],"items":{"$ref":"#"}}
 no  yes {"type":"array","items":{"$ref":"#"}} {"type":"array","items":{"type":"array","items":{"$ref":"#"},"maxItems":1}}
 yes yes {"type":"object","required":["a"],"properties":{"a":{"$ref":"#"}}} false
+no  yes {"type":"array","items":{"type":"integer"},"minItems":1} {"const":[0]}
+yes yes {"type":"array","items":{"type":"boolean"},"maxItems":1} {"enum":[[],[true],[false]]}
+yes yes {"type":"object","properties":{"a":{"enum":[1,2]}},"required":["a"],"maxProperties":1} {"enum":[{"a":1},{"a":2}]}
+no  yes {"type":"object","properties":{"a":{"enum":[1,2]}},"required":["a"]} {"enum":[{"a":1},{"a":2}]}
+no  yes {"items":{"type":"object","required":["id"]},"uniqueItems":true} {"items":{"type":"object","required":["id"]},"uniqueItems":true,"maxItems":50}
+no  yes {"items":{"type":"array"},"uniqueItems":true} {"items":{"type":"array"},"uniqueItems":true,"maxItems":5}
+no  no  {"const":[1]} {DRAFT_4,"type":"array","items":{"type":"integer"}}
+yes yes {"type":"string","oneOf":[{"format":"ipv4"},{"format":"ipv6"}]} {"type":"string","anyOf":[{"format":"ipv4"},{"format":"ipv6"}]}
+no  yes {"type":"string","format":"date-time"} {"type":"string","format":"date-time","pattern":"T"}
+no  yes {"type":"object","anyOf":[{"properties":{"t":{"const":"a"}}},{"properties":{"t":{"const":"b"}}}]} {"type":"object","oneOf":[{"properties":{"t":{"const":"a"}}},{"properties":{"t":{"const":"b"}}}]}
+no  yes {"type":"object","anyOf":[{"properties":{"t":{"enum":["a","b"]}},"required":["t"]},{"properties":{"t":{"const":"b"}},"required":["t"]}]} {"type":"object","oneOf":[{"properties":{"t":{"enum":["a","b"]}},"required":["t"]},{"properties":{"t":{"const":"b"}},"required":["t"]}]}
 "##;
 
 #[test]
