@@ -1,11 +1,10 @@
 //! Compares two schemas: which documents each takes that the other refuses, and what has changed.
 
+mod assumption;
 #[cfg(feature = "proofs")]
 mod canonical;
 mod changes;
 mod search;
-
-use std::collections::HashSet;
 
 #[cfg(feature = "catalog")]
 pub(crate) use changes::alternatives::{alternatives, tags};
@@ -99,15 +98,13 @@ impl Comparison {
             changes: found.list,
         };
 
-        // A schema that both versions share cannot be narrowed for one of them.
-        let shared: HashSet<_> = search.graph.reachable([new]).into_iter().collect();
-        let unused: Vec<_> = found.newly_declared.iter().filter(|new| !shared.contains(&new.old_owner)).collect();
-        if comparison.backward != Verdict::Compatible && !unused.is_empty() {
-            let keys: Vec<_> = unused.iter().map(|new| (new.old_owner, new.key)).collect();
+        if comparison.backward != Verdict::Compatible && !found.newly_declared.is_empty() {
+            let unused = assumption::owners(&search.graph, [old, new], &found.newly_declared);
+            let keys: Vec<_> = unused.iter().map(|&(owner, property)| (owner, property.key)).collect();
             comparison.backward_as_assumed = search.forbidding(&keys, |search| includes(search, old, new, effort));
             if comparison.backward_as_assumed.witness().is_none() {
                 let assumption = |path| format!("no old document uses the undeclared key `{path}` for something else");
-                comparison.assumptions = unused.iter().map(|new| assumption(&new.path)).collect();
+                comparison.assumptions = unused.iter().map(|(_, property)| assumption(&property.path)).collect();
             }
         }
         let is_explained = comparison.changes.iter().any(|change| change.kind.can_change_a_verdict());

@@ -1,5 +1,6 @@
 //! The versions of each contract through time: which are released, and whether their numbers tell the truth.
 
+mod meaning;
 mod numbers;
 mod release;
 mod verify;

@@ -1,12 +1,12 @@
-//! Whether each version's number tells the truth, and whether each change of meaning shows.
+//! Compares each version with those before it: whether its number tells the truth.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::verify::section;
+use super::meaning::{idle_excuses, place_of, rescalings, shown, stray_renames};
 use super::{Edition, History};
-use crate::compat::{Change, Changes, Comparison, Effort, Search, Verdict};
+use crate::compat::{Change, ChangeKind, Changes, Comparison, Effort, Search, Verdict};
 use crate::graph::Graph;
-use crate::load::{Bump, Element, Settings, Version};
+use crate::load::{Bump, Settings, Version, version_section};
 use crate::lock::{Line, ProofRecord, Record, Subject};
 use crate::{Diagnostic, Severity};
 
@@ -27,87 +27,104 @@ pub(crate) struct Judgement {
 impl History {
     /// Compares each version with the one before it, unless the lock has that comparison.
     pub(crate) fn judge_numbers(&self, graph: &Graph<'_>, settings: &Settings, effort: Effort) -> Judgement {
-        let mut judgement = Judgement::default();
-        let mut search = None;
-        for steps in self.stretches() {
-            let (old, new) = (&steps[0], &steps[steps.len() - 1]);
-            let (name, nodes) = (&new.contract.name, [old.contract.node, new.contract.node]);
-            if self.lock.get(name, new.contract.version, Subject::ProofAfter(old.contract.version)).is_some() {
-                continue;
+        let mut judge = Judge { graph, settings, effort, search: None, judgement: Judgement::default() };
+        let is_proved = |old: &Edition, new: &Edition| {
+            self.lock.get(&new.contract.name, new.contract.version, Subject::ProofAfter(old.contract.version)).is_some()
+        };
+        for versions in self.editions.chunk_by(|left, right| left.contract.name == right.contract.name) {
+            let is_open = |&index: &usize| !is_proved(&versions[index - 1], &versions[index]);
+            // For the path of each property that was removed but is still allowed, the last version that had it.
+            let mut undeclared = HashMap::new();
+            for index in 1..=(1..versions.len()).rfind(is_open).unwrap_or(0) {
+                let mut changes = judge.changes(&versions[index - 1], &versions[index]);
+                let added = changes.list.iter().filter(|change| change.kind == ChangeKind::Added);
+                let returns: Vec<_> = added.filter_map(|change| undeclared.remove_entry(&change.path)).collect();
+                undeclared.extend(changes.left_undeclared.drain(..).map(|path| (path, index - 1)));
+                if is_open(&index) {
+                    judge.step(&versions[..=index], changes, &returns);
+                }
             }
-            let search = search.get_or_insert_with(|| Search::new(graph.clone()));
-            let changes = Changes::between(search, &nodes[..1], &nodes[1..]);
-            let unexcused = changes.list.iter().filter(|change| {
-                change.is_silent()
-                    && !steps[1..].iter().any(|step| step.settings.same_meaning.contains_key(change.path.as_str()))
-            });
-            judgement.diagnostics.extend(unexcused.map(|change| rescaled(graph, old, new, change)));
-            if steps.len() > 2 {
-                continue;
-            }
-            if effort == Effort::Quick {
-                judgement.diagnostics.extend(idle_excuses(settings, new, &changes.list));
-            }
-            // A major version promises nothing, so a build has nothing more to check.
-            if effort == Effort::Full || claimed(old, new) != Bump::Major {
-                let comparison = Comparison::new(search, nodes, changes, effort);
-                judgement.add(graph, old, new, &comparison);
+            // Versions with only retired ones between them are neighbours too.
+            let in_use: Vec<_> = (0..versions.len()).filter(|&index| !versions[index].settings.retired).collect();
+            for steps in in_use.windows(2).map(|pair| &versions[pair[0]..=pair[1]]) {
+                if let [old, _, .., new] = steps
+                    && !is_proved(old, new)
+                {
+                    let changes = judge.changes(old, new);
+                    judge.judgement.diagnostics.extend(rescalings(graph, steps, &changes.list));
+                }
             }
         }
-        judgement
+        judge.judgement
+    }
+}
+
+struct Judge<'j, 'a> {
+    graph: &'j Graph<'a>,
+    settings: &'j Settings,
+    effort: Effort,
+    /// It copies the graph, which a folder without drafts is spared.
+    search: Option<Search<'a>>,
+    judgement: Judgement,
+}
+
+impl<'a> Judge<'_, 'a> {
+    fn search(&mut self) -> &mut Search<'a> {
+        self.search.get_or_insert_with(|| Search::new(self.graph.clone()))
     }
 
-    /// Each two neighbours, and each two versions in use with only retired ones between them.
-    fn stretches(&self) -> Vec<&[Edition]> {
-        let mut stretches = Vec::new();
-        for versions in self.editions.chunk_by(|left, right| left.contract.name == right.contract.name) {
-            stretches.extend(versions.windows(2));
-            let in_use: Vec<_> = (0..versions.len()).filter(|&index| !versions[index].settings.retired).collect();
-            stretches
-                .extend(in_use.windows(2).map(|pair| &versions[pair[0]..=pair[1]]).filter(|steps| steps.len() > 2));
-        }
-        stretches
+    fn changes(&mut self, old: &Edition, new: &Edition) -> Changes<'a> {
+        Changes::between(self.search(), &[old.contract.node], &[new.contract.node])
     }
+
+    fn compare(&mut self, old: &Edition, new: &Edition, changes: Changes<'a>) -> Comparison {
+        let effort = self.effort;
+        Comparison::new(self.search(), [old.contract.node, new.contract.node], changes, effort)
+    }
+
+    /// Judges the last of `versions`. `returns` are its properties that an earlier one had, with that one's index.
+    fn step(&mut self, versions: &[Edition], changes: Changes<'a>, returns: &[(String, usize)]) {
+        let (graph, [.., old, new]) = (self.graph, versions) else { return };
+        let mut found = rescalings(graph, &versions[versions.len() - 2..], &changes.list);
+        found.extend(stray_renames(graph, old, new, &changes));
+
+        // Documents from before a property was removed still hold it, and migrations carry it along.
+        let mut since_removal = Vec::new();
+        for (path, index) in returns {
+            let earlier = &versions[*index];
+            let mut changes = self.changes(earlier, new);
+            changes.list.retain(|change| is_within(change, path));
+            found.extend(rescalings(graph, &versions[*index..], &changes.list));
+            since_removal.extend(changes.list.iter().cloned());
+            if claimed(earlier, new) != Bump::Major {
+                let comparison = self.compare(earlier, new, changes);
+                found.extend(untruth(graph, earlier, new, &comparison));
+            }
+        }
+        if self.effort == Effort::Quick {
+            found.extend(idle_excuses(self.settings, new, changes.list.iter().chain(&since_removal)));
+        }
+        self.judgement.diagnostics.extend(found);
+        // A major version promises nothing, so a build has nothing more to check.
+        if self.effort == Effort::Full || claimed(old, new) != Bump::Major {
+            let comparison = self.compare(old, new, changes);
+            self.judgement.add(graph, old, new, &comparison);
+        }
+    }
+}
+
+fn is_within(change: &Change, path: &str) -> bool {
+    change.path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl Judgement {
     fn add(&mut self, graph: &Graph<'_>, old: &Edition, new: &Edition, comparison: &Comparison) {
-        let claimed = claimed(old, new);
-        let promises = match claimed {
-            Bump::Patch => vec![
-                (&comparison.backward_as_assumed, old, new),
-                (&comparison.forward, new, old),
-                (&comparison.backward, old, new),
-            ],
-            Bump::Minor => vec![(&comparison.backward_as_assumed, old, new)],
-            Bump::Major => Vec::new(),
-        };
-        let root = graph.schema(new.contract.node);
-        let is_undecided = promises.iter().any(|(verdict, ..)| **verdict == Verdict::Undecided);
+        let (claimed, root) = (claimed(old, new), graph.schema(new.contract.node));
+        let is_undecided = promises(old, new, comparison).iter().any(|(verdict, _)| **verdict == Verdict::Undecided);
         let decision = new.settings.compatible.as_ref().filter(|_| is_undecided).map(|reason| reason.get_ref().clone());
 
-        if let Some((witness, takes, refuses)) =
-            promises.iter().find_map(|(verdict, from, to)| Some((verdict.witness()?, from, to)))
-        {
-            let needed = comparison.bump().unwrap_or(Bump::Major);
-            let changes: Vec<_> =
-                comparison.changes.iter().filter(|change| change.kind.can_change_a_verdict()).collect();
-            let message = format!(
-                "{} is numbered as a {claimed} version, but it is a {needed} change from {}",
-                new.title(),
-                old.contract.version
-            );
-            let place = changes.first().map_or(root, |change| place_of(graph, new, change));
-            let mut error = place
-                .error("untrue_version", message)
-                .help(format!("number it {}, or undo the change", next(old.contract.version, needed)));
-            for change in changes.iter().take(MAX_NAMED) {
-                error = error.help(format!("{}: {}", shown(&change.path), change.message));
-            }
-            let (start, rest) = witness.split_at(witness.floor_char_boundary(WITNESS_LENGTH));
-            let [takes, refuses] = [takes, refuses].map(|edition| edition.contract.version);
-            let ellipsis = if rest.is_empty() { "" } else { "…" };
-            self.diagnostics.push(error.help(format!("{takes} accepts and {refuses} refuses {start}{ellipsis}")));
+        if let Some(error) = untruth(graph, old, new, comparison) {
+            self.diagnostics.push(error);
         } else if is_undecided && decision.is_none() {
             let message = format!(
                 "{} could be neither proved nor refuted to be a {claimed} change from {}",
@@ -116,10 +133,10 @@ impl Judgement {
             );
             self.undecided.push(
                 root.error("undecided_version", message)
-                    .help(format!("number it {}, which promises nothing", next(old.contract.version, Bump::Major)))
+                    .help(format!("number it {}, which promises nothing", old.contract.version.next(Bump::Major)))
                     .help(format!(
                         "or set `compatible = \"<why it is>\"` under {}",
-                        section(&new.contract.name, new.contract.version)
+                        version_section(&new.contract.name, new.contract.version)
                     )),
             );
         } else if claimed == Bump::Minor {
@@ -130,6 +147,41 @@ impl Judgement {
         }
         self.proofs.push(proof(old, new, comparison, decision));
     }
+}
+
+/// The verdicts that the two numbers promise, each with the version that has to be read and the one that reads it.
+fn promises<'c>(old: &Edition, new: &Edition, comparison: &'c Comparison) -> Vec<(&'c Verdict, [Version; 2])> {
+    let (up, down) = ([old.contract.version, new.contract.version], [new.contract.version, old.contract.version]);
+    match claimed(old, new) {
+        Bump::Patch => {
+            vec![(&comparison.backward_as_assumed, up), (&comparison.forward, down), (&comparison.backward, up)]
+        }
+        Bump::Minor => vec![(&comparison.backward_as_assumed, up)],
+        Bump::Major => Vec::new(),
+    }
+}
+
+/// An error if a witness breaks one of the promises.
+fn untruth(graph: &Graph<'_>, old: &Edition, new: &Edition, comparison: &Comparison) -> Option<Diagnostic> {
+    let (witness, [takes, refuses]) =
+        promises(old, new, comparison).into_iter().find_map(|(verdict, pair)| Some((verdict.witness()?, pair)))?;
+    let needed = comparison.bump().unwrap_or(Bump::Major);
+    let changes: Vec<_> = comparison.changes.iter().filter(|change| change.kind.can_change_a_verdict()).collect();
+    let message = format!(
+        "{} is numbered as a {} version, but it is a {needed} change from {}",
+        new.title(),
+        claimed(old, new),
+        old.contract.version
+    );
+    let place = changes.first().map_or(graph.schema(new.contract.node), |change| place_of(graph, new, change));
+    let mut error = place
+        .error("untrue_version", message)
+        .help(format!("number it {}, or undo the change", old.contract.version.next(needed)));
+    for change in changes.iter().take(MAX_NAMED) {
+        error = error.help(format!("{}: {}", shown(&change.path), change.message));
+    }
+    let (start, rest) = witness.split_at(witness.floor_char_boundary(WITNESS_LENGTH));
+    Some(error.help(format!("{takes} accepts and {refuses} refuses {start}{}", if rest.is_empty() { "" } else { "…" })))
 }
 
 fn proof(old: &Edition, new: &Edition, comparison: &Comparison, decision: Option<String>) -> Line {
@@ -150,58 +202,7 @@ fn proof(old: &Edition, new: &Edition, comparison: &Comparison, decision: Option
     Line { contract: new.contract.name.clone(), version: new.contract.version, record: Record::Proof(record) }
 }
 
-fn rescaled(graph: &Graph<'_>, old: &Edition, new: &Edition, change: &Change) -> Diagnostic {
-    let message = format!("{} keeps its name from {}, but {}", shown(&change.path), old.title(), change.message);
-    place_of(graph, new, change)
-        .error("changed_scale", message)
-        .help("a value now means something else, and no validator or reader would notice")
-        .help("rename the property, or make it a string enum")
-        .help(format!(
-            "if each value means what it did, set `same_meaning.{:?} = \"<why>\"` under {}",
-            change.path,
-            section(&new.contract.name, new.contract.version)
-        ))
-}
-
-/// Warns of each `same_meaning` that names no change of scale.
-fn idle_excuses(settings: &Settings, new: &Edition, changes: &[Change]) -> Vec<Diagnostic> {
-    let paths = || changes.iter().filter(|change| change.is_silent()).map(|change| change.path.as_str());
-    let idle = new.settings.same_meaning.keys().filter(|path| paths().all(|other| other != path.get_ref()));
-    let warning = |path: &toml::Spanned<String>| Diagnostic {
-        severity: Severity::Warning,
-        ..settings.error(path, format!("{} changes no scale at `{path}`", new.title())).suggest(
-            path.get_ref(),
-            paths(),
-            "remove this setting",
-        )
-    };
-    idle.map(warning).collect()
-}
-
-fn place_of<'a>(graph: &Graph<'a>, new: &Edition, change: &Change) -> &'a Element<'a> {
-    graph.schema(change.node.unwrap_or(new.contract.node))
-}
-
-fn shown(path: &str) -> String {
-    if path.is_empty() { "the document".to_owned() } else { format!("`{path}`") }
-}
-
 /// What the two numbers promise.
 fn claimed(old: &Edition, new: &Edition) -> Bump {
-    let (old, new) = (old.contract.version, new.contract.version);
-    if old.major != new.major {
-        Bump::Major
-    } else if old.minor != new.minor {
-        Bump::Minor
-    } else {
-        Bump::Patch
-    }
-}
-
-fn next(old: Version, bump: Bump) -> Version {
-    match bump {
-        Bump::Major => Version { major: old.major.saturating_add(1), minor: 0, patch: 0 },
-        Bump::Minor => Version { minor: old.minor.saturating_add(1), patch: 0, ..old },
-        Bump::Patch => Version { patch: old.patch.saturating_add(1), ..old },
-    }
+    old.contract.version.bump_to(new.contract.version)
 }

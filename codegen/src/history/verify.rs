@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Edition, History};
 use crate::Diagnostic;
 use crate::graph::Graph;
-use crate::load::{Companions, ContractFolder, SETTINGS_FILE, Version};
+use crate::load::{Bump, Companions, ContractFolder, SETTINGS_FILE, Version, version_section};
 use crate::lock::{LOCK_FILE, PromptRecord, Record, SchemaRecord, Subject, edits};
 use crate::prompt::Prompt;
 use crate::resolve::tidy;
@@ -40,9 +40,13 @@ impl History {
             };
             let error = || {
                 let message = format!("{what} is released, but its file is gone");
-                Diagnostic::error("locked_deleted", folder.join(name).join(file), message)
-                    .help("restore it from version control: stored documents and traces still refer to it")
-                    .help(format!("to end a version's use, set `retired = true` under {}", section(name, version)))
+                let error = Diagnostic::error("locked_deleted", folder.join(name).join(file), message)
+                    .help("restore it from version control: stored documents and traces still refer to it");
+                let section = version_section(name, version);
+                match subject {
+                    Subject::Schema => error.help(format!("to end its use, set `retired = true` under {section}")),
+                    _ => error.help("to replace it, add the next revision beside it"),
+                }
             };
             (!present.contains(&(name, version, subject))).then(error)
         });
@@ -57,7 +61,7 @@ impl History {
             if let Some(locked) =
                 self.lock.schema(name, version).filter(|locked| locked.fingerprint != edition.fingerprint)
             {
-                diagnostics.extend(schema_edit(graph, edition, locked));
+                diagnostics.extend(schema_edit(graph, edition, locked, self.newest(edition)));
                 diagnostics.extend(setting_edits(folder, edition, locked));
                 diagnostics.extend(file_edits(folder, edition, locked));
             }
@@ -68,6 +72,12 @@ impl History {
             }
         }
         diagnostics
+    }
+
+    /// The highest version of an edition's contract.
+    fn newest(&self, edition: &Edition) -> Version {
+        let end = self.editions.partition_point(|other| other.contract.name <= edition.contract.name);
+        self.editions[..end].last().unwrap_or(edition).contract.version
     }
 
     /// An error for each version and prompt that is not released.
@@ -92,14 +102,7 @@ impl History {
     }
 }
 
-/// Where the settings of a version go.
-pub(super) fn section(name: &str, version: Version) -> String {
-    let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-    let quote = if is_bare { "" } else { "\"" };
-    format!("`[contracts.{quote}{name}{quote}.versions.\"{version}\"]` in {SETTINGS_FILE}")
-}
-
-fn schema_edit(graph: &Graph<'_>, edition: &Edition, locked: &SchemaRecord) -> Option<Diagnostic> {
+fn schema_edit(graph: &Graph<'_>, edition: &Edition, locked: &SchemaRecord, newest: Version) -> Option<Diagnostic> {
     if locked.inventory.schema == edition.inventory.schema {
         return None;
     }
@@ -109,11 +112,12 @@ fn schema_edit(graph: &Graph<'_>, edition: &Edition, locked: &SchemaRecord) -> O
         edits.push(format!("and {more} more"));
     }
     let message = format!("{} is released, but {}", edition.title(), edits.join(", "));
+    let [major, minor] = [Bump::Major, Bump::Minor].map(|bump| newest.next(bump));
     Some(
         place
             .error("locked_edited", message)
-            .help("copy this file to a new version, then restore this one from version control")
-            .help("`cargo driftlock diff OLD NEW` tells which number the new version needs"),
+            .help(format!("copy this file to `{major}.json`, or to `{minor}.json` if every old document stays valid"))
+            .help("then restore this one from version control; the build checks the new number"),
     )
 }
 
@@ -123,7 +127,7 @@ fn setting_edits(folder: &Path, edition: &Edition, locked: &SchemaRecord) -> Vec
         let message = format!("{} was released with `{name}` set to `{was}`, but now it is `{is}`", edition.title());
         Diagnostic::error("locked_edited", folder.join(SETTINGS_FILE), message).help(format!(
             "set it to `{was}` under {}; a new version can have the new value",
-            section(&edition.contract.name, edition.contract.version)
+            version_section(&edition.contract.name, edition.contract.version)
         ))
     };
     settings.filter(|(was, is)| was != is).map(error).collect()

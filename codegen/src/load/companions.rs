@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::layout::entries;
-use super::{ContractFolder, Version};
-use crate::Diagnostic;
+use super::{ContractFolder, SETTINGS_FILE, Version};
+use crate::{Diagnostic, Severity};
 
 /// The files that belong to one version.
 #[derive(Default)]
@@ -23,7 +23,12 @@ pub(crate) fn find_companions(
 ) -> BTreeMap<Version, Companions> {
     let mut found = BTreeMap::<Version, Companions>::new();
     for (name, path) in entries(&contract.path, diagnostics) {
-        let Some((version, ending)) = split_name(&name) else { continue };
+        let Some((version, ending)) = split_name(&name) else {
+            let message = format!("`{name}` is not read by the build");
+            let error = |help| Diagnostic::error("misnamed_file", &path, message).help(help);
+            diagnostics.extend(advice_on(&name).map(|help| Diagnostic { severity: Severity::Warning, ..error(help) }));
+            continue;
+        };
         let revision = ending.strip_prefix(".prompt-").and_then(|rest| rest.strip_suffix(".md")?.parse().ok());
         let companions = found.entry(version).or_default();
         let problem = match revision {
@@ -43,6 +48,19 @@ pub(crate) fn find_companions(
         diagnostics.push(Diagnostic::error("misnamed_file", path, problem).help(NAMES));
     }
     found
+}
+
+/// How to name or place a file that looks as if it were meant to be read.
+fn advice_on(name: &str) -> Option<&'static str> {
+    let name = name.to_ascii_lowercase();
+    match name.rsplit_once('.')? {
+        _ if name == SETTINGS_FILE => {
+            Some("move it up to the schemas folder, with its keys under `[contracts.<name>]`")
+        }
+        (stem, "md") if stem.contains("prompt") => Some(NAMES),
+        (stem, "jsonl") if stem.contains("sample") => Some(NAMES),
+        _ => None,
+    }
 }
 
 /// The version and the ending of a name that is meant as a prompt's or as samples'. Editors' backups are not.

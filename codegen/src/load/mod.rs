@@ -18,10 +18,9 @@ pub(crate) use element::{Content, Element, File, Member, pointer_step};
 pub(crate) use layout::{ContractFolder, SHARED_FOLDER, find_contracts};
 pub(crate) use manifest::crate_name;
 pub use settings::{Formats, Source};
-pub(crate) use settings::{Reading, Rules, SETTINGS_FILE, Settings};
+pub(crate) use settings::{Reading, Rules, SETTINGS_FILE, Settings, contract_section, version_section};
 pub(crate) use tool_settings::{Risk, ToolSetSettings, ToolSettings};
-pub use version::Version;
-pub use version_settings::Bump;
+pub use version::{Bump, Version};
 pub(crate) use version_settings::VersionSettings;
 
 use crate::Diagnostic;

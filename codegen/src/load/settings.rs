@@ -13,6 +13,21 @@ use crate::diagnostic::{Diagnostic, Level, Lint};
 
 pub(crate) const SETTINGS_FILE: &str = "driftlock.toml";
 
+/// Where the settings of a contract go, for a help line.
+pub(crate) fn contract_section(name: &str) -> String {
+    format!("`[contracts.{}]` in {SETTINGS_FILE}", as_key(name))
+}
+
+/// Where the settings of a version go, for a help line.
+pub(crate) fn version_section(name: &str, version: Version) -> String {
+    format!("`[contracts.{}.versions.\"{version}\"]` in {SETTINGS_FILE}", as_key(name))
+}
+
+fn as_key(name: &str) -> String {
+    let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
+    if is_bare { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+}
+
 /// Who writes a contract's documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -117,7 +132,8 @@ with_contract_keys! {
 with_contract_keys! {
     /// `[contracts.<name>]`.
     struct Section {
-        versions: BTreeMap<Spanned<Version>, VersionSettings>,
+        /// By the number as it is written, so that two spellings of one are both seen.
+        versions: BTreeMap<Spanned<String>, VersionSettings>,
     }
 }
 
@@ -152,10 +168,13 @@ impl Settings {
                 // serde quotes the name it found, then the ones it knows.
                 let mut names = error.message().split('`').skip(1).step_by(2);
                 let found = names.next().unwrap_or_default();
-                Err(diagnostic
-                    .at(&text, error.span().unwrap_or_default())
-                    .suggest(found, names, "correct or remove this setting")
-                    .into())
+                // Without quotes, TOML reads `versions.1.0.0` as three tables.
+                let help = if found.parse::<u32>().is_ok() {
+                    "put a version in quotes: `versions.\"1.0.0\"`"
+                } else {
+                    "correct or remove this setting"
+                };
+                Err(diagnostic.at(&text, error.span().unwrap_or_default()).suggest(found, names, help).into())
             }
         }
     }
@@ -180,7 +199,11 @@ impl Settings {
 
     pub(crate) fn version(&self, contract: &str, version: Version) -> VersionSettings {
         let versions = self.contracts.get(contract).into_iter().flat_map(|section| &section.versions);
-        versions.filter(|(key, _)| *key.get_ref() == version).map(|(_, own)| own.clone()).next().unwrap_or_default()
+        versions
+            .filter(|(key, _)| Version::parse(key.get_ref()) == Some(version))
+            .map(|(_, own)| own.clone())
+            .next()
+            .unwrap_or_default()
     }
 
     /// The rules of one version of a contract.
@@ -206,10 +229,15 @@ impl Settings {
 
     /// Reports the settings of a contract's versions that cannot apply.
     pub(crate) fn check_versions(&self, contract: &ContractFolder, diagnostics: &mut Vec<Diagnostic>) {
-        for (version, own) in self.contracts.get(contract.name.as_str()).into_iter().flat_map(|own| &own.versions) {
-            if !contract.versions.contains_key(version.get_ref()) {
-                let error = self.error(version, format!("`{}` has no version {version}", contract.name));
+        let mut spellings = BTreeMap::new();
+        for (key, own) in self.contracts.get(contract.name.as_str()).into_iter().flat_map(|own| &own.versions) {
+            let version = Version::parse(key.get_ref()).filter(|version| contract.versions.contains_key(version));
+            if version.is_none() {
+                let error = self.error(key, format!("`{}` has no version {key}", contract.name));
                 diagnostics.push(error.help("correct the number, or remove this section"));
+            } else if let Some(other) = spellings.insert(version, key) {
+                let error = self.error(key, format!("`{key}` and `{other}` are the same version"));
+                diagnostics.push(error.help("put its settings in one section"));
             }
             let blank = own.reasons().filter(|reason| reason.get_ref().trim().is_empty());
             diagnostics.extend(blank.map(|reason| self.error(reason, "this is empty").help("say why, in a sentence")));

@@ -15,6 +15,28 @@ pub struct Version {
     pub patch: u32,
 }
 
+/// Which part of a version number has to rise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bump {
+    /// The same documents are valid.
+    Patch,
+    /// Every old document is still valid.
+    Minor,
+    /// Anything else.
+    Major,
+}
+
+impl fmt::Display for Bump {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Patch => "patch",
+            Self::Minor => "minor",
+            Self::Major => "major",
+        })
+    }
+}
+
 impl Version {
     /// Reads `2.0.0`, or a shorter spelling such as `v2` or `2.0`.
     #[must_use]
@@ -28,6 +50,25 @@ impl Version {
             _ => return None,
         };
         Some(Self { major, minor, patch })
+    }
+
+    /// The first part in which `other` differs.
+    pub(crate) fn bump_to(self, other: Self) -> Bump {
+        if self.major != other.major {
+            Bump::Major
+        } else if self.minor != other.minor {
+            Bump::Minor
+        } else {
+            Bump::Patch
+        }
+    }
+
+    pub(crate) fn next(self, bump: Bump) -> Self {
+        match bump {
+            Bump::Major => Self { major: self.major.saturating_add(1), minor: 0, patch: 0 },
+            Bump::Minor => Self { minor: self.minor.saturating_add(1), patch: 0, ..self },
+            Bump::Patch => Self { patch: self.patch.saturating_add(1), ..self },
+        }
     }
 
     /// The name of this version's module, such as `v2_0_0`.

@@ -21,7 +21,7 @@ pub(crate) use requiring::Absence;
 use crate::Diagnostic;
 use crate::edit::Edit;
 use crate::graph::Graph;
-use crate::load::{Element, Source};
+use crate::load::{Element, Source, contract_section};
 use crate::model::{ContractVersion, Field, Kind, Model, Type, TypeId};
 use crate::rules::{fields, key_of};
 
@@ -170,13 +170,8 @@ fn diagnostic<'a>(
         Ok(remedy) => instructions(&remedy, place),
         Err(obstacle) => vec![by_hand, format!("`cargo driftlock fix` leaves this to you: {obstacle}")],
     };
-
-    let name = &contract.name;
-    let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-    let table = if is_bare { name.clone() } else { Literal::String(name).to_string() };
-    diagnostic.help(format!(
-        "if no model writes these documents, set `source = \"service\"` under `[contracts.{table}]` in driftlock.toml"
-    ))
+    let section = contract_section(&contract.name);
+    diagnostic.help(format!("if no model writes these documents, set `source = \"service\"` under {section}"))
 }
 
 fn instructions(remedy: &Remedy<'_>, place: &Element<'_>) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! The files that must not be edited.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
@@ -35,8 +35,7 @@ impl Protection {
         }
         let real_path = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         // A lock that cannot be read may name any file.
-        let released =
-            locked_files(folder).ok().map(|paths| paths.iter().map(|path| real_path(path)).collect::<HashSet<_>>());
+        let released = locked_files(folder).ok();
         let folder = real_path(folder);
         let files = model.graph.ids().map(|node| model.graph.schema(node).file);
         for (address, file) in files.map(|file| (file.address(), file)).collect::<HashMap<_, _>>() {

@@ -1,6 +1,6 @@
 //! Folders, file names and settings.
 
-use driftlock_build::{Arena, Project};
+use driftlock_build::{Arena, Project, Severity};
 
 use crate::{NOTE, build};
 
@@ -55,6 +55,14 @@ fn no_schema_file_is_skipped_in_silence() {
 }
 
 #[test]
+fn a_file_that_looks_as_if_it_were_read_gets_a_warning() {
+    for name in ["note/1-prompt-1.md", "note/samples.jsonl", "note/driftlock.toml"] {
+        let outcome = build(&[("note/1.json", NOTE), ("note/README.md", ""), (name, "")]);
+        assert_eq!(outcome.found(Severity::Warning), [format!("misnamed_file {name}")]);
+    }
+}
+
+#[test]
 fn a_wrong_setting_is_located_and_explained() {
     for (settings, place, hint) in [
         ("sourse = \"model\"", "1:1", "did you mean `source`?"),
@@ -63,6 +71,8 @@ fn a_wrong_setting_is_located_and_explained() {
         ("[lints]\nno_descripton = \"deny\"", "2:1", "did you mean `no_description`?"),
         ("derives = [\"Default\"]", "1:12", "it would invent values"),
         ("derives = [\"A)] fn x() {} #[derive(B\"]", "1:12", "not a Rust path"),
+        ("[contracts.note.versions.1.0.0]", "1:28", "put a version in quotes"),
+        ("[contracts.note.versions]\n\"1.0\".deprecated = \"old\"\nv1.retired = true", "3:1", "are the same version"),
         ("[limits]\nmax_depth = 5000", "2:13", "use at most 1024"),
         ("[types.definitions]\n\"note/1.json#/$defs/Gone\" = \"u8\"", "2:1", "there is no definition"),
     ] {

@@ -77,8 +77,14 @@ pub(super) fn pair_up<'c>(
     if let ([old], [new]) = (old, new) {
         return vec![(Some(old), Some(new))];
     }
-    let [old_marks, new_marks] =
-        [old, new].map(|side| side.iter().map(|one| Marks::of(graph, one)).collect::<Vec<_>>());
+    let mut marks = [old, new].map(|side| side.iter().map(|one| Marks::of(graph, one)).collect::<Vec<_>>());
+    // A constant that all of a version's alternatives have, such as its number, tells none of them apart.
+    let is_uniform = |side: &[Marks<'_>], key| side.iter().all(|one| one.tags.get(key) == side[0].tags.get(key));
+    let keys = marks[0].first().into_iter().flat_map(|first| first.tags.keys().copied());
+    let uniform: Vec<_> = keys.filter(|&key| marks.iter().all(|side| is_uniform(side, key))).collect();
+    marks.iter_mut().flatten().for_each(|one| one.tags.retain(|key, _| !uniform.contains(key)));
+
+    let [old_marks, new_marks] = marks;
     let mut candidates = Vec::new();
     for (was, marks) in old_marks.iter().enumerate() {
         let scored = new_marks
@@ -96,6 +102,16 @@ pub(super) fn pair_up<'c>(
     }
     let removed = left.into_iter().flatten().map(|old| (Some(old), None));
     partners.into_iter().zip(new.iter().map(Some)).chain(removed).collect()
+}
+
+/// Whether one alternative's tag is among several values that the other lists under that key.
+pub(super) fn share_a_tag(graph: &Graph<'_>, left: &Conjunction, right: &Conjunction) -> bool {
+    [(left, right), (right, left)].into_iter().any(|(tagged, other)| {
+        tags(graph, tagged).any(|(key, tag)| {
+            let listed = graph.listed_values_of(other, key).unwrap_or_default();
+            listed.len() > 1 && listed.iter().any(|value| value.to_string() == tag)
+        })
+    })
 }
 
 /// Such as ``the variant with `kind` "card"``.

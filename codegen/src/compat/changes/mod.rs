@@ -3,6 +3,7 @@
 //! Nothing here is a proof: verdicts come from the search alone.
 
 pub(super) mod alternatives;
+mod conditions;
 mod kind;
 mod limits;
 mod objects;
@@ -14,23 +15,26 @@ use driftlock::__private::{Keyword, Literal, NodeId, Types};
 pub use kind::{Change, ChangeKind};
 pub(crate) use objects::rename_source;
 
-use self::alternatives::{alternatives, label, pair_up};
+use self::alternatives::{alternatives, label, pair_up, share_a_tag};
 use super::Search;
+use super::assumption::NewlyDeclared;
 use crate::graph::Conjunction;
+use crate::load::{Element, pointer_step};
 
 /// The differences between two versions.
 #[derive(Default)]
 pub(crate) struct Changes<'a> {
     pub(crate) list: Vec<Change>,
     pub(super) newly_declared: Vec<NewlyDeclared<'a>>,
+    /// The paths of removed properties whose keys the new version still takes.
+    pub(crate) left_undeclared: Vec<String>,
+    pub(crate) stray_renames: Vec<StrayRename<'a>>,
 }
 
-/// An optional property that the new version declares where the old one took any value.
-pub(super) struct NewlyDeclared<'a> {
-    /// An old schema that applies to the object.
-    pub(super) old_owner: NodeId,
-    pub(super) key: &'a str,
-    pub(super) path: String,
+/// An `x-renamed-from` that names no old property, in an object that has lost some.
+pub(crate) struct StrayRename<'a> {
+    pub(crate) source: &'a Element<'a>,
+    pub(crate) removed: Vec<&'a str>,
 }
 
 /// A place in documents, with the schemas that each version applies there.
@@ -38,14 +42,26 @@ pub(super) struct NewlyDeclared<'a> {
 struct Place {
     path: String,
     is_renamed: bool,
+    focus: Focus,
     old: Vec<NodeId>,
     new: Vec<NodeId>,
 }
 
+/// Which changes are looked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Focus {
+    All,
+    /// The change has been put in other words, but a new scale inside it would still be silent.
+    Scales,
+}
+
 impl Place {
     fn inner(&self, step: &str, old: Vec<NodeId>, new: Vec<NodeId>) -> Self {
-        let path = format!("{}/{}", self.path, step.replace('~', "~0").replace('/', "~1"));
-        Self { path, is_renamed: self.is_renamed, old, new }
+        Self { path: self.path.clone() + &pointer_step(step), old, new, ..*self }
+    }
+
+    fn for_scales(&self) -> Self {
+        Self { focus: Focus::Scales, ..self.clone() }
     }
 }
 
@@ -54,14 +70,15 @@ struct Walk<'s, 'a> {
     changes: Changes<'a>,
     pending: VecDeque<Place>,
     /// An object or an array that is used in several places is compared at the first.
-    visited: HashSet<(Conjunction, Conjunction, bool)>,
+    visited: HashSet<(Conjunction, Conjunction, bool, Focus)>,
     said: HashSet<(String, String)>,
 }
 
 impl<'a> Changes<'a> {
     /// Each side is the schemas that all apply to the document.
     pub(crate) fn between(search: &mut Search<'a>, old: &[NodeId], new: &[NodeId]) -> Self {
-        let root = Place { path: String::new(), is_renamed: false, old: old.to_vec(), new: new.to_vec() };
+        let root =
+            Place { path: String::new(), is_renamed: false, focus: Focus::All, old: old.to_vec(), new: new.to_vec() };
         let mut walk = Walk {
             search,
             changes: Self::default(),
@@ -78,7 +95,8 @@ impl<'a> Changes<'a> {
 
 impl Walk<'_, '_> {
     fn say(&mut self, place: &Place, kind: ChangeKind, message: String) {
-        if self.said.insert((place.path.clone(), message.clone())) {
+        let is_wanted = place.focus == Focus::All || kind == ChangeKind::Rescaled;
+        if is_wanted && self.said.insert((place.path.clone(), message.clone())) {
             let (path, node) = (place.path.clone(), place.new.first().copied());
             self.changes.list.push(Change { path, kind, message, is_renamed: place.is_renamed, node });
         }
@@ -116,31 +134,42 @@ impl Walk<'_, '_> {
 
     fn compare_variants(&mut self, place: &Place, class: Types, old: &[Conjunction], new: &[Conjunction]) {
         for pair in pair_up(&self.search.graph, old, new) {
-            match pair {
+            let (kind, verb, variant, kin): (_, _, _, Vec<_>) = match pair {
                 (Some(old), Some(new)) => {
-                    let is_container = class == Types::OBJECT || class == Types::ARRAY;
-                    if is_container && !self.visited.insert((old.clone(), new.clone(), place.is_renamed)) {
-                        continue;
-                    }
-                    self.compare_limits(place, old, new);
-                    match class {
-                        Types::OBJECT => self.compare_objects(place, old, new),
-                        Types::ARRAY => self.compare_items(place, old, new),
-                        _ => {}
-                    }
+                    self.compare_pair(place, class, old, new);
+                    continue;
                 }
                 (Some(old), None) => {
-                    self.say(
-                        place,
-                        ChangeKind::VariantRemoved,
-                        format!("{} was removed", label(&self.search.graph, old)),
-                    );
+                    (ChangeKind::VariantRemoved, "removed", old, new.iter().map(|new| (old, new)).collect())
                 }
                 (None, Some(new)) => {
-                    self.say(place, ChangeKind::VariantAdded, format!("{} was added", label(&self.search.graph, new)));
+                    (ChangeKind::VariantAdded, "added", new, old.iter().map(|old| (old, new)).collect())
                 }
-                (None, None) => {}
+                (None, None) => continue,
+            };
+            self.say(place, kind, format!("{} was {verb}", label(&self.search.graph, variant)));
+            // It may have been split from another variant, or merged into one.
+            for (old, new) in kin {
+                if share_a_tag(&self.search.graph, old, new) {
+                    self.compare_pair(&place.for_scales(), class, old, new);
+                }
             }
+        }
+    }
+
+    fn compare_pair(&mut self, place: &Place, class: Types, old: &Conjunction, new: &Conjunction) {
+        let is_container = class == Types::OBJECT || class == Types::ARRAY;
+        if is_container && !self.visited.insert((old.clone(), new.clone(), place.is_renamed, place.focus)) {
+            return;
+        }
+        self.compare_limits(place, old, new);
+        match class {
+            Types::OBJECT => {
+                self.compare_objects(place, old, new);
+                self.compare_consequences(place, old, new);
+            }
+            Types::ARRAY => self.compare_items(place, old, new),
+            _ => {}
         }
     }
 
@@ -194,17 +223,25 @@ impl Walk<'_, '_> {
     }
 
     fn compare_items(&mut self, place: &Place, old: &Conjunction, new: &Conjunction) {
+        let graph = &self.search.graph;
         let [old, new] = [old, new].map(|side| {
-            let items = self.search.graph.keywords_of(side).filter_map(|keyword| match *keyword {
-                Keyword::Items { prefix, rest } => Some((prefix, rest)),
-                _ => None,
-            });
-            items.collect::<Vec<_>>()
+            let (mut items, mut unevaluated) = (Vec::new(), Vec::new());
+            for keyword in graph.keywords_of(side) {
+                match *keyword {
+                    Keyword::Items { prefix, rest } => items.push((prefix, rest)),
+                    Keyword::UnevaluatedItems(rest) => unevaluated.push(rest),
+                    _ => {}
+                }
+            }
+            (items, unevaluated)
         });
-        let fixed = old.iter().chain(&new).map(|(prefix, _)| prefix.len()).max().unwrap_or(0);
+        let fixed = old.0.iter().chain(&new.0).map(|(prefix, _)| prefix.len()).max().unwrap_or(0);
         for index in 0..=fixed {
-            let [old, new] = [&old, &new]
-                .map(|side| side.iter().filter_map(|&(prefix, rest)| prefix.get(index).copied().or(rest)).collect());
+            let [old, new] = [&old, &new].map(|(items, unevaluated)| {
+                let own: Vec<_> =
+                    items.iter().filter_map(|&(prefix, rest)| prefix.get(index).copied().or(rest)).collect();
+                if own.is_empty() { unevaluated.clone() } else { own }
+            });
             let step = if index == fixed { "*".to_owned() } else { index.to_string() };
             self.visit(place.inner(&step, old, new));
         }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use driftlock::__private::{Keyword, NodeId, Pattern};
 
-use super::{ChangeKind, NewlyDeclared, Place, Walk};
+use super::{ChangeKind, Focus, NewlyDeclared, Place, StrayRename, Walk};
 use crate::graph::{Conjunction, Graph};
+use crate::load::Element;
 
 /// A rename is only guessed at while there are no more pairs of a removed and an added property than this.
 const MAX_GUESSES: usize = 400;
@@ -19,8 +20,12 @@ pub(crate) fn rename_source<'a>(
     declarations: &[NodeId],
     old_has: impl Fn(&str) -> bool,
 ) -> Option<&'a str> {
-    let source = declarations.iter().find_map(|&node| graph.schema(node).text_of("x-renamed-from"))?;
+    let source = renamed_from(graph, declarations)?.as_str()?;
     (old_has(source) && !old_has(key)).then_some(source)
+}
+
+fn renamed_from<'a>(graph: &Graph<'a>, declarations: &[NodeId]) -> Option<&'a Element<'a>> {
+    declarations.iter().find_map(|&node| graph.schema(node).get("x-renamed-from"))
 }
 
 /// What the parts of a conjunction say about keys.
@@ -63,12 +68,15 @@ impl<'a> Object<'a> {
         self.declarations.contains_key(key)
     }
 
-    fn takes_anything_under(&self, key: &str) -> bool {
-        !self.has(key) && self.others.is_empty() && !self.patterns.iter().any(|(pattern, _)| pattern.is_match(key))
+    /// The schemas that apply under a key that it does not declare.
+    fn rules_for(&self, key: &str) -> Vec<NodeId> {
+        let matched = self.patterns.iter().filter(|(pattern, _)| pattern.is_match(key));
+        let matched: Vec<_> = matched.map(|&(_, node)| node).collect();
+        if matched.is_empty() { self.others.clone() } else { matched }
     }
 
     fn is_closed(&self, graph: &Graph<'_>) -> bool {
-        self.others.iter().any(|&node| matches!(graph.keywords(node), [Keyword::Never]))
+        refuses_all(graph, &self.others)
     }
 
     fn presence(&self, key: &str) -> &'static str {
@@ -76,10 +84,14 @@ impl<'a> Object<'a> {
     }
 }
 
+fn refuses_all(graph: &Graph<'_>, rules: &[NodeId]) -> bool {
+    rules.iter().any(|&node| matches!(graph.keywords(node), [Keyword::Never]))
+}
+
 impl<'a> Walk<'_, 'a> {
     pub(super) fn compare_objects(&mut self, place: &Place, old: &Conjunction, new: &Conjunction) {
         let graph = &self.search.graph;
-        let old_owner = old.parts.last().or(place.old.first()).copied();
+        let old_owners: Vec<_> = old.parts.iter().rev().chain(&place.old).copied().collect();
         let (old, new) = (Object::of(graph, old), Object::of(graph, new));
         let renamed = new
             .keys
@@ -115,24 +127,42 @@ impl<'a> Walk<'_, 'a> {
                 ChangeKind::Added,
                 format!("{} property was added{}", new.presence(key), hint.unwrap_or_default()),
             );
-            // After what looks like a rename, old documents hold a value that new readers would pass over.
-            if guess.is_none() && !new.required.contains(key) && old.takes_anything_under(key) {
-                self.changes.newly_declared.extend(old_owner.map(|old_owner| NewlyDeclared {
-                    old_owner,
-                    key,
-                    path: inner.path,
-                }));
+            let old_rules = if old.has(key) { Vec::new() } else { old.rules_for(key) };
+            if place.focus == Focus::All {
+                // After what looks like a rename, old documents hold a value that new readers would pass over.
+                if guess.is_none() && !new.required.contains(key) && !old.has(key) && old_rules.is_empty() {
+                    let (old_owners, path) = (old_owners.clone(), inner.path.clone());
+                    self.changes.newly_declared.push(NewlyDeclared { old_owners, key, path });
+                }
+                let source =
+                    renamed_from(&self.search.graph, &inner.new).filter(|_| !old.has(key) && !removed.is_empty());
+                self.changes
+                    .stray_renames
+                    .extend(source.map(|source| StrayRename { source, removed: removed.clone() }));
             }
+            self.compare_scales(Place { old: old_rules, ..inner });
         }
         for key in removed {
-            let inner = place.inner(key, Vec::new(), Vec::new());
+            let inner = place.inner(key, old.declarations[key].clone(), Vec::new());
             self.say(&inner, ChangeKind::Removed, format!("{} property was removed", old.presence(key)));
+            let new_rules = new.rules_for(key);
+            if place.focus == Focus::All && !refuses_all(&self.search.graph, &new_rules) {
+                self.changes.left_undeclared.push(inner.path.clone());
+            }
+            self.compare_scales(Place { new: new_rules, ..inner });
         }
         let kept_order = old.keys.iter().filter(|&key| new.has(key) || moved.contains(key));
         if !kept_order.eq(new.keys.iter().filter_map(|key| sources.get(key))) {
             self.say(place, ChangeKind::Reordered, "its properties are in another order".to_owned());
         }
         self.compare_undeclared(place, &old, &new);
+    }
+
+    /// Compares a property with the other version's rule for undeclared keys, if that has one.
+    fn compare_scales(&mut self, place: Place) {
+        if !place.old.is_empty() && !place.new.is_empty() {
+            self.visit(Place { focus: Focus::Scales, ..place });
+        }
     }
 
     fn are_same(&mut self, old: &[NodeId], new: &[NodeId]) -> bool {

@@ -49,6 +49,13 @@ impl Range {
         ranges.reduce(|left, right| left.merge(right, |left, right| left < right))
     }
 
+    /// The range of the alternatives that list no values, if there are others that list numbers.
+    fn beside_constants(graph: &Graph<'_>, alternatives: &[Conjunction]) -> Option<Self> {
+        let (listed, ranges): (Vec<_>, Vec<_>) =
+            alternatives.iter().cloned().partition(|one| graph.listed_values(one).is_some());
+        Self::of(graph, &listed).and(Self::of(graph, &ranges))
+    }
+
     fn of_value(value: &Literal<'_>) -> Option<Self> {
         let Literal::Number(literal) = value else { return None };
         Some(Self([1.0, -1.0].map(|sign| End::at(sign * nearest_f64(literal)))))
@@ -103,7 +110,10 @@ impl fmt::Display for Range {
 impl Walk<'_, '_> {
     pub(super) fn compare_ranges(&mut self, place: &Place, old: &[Conjunction], new: &[Conjunction], are_listed: bool) {
         let [Some(was), Some(is)] = [old, new].map(|side| Range::of(&self.search.graph, side)) else { return };
-        if was.is_rescaled_by(is) {
+        // A constant such as 99 for "unknown" must not hide the scale beside it.
+        let [was_beside, is_beside] = [old, new].map(|side| Range::beside_constants(&self.search.graph, side));
+        let mut scales = [(was, is)].into_iter().chain(was_beside.zip(is_beside));
+        if let Some((was, is)) = scales.find(|&(was, is)| was.is_rescaled_by(is)) {
             self.say(place, ChangeKind::Rescaled, format!("its scale was {was}, and is now {is}"));
         }
         let kind = match (is.holds(was), was.holds(is)) {

@@ -58,6 +58,77 @@ fn a_new_optional_property_of_an_open_object_is_minor_on_an_assumption() {
     pair(old, "1.1.0", &old.replace("id", "key")).stops_with(&["number it 2.0.0", "x-renamed-from"]);
 }
 
+/// An object with the tag `kind`, these further keywords and properties, and all that `Base` says.
+fn variant(kind: &str, keywords: &str, properties: &str) -> String {
+    format!(
+        r##"{{"properties":{{"kind":{{"const":"{kind}"}}{properties}}},{keywords}"allOf":[{{"$ref":"#/$defs/Base"}}]}}"##
+    )
+}
+
+#[test]
+fn the_assumption_hides_no_change_to_a_key_that_was_in_use() {
+    let union = |first: &str, note: &str| {
+        let second = variant("b", r#""required":["note"],"#, &format!(r#","note":{note}"#));
+        let base = r#"{"type":"object","required":["kind"]}"#;
+        format!(r#"{{"oneOf":[{},{second}],"$defs":{{"Base":{base}}}}}"#, variant("a", "", first))
+    };
+    let (text, note) = (r#"{"type":"string"}"#, r#","note":{"type":"string"}"#);
+    pair(&union("", text), "1.1.0", &union(note, text)).lock().unwrap();
+    pair(&union("", text), "1.1.0", &union(note, r#"{"type":"integer"}"#)).stops_with(&["number it 2.0.0"]);
+
+    let conditional = r#"{"type":"object","if":{"required":["a"]},"then":{"properties":{"note":{"type":"integer"}}}}"#;
+    pair(conditional, "1.1.0", r#"{"type":"object","properties":{"note":{"type":"string"}}}"#)
+        .stops_with(&["number it 2.0.0"]);
+}
+
+#[test]
+fn a_new_optional_property_beside_a_shared_base_is_minor() {
+    let base = r#""allOf":[{"$ref":"../_shared/base.json"}]"#;
+    for old in [format!(r#"{{"properties":{{"a":{{}}}},{base}}}"#), format!("{{{base}}}")] {
+        let new = format!(r#"{{"properties":{{"a":{{}},"note":{{"type":"string"}}}},{base}}}"#);
+        let folder = pair(&old, "1.1.0", &new);
+        folder.write("_shared/base.json", r#"{"type":"object","required":["id"]}"#).lock().unwrap();
+    }
+}
+
+/// Releases a version with the optional property `a`, and one that no longer declares it.
+fn after_a_removal(schema: &str, version: &str) -> Folder {
+    let folder = pair(&declaring(schema), version, r#"{"type":"object"}"#);
+    folder.lock().unwrap();
+    folder
+}
+
+fn declaring(schema: &str) -> String {
+    format!(r#"{{"type":"object","properties":{{"a":{schema}}}}}"#)
+}
+
+#[test]
+fn a_key_that_comes_back_has_to_take_its_old_values() {
+    let folder = after_a_removal(r#"{"type":"string"}"#, "1.1.0");
+    folder.write("job/1.2.0.json", declaring(r#"{"type":"integer"}"#));
+    folder.stops_with(&["untrue_version", "1.0.0 accepts and 1.2.0 refuses {\"a\":\"x\"}"]);
+    folder.write("job/1.2.0.json", declaring(r#"{"type":["string","null"]}"#)).lock().unwrap();
+}
+
+#[test]
+fn a_number_that_comes_back_has_to_keep_its_scale() {
+    let folder = after_a_removal(&range("integer", 1, 5), "2.0.0");
+    folder.write("job/3.0.0.json", declaring(&range("integer", 1, 3)));
+    folder.stops_with(&["changed_scale", "`/a` keeps its name from job 1.0.0"]);
+    folder.settings("[contracts.job.versions.\"3.0.0\"]\nsame_meaning.\"/a\" = \"a count\"").lock().unwrap();
+}
+
+#[test]
+fn a_rename_has_to_name_an_old_property() {
+    let old = r#"{"type":"object","properties":{"place":{"type":"string"}}}"#;
+    let new = |source| declaring(&format!(r#"{{"type":"string","x-renamed-from":"{source}"}}"#));
+    pair(old, "2.0.0", &new("plcae")).stops_with(&["unknown_rename", "did you mean `place`?"]);
+
+    // The annotation may stay in later versions.
+    let folder = pair(old, "2.0.0", &new("place"));
+    folder.write("job/3.0.0.json", new("place")).lock().unwrap();
+}
+
 #[test]
 fn a_version_put_between_two_released_ones_is_compared_with_both() {
     let folder = pair(r#"{"enum":["a"]}"#, "1.2.0", r#"{"enum":["a","b"]}"#);
@@ -113,9 +184,37 @@ fn a_change_of_scale_stops_even_a_major_version() {
     }
 }
 
+/// Each line is the path of a scale, and the old and the new schema, in which `FIVE` and `THREE` are scales.
+const HIDDEN_SCALES: &str = r#"
+/a {"if":{"required":["b"]},"then":{"properties":{"a":FIVE}}} {"if":{"required":["b"]},"then":{"properties":{"a":THREE}}}
+/a {"if":{"required":["b"]},"else":{"properties":{"a":FIVE}}} {"if":{"required":["c"]},"else":{"properties":{"a":THREE}}}
+/a {"dependentSchemas":{"b":{"properties":{"a":FIVE}}}} {"dependentSchemas":{"b":{"properties":{"a":THREE}}}}
+/* {"unevaluatedItems":FIVE} {"items":THREE}
+/a {"properties":{"a":{"anyOf":[FIVE,{"const":999}]}}} {"properties":{"a":{"anyOf":[THREE,{"const":999}]}}}
+/a {"properties":{"a":FIVE}} {"additionalProperties":THREE}
+/a {"patternProperties":{"^a":FIVE}} {"properties":{"a":THREE}}
+/a {"properties":{"t":{"enum":["x","y"]},"a":FIVE}} {"anyOf":[{"properties":{"t":{"const":"x"},"a":FIVE}},{"properties":{"t":{"const":"y"},"a":THREE}}]}
+/a {"anyOf":[{"properties":{"t":{"const":"x"},"a":FIVE}},{"properties":{"t":{"const":"y"},"a":THREE}}]} {"properties":{"t":{"enum":["x","y"]},"a":FIVE}}
+/a {"anyOf":[{"properties":{"v":{"const":1},"t":{"const":"x"}}},{"properties":{"v":{"const":1},"t":{"const":"y"},"a":FIVE}}]} {"anyOf":[{"properties":{"v":{"const":2},"t":{"const":"x"}}},{"properties":{"v":{"const":2},"t":{"const":"y"},"a":THREE}}]}
+"#;
+
+#[test]
+fn a_change_of_scale_is_found_wherever_its_bounds_are_written() {
+    let with =
+        |text: &str, three| text.replace("FIVE", &range("integer", 1, 5)).replace("THREE", &range("integer", 1, three));
+    for line in HIDDEN_SCALES.trim().lines() {
+        let [path, old, new] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{line}") };
+        pair(&with(old, 3), "2.0.0", &with(new, 3)).stops_with(&["changed_scale", &format!("`{path}` keeps its name")]);
+        pair(&with(old, 5), "2.0.0", &with(new, 5)).lock().unwrap();
+    }
+}
+
 #[test]
 fn a_change_that_shows_or_moves_no_scale_goes_through() {
     let five = holding(&range("integer", 1, 5));
+    let tagged =
+        |tag, high| format!(r#"{{"properties":{{"t":{{"const":"{tag}"}},"a":{}}}}}"#, range("integer", 1, high));
+    let one_variant = tagged("x", 5);
     let renamed = holding(&range("integer", 1, 3)).replace("\"a\"", "\"b\"");
     for (old, new) in [
         (five.clone(), renamed.replace("\"minimum\"", "\"x-renamed-from\":\"a\",\"minimum\"")),
@@ -124,6 +223,7 @@ fn a_change_that_shows_or_moves_no_scale_goes_through() {
         (five.clone(), holding(r#"{"type":"integer","exclusiveMinimum":0,"exclusiveMaximum":6}"#)),
         (holding(r#"{"type":"integer"}"#), five),
         (holding(&range("integer", 0, 101)), holding(&range("integer", 0, 500))),
+        (one_variant.clone(), format!(r#"{{"anyOf":[{one_variant},{}]}}"#, tagged("y", 3))),
         (holding(r#"{"const":1}"#), holding(r#"{"const":2}"#)),
     ] {
         pair(&old, "2.0.0", &new).lock().unwrap();
