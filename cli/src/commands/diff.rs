@@ -130,7 +130,8 @@ fn summary(comparison: &Comparison) -> Vec<(&'static str, String, Option<String>
     ];
     lines.extend(comparison.assumptions.iter().map(|assumption| ("Assuming", assumption.clone(), None)));
     if comparison.changes_meaning() {
-        let text = "a number keeps its name while its scale changes; rename it, or make it a string enum";
+        let text =
+            "a number keeps its name while its scale changes; rename it, make it a string enum, or set `same_meaning`";
         lines.push(("Meaning", text.to_owned(), None));
     }
     lines.push(("Deploy", rollout(comparison.rollout()).1.to_owned(), None));

@@ -43,8 +43,8 @@ pub(super) fn owners<'n, 'a>(
 
 /// The keys that an object has a rule for, be it only under a condition.
 fn named_keys<'a>(graph: &Graph<'a>, object: &Conjunction) -> Vec<&'a str> {
-    let conditions = graph.keywords_of(object).filter(|keyword| !matches!(keyword, K::AnyOf(_) | K::OneOf(_)));
-    let conditions = conditions.filter(|keyword| !matches!(keyword, K::Ref(_) | K::AllOf(_))).flat_map(in_place);
+    let is_condition = |keyword: &&K<'a>| matches!(keyword, K::If { .. } | K::Not(_) | K::DependentSchema(..));
+    let conditions = graph.keywords_of(object).filter(is_condition).flat_map(in_place);
     let unopened = object.unions.iter().flat_map(|&union| graph.union(union).0.branches).map(|branch| branch.node);
     let conditional = graph.closure(conditions.chain(unopened), in_place);
     let mut keys = Vec::new();

@@ -134,26 +134,31 @@ impl Walk<'_, '_> {
 
     fn compare_variants(&mut self, place: &Place, class: Types, old: &[Conjunction], new: &[Conjunction]) {
         for pair in pair_up(&self.search.graph, old, new) {
-            let (kind, verb, variant, kin): (_, _, _, Vec<_>) = match pair {
-                (Some(old), Some(new)) => {
-                    self.compare_pair(place, class, old, new);
-                    continue;
-                }
+            match pair {
+                (Some(old), Some(new)) => self.compare_pair(place, class, old, new),
                 (Some(old), None) => {
-                    (ChangeKind::VariantRemoved, "removed", old, new.iter().map(|new| (old, new)).collect())
+                    let message = format!("{} was removed", label(&self.search.graph, old));
+                    self.say(place, ChangeKind::VariantRemoved, message);
+                    for new in new {
+                        self.compare_kin(place, old, new);
+                    }
                 }
                 (None, Some(new)) => {
-                    (ChangeKind::VariantAdded, "added", new, old.iter().map(|old| (old, new)).collect())
+                    let message = format!("{} was added", label(&self.search.graph, new));
+                    self.say(place, ChangeKind::VariantAdded, message);
+                    for old in old {
+                        self.compare_kin(place, old, new);
+                    }
                 }
-                (None, None) => continue,
-            };
-            self.say(place, kind, format!("{} was {verb}", label(&self.search.graph, variant)));
-            // It may have been split from another variant, or merged into one.
-            for (old, new) in kin {
-                if share_a_tag(&self.search.graph, old, new) {
-                    self.compare_pair(&place.for_scales(), class, old, new);
-                }
+                (None, None) => {}
             }
+        }
+    }
+
+    /// Compares the scales of two variants, if one was split from the other or merged into it.
+    fn compare_kin(&mut self, place: &Place, old: &Conjunction, new: &Conjunction) {
+        if old.types == Types::OBJECT && share_a_tag(&self.search.graph, old, new) {
+            self.compare_pair(&place.for_scales(), Types::OBJECT, old, new);
         }
     }
 

@@ -68,8 +68,11 @@ impl<'a> Object<'a> {
         self.declarations.contains_key(key)
     }
 
-    /// The schemas that apply under a key that it does not declare.
+    /// The schemas that apply under a key.
     fn rules_for(&self, key: &str) -> Vec<NodeId> {
+        if let Some(declarations) = self.declarations.get(key) {
+            return declarations.clone();
+        }
         let matched = self.patterns.iter().filter(|(pattern, _)| pattern.is_match(key));
         let matched: Vec<_> = matched.map(|&(_, node)| node).collect();
         if matched.is_empty() { self.others.clone() } else { matched }
@@ -127,15 +130,14 @@ impl<'a> Walk<'_, 'a> {
                 ChangeKind::Added,
                 format!("{} property was added{}", new.presence(key), hint.unwrap_or_default()),
             );
-            let old_rules = if old.has(key) { Vec::new() } else { old.rules_for(key) };
-            if place.focus == Focus::All {
+            let old_rules = old.rules_for(key);
+            if place.focus == Focus::All && !old.has(key) {
                 // After what looks like a rename, old documents hold a value that new readers would pass over.
-                if guess.is_none() && !new.required.contains(key) && !old.has(key) && old_rules.is_empty() {
+                if guess.is_none() && !new.required.contains(key) && old_rules.is_empty() {
                     let (old_owners, path) = (old_owners.clone(), inner.path.clone());
                     self.changes.newly_declared.push(NewlyDeclared { old_owners, key, path });
                 }
-                let source =
-                    renamed_from(&self.search.graph, &inner.new).filter(|_| !old.has(key) && !removed.is_empty());
+                let source = renamed_from(&self.search.graph, &inner.new).filter(|_| !removed.is_empty());
                 self.changes
                     .stray_renames
                     .extend(source.map(|source| StrayRename { source, removed: removed.clone() }));
@@ -158,7 +160,7 @@ impl<'a> Walk<'_, 'a> {
         self.compare_undeclared(place, &old, &new);
     }
 
-    /// Compares a property with the other version's rule for undeclared keys, if that has one.
+    /// Compares an added or removed property with what the other version says of its key, if anything.
     fn compare_scales(&mut self, place: Place) {
         if !place.old.is_empty() && !place.new.is_empty() {
             self.visit(Place { focus: Focus::Scales, ..place });

@@ -21,7 +21,9 @@ impl<'a> Search<'a> {
             match *value {
                 Literal::Array([first, ..]) => first_items.push(*first),
                 Literal::Object(members) => {
-                    members.iter().for_each(|&(key, inner)| under_key.entry(key).or_default().push(inner));
+                    for &(key, inner) in members {
+                        under_key.entry(key).or_default().push(inner);
+                    }
                 }
                 _ => {}
             }

@@ -192,6 +192,7 @@ const HIDDEN_SCALES: &str = r#"
 /* {"unevaluatedItems":FIVE} {"items":THREE}
 /a {"properties":{"a":{"anyOf":[FIVE,{"const":999}]}}} {"properties":{"a":{"anyOf":[THREE,{"const":999}]}}}
 /a {"properties":{"a":FIVE}} {"additionalProperties":THREE}
+/a {"properties":{"a":FIVE}} {"properties":{"b":{"x-renamed-from":"a"},"a":THREE}}
 /a {"patternProperties":{"^a":FIVE}} {"properties":{"a":THREE}}
 /a {"properties":{"t":{"enum":["x","y"]},"a":FIVE}} {"anyOf":[{"properties":{"t":{"const":"x"},"a":FIVE}},{"properties":{"t":{"const":"y"},"a":THREE}}]}
 /a {"anyOf":[{"properties":{"t":{"const":"x"},"a":FIVE}},{"properties":{"t":{"const":"y"},"a":THREE}}]} {"properties":{"t":{"enum":["x","y"]},"a":FIVE}}
