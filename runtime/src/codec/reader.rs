@@ -67,9 +67,9 @@ impl<'a> Reader<'a> {
         Self { guide: Some(guide), proven_until: usize::MAX, ..Self::new(text, limits) }
     }
 
-    /// Whether only white space is left.
+    /// Says whether only white space was left.
     #[inline]
-    pub(super) fn is_finished(mut self) -> bool {
+    pub(super) fn finish(mut self) -> bool {
         self.cursor.peek() == 0 && self.cursor.is_at_end()
     }
 

@@ -72,7 +72,7 @@ fn decode_or<T: Wire, E>(text: &str, limits: &Limits, otherwise: impl FnOnce() -
     if text.len() <= limits.max_bytes() {
         let mut input = Reader::new(text, limits);
         let decoded = T::decode(&mut input);
-        if input.is_finished()
+        if input.finish()
             && let Ok(value) = decoded
         {
             return Ok(value);

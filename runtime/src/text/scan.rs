@@ -46,9 +46,9 @@ pub(crate) const fn last_block(bytes: &[u8], at: usize) -> u128 {
     let length = rest.len();
     if let Some(last) = bytes.last_chunk() {
         u128::from_le_bytes(*last) >> (8 * (BLOCK - length))
-    } else if let (Some(first), Some(last)) = (rest.first_chunk(), rest.last_chunk()) {
+    } else if let (Some(first), Some(last)) = (rest.first_chunk::<8>(), rest.last_chunk()) {
         u64::from_le_bytes(*first) as u128 | (u64::from_le_bytes(*last) as u128) << (8 * (length - 8))
-    } else if let (Some(first), Some(last)) = (rest.first_chunk(), rest.last_chunk()) {
+    } else if let (Some(first), Some(last)) = (rest.first_chunk::<4>(), rest.last_chunk()) {
         (u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << (8 * (length - 4))) as u128
     } else {
         let (middle, last) = (length / 2, length - 1);
