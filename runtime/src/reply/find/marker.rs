@@ -9,9 +9,11 @@ const REASONING_STEMS: [&str; 6] = ["thinking", "think", "thought", "reasoning",
 const REASONING_NAMES: [&str; 7] = ["reason", "reflection", "analysis", "draft", "plan", "planning", "cot"];
 
 /// What opens and closes reasoning in chat formats that have no such tags.
-const REASONING_TOKENS: [[&str; 2]; 6] = [
+const REASONING_TOKENS: [[&str; 2]; 8] = [
     ["[THINK]", "[/THINK]"],
     ["[THINKING]", "[/THINKING]"],
+    ["[THOUGHT]", "[/THOUGHT]"],
+    ["[REASONING]", "[/REASONING]"],
     ["◁think▷", "◁/think▷"],
     ["<思考>", "</思考>"],
     ["<|channel|>analysis", "<|channel|>final"],

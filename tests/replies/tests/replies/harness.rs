@@ -20,12 +20,14 @@ const PIECES: [(&str, &str); 11] = [
     ("$SCHEMA", <reply_tests::Visit as driftlock::Contract>::SCHEMA),
 ];
 
-pub(crate) const REASONING_TAGS: [[&str; 2]; 8] = [
+pub(crate) const REASONING_TAGS: [[&str; 2]; 10] = [
     ["<thinking_process>", "</thinking_process>"],
     ["<chain-of-thought>", "</chain-of-thought>"],
     ["<internalReasoning>", "</internalReasoning>"],
     ["<cot>", "</cot>"],
     ["<思考>", "</思考>"],
+    ["[THOUGHT]", "[/THOUGHT]"],
+    ["[REASONING]", "[/REASONING]"],
     ["<|think|>", "<|/think|>"],
     ["<|begin_of_thinking|>", "<|end_of_thinking|>"],
     ["<|START_THINKING|>", "<|END_THINKING|>"],
