@@ -11,12 +11,13 @@ impl<'a> Field<'a> {
 
     #[inline]
     pub(crate) fn new(value: Value<'a>) -> Self {
-        Self((!matches!(value.view(), View::Null)).then_some(value))
+        Self((!value.is_null()).then_some(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get(self, key: &str) -> Self {
-        self.0.and_then(|value| value.get(key)).map_or(Self::ABSENT, Self::new)
+        let Some(object) = self.0 else { return Self::ABSENT };
+        object.get(key).map_or(Self::ABSENT, Self::new)
     }
 
     /// Whether this is an object with `key`, even one that is `null`.

@@ -30,7 +30,7 @@ pub use run::Run;
 pub use scalars::{Boolean, Exactly, Null, Text, text};
 pub use unique::{Distinct, Unique};
 pub use wire::{Wire, decode_quickly, from_json, from_json_within, from_label, to_json, validate};
-pub(crate) use wire::{decode_at, decode_unlocated, encode_with, with_document};
+pub(crate) use wire::{decode_at, decode_carefully, decode_unlocated, encode_with, with_document};
 pub use wrappers::{Checked, Named, Nullable};
 pub use writer::{ArrayWriter, Writer};
 

@@ -91,7 +91,7 @@ pub(crate) fn decode_at<T: Wire>(text: &str, start: usize, limits: &Limits) -> O
 
 /// Finds the issues. If there are none, the quick pass gave up, or the value does not fit its Rust type.
 #[cold]
-fn decode_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+pub(crate) fn decode_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
     let table = Table { limits: *limits, ..*T::NODE.table };
     let document = table.node(T::NODE.id).check(text)?;
     let mut input = Reader::guided(text, &document, limits);

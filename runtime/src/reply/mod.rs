@@ -16,7 +16,7 @@ pub(crate) use self::stream::fill_view;
 pub use self::stream::{Event, Item, Mode, Stream};
 pub(crate) use self::wrapped::read_wrapped;
 pub use self::wrapped::{WRAPPER_KEY, from_wrapped_json};
-use crate::codec::{Wire, decode_at, decode_quickly, decode_unlocated};
+use crate::codec::{Wire, decode_at, decode_carefully, decode_quickly, decode_unlocated};
 use crate::table::Node;
 use crate::text::{Document, Syntax, Value};
 use crate::validate::Validator;
@@ -57,11 +57,8 @@ fn from_flawed_reply<T: Wire>(text: &str) -> Result<Reply<T>, Rejection> {
     match decoded {
         Some((start, value)) if start == answer.start => Ok(Reply { value, repairs: answer.into_repairs(text) }),
         _ => answer.decode(T::NODE, text, |json| {
-            // The decoder would only fail on it again.
-            if json == text.trim_ascii() {
-                T::NODE.check(json)?;
-            }
-            decode_unlocated(json, limits)
+            // The quick pass would only fail on it again.
+            if json == text.trim_ascii() { decode_carefully(json, limits) } else { decode_unlocated(json, limits) }
         }),
     }
 }

@@ -91,7 +91,7 @@ pub(crate) fn has_at_most(text: &str, length: u32) -> bool {
 
 #[inline(never)]
 fn code_points(text: &str) -> usize {
-    text.chars().count()
+    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 #[cfg(test)]

@@ -214,10 +214,24 @@ impl<'a> Value<'a> {
     }
 
     /// The value under `key`, if this is an object that has it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn get(self, key: &str) -> Option<Self> {
-        let View::Object(members) = self.view() else { return None };
-        members.values().find(|value| is_same_name(value.key().name(), key.as_bytes()))
+        self.get_hashed(key, hash_name(key.as_bytes()))
+    }
+
+    /// The hash of a constant key is worked out by the compiler.
+    fn get_hashed(self, key: &str, hash: u32) -> Option<Self> {
+        let Kind::Object { next: end, .. } = self.kind() else { return None };
+        let mut index = self.index + 1;
+        while index < end {
+            let (own, value) = (Self { index, ..self }, Self { index: index + 1, ..self });
+            if own.name_hash() == hash && is_same_name(own.name(), key.as_bytes()) {
+                return Some(value);
+            }
+            index = value.next();
+        }
+        None
     }
 
     /// Whether it is `null`.
