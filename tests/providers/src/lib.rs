@@ -4,6 +4,7 @@ mod contracts {
     driftlock::include_contracts!();
 }
 pub mod bodies;
+pub mod counters;
 
 pub use contracts::claim::v1::Claim;
 pub use contracts::sizes::v1::Sizes;

@@ -1,16 +1,14 @@
 //! What is recorded of a call, and what never is.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use driftlock::Provider::{LlamaCpp, OpenAi};
 use driftlock::{Contract, Origin, Prompt, Route, Rules, Traced};
 use driftlock_llm::replay::{Judge, Replay};
 use driftlock_llm::{Outcome, Recovery, Request, Response, Telemetry, Trace};
-use metrics::{Counter, Gauge, Histogram, Key, KeyName, Metadata, SharedString, Unit};
 use provider_tests::bodies::whole;
+use provider_tests::counters::counted;
 use provider_tests::{Revision1, VISIT, Visit};
 use serde_json::{Value, json};
 
@@ -63,40 +61,17 @@ impl Write for Shared {
     }
 }
 
-#[derive(Default)]
-struct Counters(Mutex<BTreeMap<String, Arc<AtomicU64>>>);
-
-impl metrics::Recorder for Counters {
-    fn describe_counter(&self, _: KeyName, _: Option<Unit>, _: SharedString) {}
-    fn describe_gauge(&self, _: KeyName, _: Option<Unit>, _: SharedString) {}
-    fn describe_histogram(&self, _: KeyName, _: Option<Unit>, _: SharedString) {}
-
-    fn register_counter(&self, key: &Key, _: &Metadata<'_>) -> Counter {
-        let name: Vec<_> = [key.name()].into_iter().chain(key.labels().map(metrics::Label::value)).collect();
-        Counter::from_arc(self.0.lock().unwrap().entry(name.join(" ")).or_default().clone())
-    }
-
-    fn register_gauge(&self, _: &Key, _: &Metadata<'_>) -> Gauge {
-        Gauge::noop()
-    }
-
-    fn register_histogram(&self, _: &Key, _: &Metadata<'_>) -> Histogram {
-        Histogram::noop()
-    }
-}
-
 /// The log and the counters that `work` leaves.
 fn observe(work: impl FnOnce()) -> (String, Vec<String>) {
     // `tracing` remembers for all threads whether anyone listens, so these tests take turns.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
-    let (log, counters) = (Shared::default(), Counters::default());
+    let log = Shared::default();
     let writer = log.clone();
     let subscriber =
         tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).with_writer(move || writer.clone());
-    tracing::subscriber::with_default(subscriber.finish(), || metrics::with_local_recorder(&counters, work));
-    let counters = counters.0.into_inner().unwrap();
-    (log.text(), counters.iter().map(|(name, count)| format!("{name} = {}", count.load(Ordering::Relaxed))).collect())
+    let counters = tracing::subscriber::with_default(subscriber.finish(), || counted(work));
+    (log.text(), counters)
 }
 
 #[test]

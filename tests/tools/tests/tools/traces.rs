@@ -1,7 +1,8 @@
-//! What a trace record says of tool calls.
+//! What a trace record and the counters say of tool calls.
 
 use driftlock::Provider;
 use driftlock_llm::{Response, Telemetry, Trace};
+use provider_tests::counters::counted;
 use serde_json::{Value, json};
 use tool_tests::{Clerk, call, saving};
 
@@ -19,7 +20,18 @@ async fn a_record_has_each_call_and_its_gate_and_none_of_its_text() {
         run(&clerk, &call(PHONE, "{}")).await,
     ];
     let (path, response) = (site.folder.path().join("calls.jsonl"), Response::read(Provider::OpenAi, 500, ""));
-    Telemetry::to_file(&path).unwrap().record(Trace::of_response(&response).tool_calls(&results));
+    let counters =
+        counted(|| Telemetry::to_file(&path).unwrap().record(Trace::of_response(&response).tool_calls(&results)));
+    assert_eq!(
+        counters.iter().filter_map(|counter| counter.strip_prefix("driftlock_tool_")).collect::<Vec<_>>(),
+        [
+            "calls_total   offer unknown_tool false = 1",
+            "calls_total save 1.0.0 ran ok false = 1",
+            "calls_total save 1.0.0 scope forbidden true = 1",
+            "calls_total save 1.0.0 shape invalid_arguments false = 1",
+            "issues_total save 1.0.0 /* unknown_key = 1",
+        ]
+    );
 
     let text = std::fs::read_to_string(path).unwrap();
     assert!(!text.contains(PHONE), "{text}");
