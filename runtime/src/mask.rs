@@ -6,7 +6,7 @@
 use std::fmt;
 
 use crate::table::{Keyword, Mark, Node, NodeId, Table};
-use crate::text::{Step, Value, View};
+use crate::text::{Step, Value, View, pointer_key};
 use crate::validate::Places;
 use crate::{Issue, MASK, Rejection};
 
@@ -95,7 +95,7 @@ impl Node<'_> {
     /// A JSON Pointer with `*` for each step that the schema does not name. Digits, too, may be a user's key.
     #[must_use]
     pub fn mask_path(self, pointer: &str) -> String {
-        let is_named = |token: &str| self.table.mentions(&token.replace("~1", "/").replace("~0", "~"));
+        let is_named = |token: &str| self.table.mentions(&pointer_key(token));
         pointer.split('/').skip(1).flat_map(|token| ["/", if is_named(token) { token } else { "*" }]).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use driftlock::__private::pointer_key;
+
 use super::files::{Missing, decode};
 use super::index::{join, split_fragment};
 use super::{Place, Registry, ResourceId};
@@ -80,7 +82,7 @@ impl<'a> Registry<'a> {
         };
 
         let mut place = self.root_of(id);
-        let steps: Vec<_> = pointer.split('/').map(|step| step.replace("~1", "/").replace("~0", "~")).collect();
+        let steps: Vec<_> = pointer.split('/').map(pointer_key).collect();
         for step in &steps {
             let child = self.child(place.schema, step).ok_or_else(|| {
                 let siblings = place.schema.members().iter().map(|member| member.name);
@@ -93,7 +95,7 @@ impl<'a> Registry<'a> {
             place = self.enter(place.resource, child);
         }
         let name = match &steps[..] {
-            [.., holder, name] if matches!(holder.as_str(), "$defs" | "definitions" | "schemas") => {
+            [.., holder, name] if matches!(&**holder, "$defs" | "definitions" | "schemas") => {
                 Some(&*self.arena.alloc_str(name))
             }
             _ => None,

@@ -3,21 +3,15 @@
 use bumpalo::Bump;
 use driftlock::__private::Literal;
 
-use crate::load::pointer_step;
-
 /// One step into a value.
-#[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
-}
+pub(super) type Step<'a> = driftlock::__private::Step<&'a str>;
 
 pub(super) fn pointer(path: &[Step<'_>]) -> String {
-    let steps = path.iter().map(|step| match step {
-        Step::Key(key) => pointer_step(key),
-        Step::Index(index) => pointer_step(&index.to_string()),
-    });
-    steps.collect()
+    let mut pointer = String::new();
+    for step in path {
+        step.push_to(&mut pointer);
+    }
+    pointer
 }
 
 /// `whole` with the part at `path` changed. `None` if there is no such part, or `change` gives none.

@@ -117,13 +117,13 @@ fn keep_block(index: u64, block: Field<'_>, draft: &mut Draft) {
 fn write_turn(Echo { parts: blocks, .. }: Echo, _: &str, _: &[ToolCall]) -> Vec<String> {
     let declined = blocks.iter().rposition(|block| block.text("type") == Some("fallback")).unwrap_or(0);
     let answered: HashSet<_> = blocks.iter().filter_map(|block| block.text("tool_use_id")).map(str::to_owned).collect();
-    let is_taken_back = |(index, block): &(usize, Joined)| match block.text("type").unwrap_or_default() {
+    let is_sent_back = |(index, block): &(usize, Joined)| match block.text("type").unwrap_or_default() {
         "text" => block.text("text").is_some_and(|text| !text.is_empty()),
         "thinking" | "redacted_thinking" | "connector_text" | "tool_use" => *index >= declined,
         "server_tool_use" => *index >= declined || block.text("id").is_some_and(|id| answered.contains(id)),
         _ => true,
     };
-    let content = blocks.into_iter().enumerate().filter(is_taken_back).map(|(_, block)| with_input(block));
+    let content = blocks.into_iter().enumerate().filter(is_sent_back).map(|(_, block)| with_input(block));
     vec![Joined::default().with_text("role", "assistant").with_list("content", content).to_string()]
 }
 

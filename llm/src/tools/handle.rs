@@ -36,7 +36,7 @@ pub trait Handle<T: Tool>: Session {
     /// The [`arguments!`](super::arguments!) that this handler was written for. Any change to them stops the build here.
     type WrittenFor: Current<T>;
 
-    /// Whether this session's principal may make this call. An error refuses the call too, but is no denial.
+    /// Whether the handler's principal may make this call. An error refuses the call too, but is no denial.
     fn scope(&self, arguments: &T) -> impl Future<Output = Result<Decision, ToolError>> + Send;
 
     /// Does the work.

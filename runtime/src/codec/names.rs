@@ -1,9 +1,9 @@
 //! The keys of an object or the labels of an enum, arranged at compile time for quick look-up.
 
-use crate::text::{Cursor, block_at, last_block, needs_escape, plain_run_end};
+use crate::text::{BLOCK, Cursor, block_at, last_block, needs_escape, plain_run_end};
 
 /// How many leading bytes of a name are compared as one integer.
-const HEAD: usize = size_of::<u128>();
+const HEAD: usize = BLOCK;
 
 /// Slots for each name. A sparse table seldom needs a second probe.
 const SPREAD: usize = 8;

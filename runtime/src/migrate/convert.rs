@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Consent, Edit, Fill, Gap, Member, Origin, Origins, Plan, VersionError};
 use crate::codec::{self, Codec, Named, Wire};
 use crate::table::{Keyword, Node, NodeId, Table};
-use crate::text::Value;
+use crate::text::{Step, Value};
 use crate::{Json, Limits, Omittable};
 
 /// Values in between are not held to a contract's limits. The finished document is.
@@ -80,7 +80,11 @@ struct Paths {
 
 impl Paths {
     fn inner(&self, from: &str, to: &str) -> Self {
-        let join = |path: &str, key: &str| format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
+        let join = |path: &str, key: &str| {
+            let mut path = path.to_owned();
+            Step::Key(key).push_to(&mut path);
+            path
+        };
         Self { from: join(&self.from, from), to: join(&self.to, to) }
     }
 }

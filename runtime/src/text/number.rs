@@ -16,8 +16,6 @@ pub(crate) struct NumberToken<'a> {
     is_short: bool,
 }
 
-const ONES: u64 = u64::MAX / 0xff;
-
 impl<'a> Cursor<'a> {
     /// Takes the number whose first byte has been peeked, if it is up to 15 digits and nothing else, as most integers are.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -76,31 +74,22 @@ fn read_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     at
 }
 
-/// Reads eight digits at a time.
+/// Reads eight digits at a time, by adding neighbouring lanes of a word.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_digit_blocks(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
-    while let Some(word) = bytes.get(at..at + 8).and_then(<[u8]>::first_chunk)
-        && let (digits, 8) = leading_digits(*word)
-    {
-        *value = value.wrapping_mul(100_000_000).wrapping_add(value_of(digits));
-        at += word.len();
+    const ONES: u64 = u64::MAX / 0xff;
+    while let Some(block) = bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
+        let digits = u64::from_le_bytes(*block) ^ (ONES * u64::from(b'0'));
+        if (digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0) != 0 {
+            break;
+        }
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let eight = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+        *value = value.wrapping_mul(100_000_000).wrapping_add(eight);
+        at += block.len();
     }
     at
-}
-
-/// Each byte less `0`, and how many at the start are digits.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn leading_digits(word: [u8; 8]) -> (u64, usize) {
-    let digits = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
-    (digits, ((digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0)).trailing_zeros() as usize / 8)
-}
-
-/// The number that has a digit in each byte, found by adding neighbouring lanes.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn value_of(digits: u64) -> u64 {
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff
 }
 
 fn exponent_end(bytes: &[u8], sign: usize) -> Result<usize, Syntax> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Value, View};
 
 /// One step of a path into a document.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<K = String> {
     /// Into an object.
     Key(K),
@@ -53,7 +53,8 @@ pub fn pointer(path: &[Step]) -> String {
 }
 
 /// The key that one token of a JSON Pointer spells.
-pub(crate) fn pointer_key(token: &str) -> Cow<'_, str> {
+#[must_use]
+pub fn pointer_key(token: &str) -> Cow<'_, str> {
     if token.contains('~') { token.replace("~1", "/").replace("~0", "~").into() } else { token.into() }
 }
 
