@@ -20,7 +20,7 @@ mod usage;
 pub use failure::{Cut, ErrorKind, Failure, ProviderError};
 pub use problem::Problem;
 pub use recovery::{Attempt, Outcome, Recovery, State};
-pub use request::{Request, Turn};
+pub use request::{Attachment, Request, ToolChoice, ToolResult, ToolTurn, Transcript, Turn};
 pub use response::{Answer, EventStream, Response};
 pub use telemetry::{Telemetry, Trace};
 pub use tool_call::ToolCall;

@@ -52,7 +52,7 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                     let members = self.members(set, toolbox);
                     printer.items(self.declarations(&members));
                     printer.items(set.definitions.iter().map(|(provider, all)| self.offer(*provider, all)).collect());
-                    printer.items(self.set_impls(&set.name, &members));
+                    printer.items(self.set_impls(set, &members));
                 });
             }
             printer.items(toolbox.tools.iter().map(|tool| self.tool_impl(tool)).collect());
@@ -180,8 +180,9 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
         }
     }
 
-    fn set_impls(&self, name: &str, members: &[ToolInSet<'_>]) -> TokenStream {
-        let (tools, runtime) = (&self.tools, self.runtime);
+    fn set_impls(&self, set: &ToolSet, members: &[ToolInSet<'_>]) -> TokenStream {
+        let (tools, runtime, name) = (&self.tools, self.runtime, &set.name);
+        let offers = set.definitions.iter().map(|&(provider, _)| ident(&constant_name(provider)));
         let names = members.iter().map(|member| &member.tool.arguments.contract.name);
         let steps = members.iter().map(|member| ident(member.tool.risk.as_str()));
         let variants: Vec<_> = members.iter().map(|member| &member.variant).collect();
@@ -193,6 +194,7 @@ impl<'e, 'a> ToolEmitter<'e, 'a> {
                 type Call<'a> = Call<'a>;
                 const NAME: &'static str = #name;
                 const TOOLS: &'static [#tools::ToolInfo] = &[#(<#paths as #tools::Tool>::INFO),*];
+                const OFFERS: &'static [#tools::Offer<Self>] = &[#(#offers),*];
                 const SCHEMAS: &'static [#runtime::__private::Node<'static>] =
                     &[#(<#paths as #runtime::__private::Wire>::NODE),*];
 

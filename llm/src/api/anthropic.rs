@@ -2,11 +2,15 @@
 
 use std::collections::HashSet;
 
+use serde_json::{Value, json};
+
+use super::forms::{id_of, user_message, with_id};
 use super::{
-    Api, Draft, Field, JsonBuilder, Layout, ModelTurn, RequiredKey, Requirements, Stop, chat, object_or_wrapped,
+    Api, ChoiceForm, Draft, Field, Forms, JsonBuilder, Layout, Marks, ModelTurn, Part, RequiredKey, Requirements, Stop,
+    chat, list, object_or_wrapped,
 };
-use crate::object::Object;
-use crate::{Cut, ErrorKind, ProviderError, ToolCall, Usage};
+use crate::object::{Object, quoted};
+use crate::{Cut, ErrorKind, ProviderError, ToolCall, ToolChoice, ToolResult, Usage};
 
 pub(super) const API: Api = Api {
     read_body,
@@ -14,6 +18,20 @@ pub(super) const API: Api = Api {
     write_turn,
     streams_lines: false,
     layout: Layout { system: Some("system"), streamed: r#"{"stream":true}"#, ..chat::LAYOUT },
+    forms: Forms {
+        file_types: chat::OPENAI.forms.file_types,
+        with_files: |parts| user_message("content", parts, write_part),
+        calls: write_calls,
+        results: |results| {
+            vec![json!({"role": "user", "content": results.iter().map(write_result).collect::<Value>()})]
+        },
+        choice: ChoiceForm::Member("tool_choice", |choice| match choice {
+            ToolChoice::Tool(name) => json!({"type": "tool", "name": name}),
+            ToolChoice::None => json!({"type": "none"}),
+            _ => json!({"type": "any"}),
+        }),
+        marks: |_| Some(MARKS),
+    },
     requirements: Requirements {
         required_keys: &[
             // The cloud platforms take the model in the URL, and the version in the body.
@@ -29,6 +47,15 @@ pub(super) const API: Api = Api {
     },
 };
 
+const MARKS: Marks = Marks {
+    key: "cache_control",
+    value: r#"{"type":"ephemeral"}"#,
+    text_type: "text",
+    marks_the_model: true,
+    marks_the_preamble: true,
+    limit: 4,
+};
+
 const STOPS: &[(&str, Stop)] = &[
     ("end_turn", Stop::Done),
     ("stop_sequence", Stop::Done),
@@ -41,6 +68,33 @@ const STOPS: &[(&str, Stop)] = &[
     ("server_timeout", Stop::Cut(Cut::Stopped)),
     ("schema_enforcement_failed", Stop::Error(ErrorKind::BadOutput)),
 ];
+
+fn write_part(part: Part<'_>) -> Value {
+    match part {
+        Part::Text(text) => json!({"type": "text", "text": text}),
+        Part::File(file) => json!({
+            "type": if file.is_pdf() { "document" } else { "image" },
+            "source": {"type": "base64", "media_type": file.media_type(), "data": file.base64()},
+        }),
+    }
+}
+
+fn write_calls(text: &str, calls: &[ToolCall]) -> Vec<String> {
+    let said = (!text.is_empty()).then(|| write_part(Part::Text(text)).to_string());
+    let calls = calls.iter().map(|call| {
+        format!(
+            r#"{{"type":"tool_use","id":{},"name":{},"input":{}}}"#,
+            id_of(call),
+            quoted(&call.name),
+            call.arguments
+        )
+    });
+    vec![format!(r#"{{"role":"assistant","content":{}}}"#, list(said.into_iter().chain(calls)))]
+}
+
+fn write_result(result: &ToolResult) -> Value {
+    with_id("tool_use_id", result, json!({"type": "tool_result", "content": result.text, "is_error": result.is_error}))
+}
 
 fn read_body(message: Field<'_>, draft: &mut Draft) {
     if !message.get("content").is_list() && !message.has("stop_reason") {

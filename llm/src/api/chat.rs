@@ -1,9 +1,15 @@
 //! OpenAI's Chat Completions, which llama.cpp, vLLM and Ollama also speak.
 
+use serde_json::{Value, json};
+
+use super::forms::{id_of, user_message, with_id};
 use super::{
-    Api, Draft, Field, JsonBuilder, Layout, ModelTurn, RequiredKey, Requirements, Stop, object_or_wrapped, read_error,
+    Api, ChoiceForm, Draft, Field, Forms, JsonBuilder, Layout, Marks, ModelTurn, Part, RequiredKey, Requirements, Stop,
+    list, object_or_wrapped, read_error,
 };
-use crate::{Cut, ErrorKind, ToolCall, Usage};
+use crate::object::quoted;
+use crate::request::FileType::{Gif, Jpeg, Pdf, Png, WebP};
+use crate::{Cut, ErrorKind, ToolCall, ToolChoice, ToolResult, Usage};
 
 pub(super) const LAYOUT: Layout = Layout {
     model: Some("model"),
@@ -28,12 +34,56 @@ pub(super) const REQUIREMENTS: Requirements = Requirements {
     fit_results: |_, _| {},
 };
 
-pub(super) const COMPATIBLE: Api =
-    Api { read_body, read_event, write_turn, streams_lines: false, layout: LAYOUT, requirements: REQUIREMENTS };
+pub(super) const FORMS: Forms = Forms {
+    file_types: &[Png, Jpeg, Gif, WebP],
+    with_files: |parts| user_message("content", parts, write_part),
+    calls: write_calls,
+    results: |results| results.iter().map(write_result).collect(),
+    choice: ChoiceForm::Member("tool_choice", |choice| match choice {
+        ToolChoice::Tool(name) => json!({"type": "function", "function": {"name": name}}),
+        choice => keyword(choice),
+    }),
+    marks: |_| None,
+};
+
+pub(super) const COMPATIBLE: Api = Api {
+    read_body,
+    read_event,
+    write_turn,
+    streams_lines: false,
+    layout: LAYOUT,
+    forms: FORMS,
+    requirements: REQUIREMENTS,
+};
+
+/// llama.cpp reads `tool_choice` as a string, and takes any other value for `auto`. Its image decoder has no WebP.
+pub(super) const LLAMA_CPP: Api =
+    Api { forms: Forms { file_types: &[Png, Jpeg, Gif], choice: ChoiceForm::Keyword, ..FORMS }, ..COMPATIBLE };
+
+/// A server of which nothing is known. It may have many models, and may be llama.cpp.
+pub(super) const GENERIC: Api = Api {
+    forms: Forms { choice: ChoiceForm::Keyword, ..FORMS },
+    requirements: Requirements { required_keys: &[RequiredKey::MODEL, RequiredKey::TURNS], ..REQUIREMENTS },
+    ..COMPATIBLE
+};
+
+pub(super) const BREAKPOINTS: Marks = Marks {
+    key: "prompt_cache_breakpoint",
+    value: r#"{"mode":"explicit"}"#,
+    text_type: "text",
+    marks_the_model: true,
+    marks_the_preamble: false,
+    limit: usize::MAX,
+};
 
 /// OpenAI's reasoning models refuse `max_tokens`, and not every other server knows its successor.
 pub(super) const OPENAI: Api = Api {
     layout: Layout { token_limit: "max_completion_tokens", ..LAYOUT },
+    forms: Forms {
+        file_types: &[Png, Jpeg, Gif, WebP, Pdf],
+        marks: |model| has_breakpoints(model).then_some(BREAKPOINTS),
+        ..FORMS
+    },
     requirements: Requirements {
         required_keys: &[RequiredKey::MODEL, RequiredKey::TURNS],
         calls_under_schema: |_| true,
@@ -59,6 +109,48 @@ const NATIVE_CUTS: [&str; 4] = ["length", "max_tokens", "max_output_tokens", "MA
 
 /// The members of a message that are put together apart from the rest.
 const OWN_MEMBERS: [&str; 5] = ["role", "content", "refusal", "tool_calls", "function_call"];
+
+/// OpenAI wants a name for each PDF.
+pub(super) const PDF_NAME: &str = "document.pdf";
+
+/// Whether the name says GPT-5.6 or later. Earlier models take no cache marks.
+pub(super) fn has_breakpoints(model: Option<&str>) -> bool {
+    let version = |model: &str| {
+        let number = model.strip_prefix("gpt-")?.split('-').next()?;
+        let (major, minor) = number.split_once('.').unwrap_or((number, "0"));
+        // Azure's `gpt-35-turbo` is version 3.5.
+        Some((major.parse::<u32>().ok().filter(|&major| major != 35)?, minor.parse::<u32>().ok()?))
+    };
+    model.and_then(version).is_some_and(|version| version >= (5, 6))
+}
+
+/// OpenAI's word for a choice that names no tool.
+pub(super) fn keyword(choice: ToolChoice) -> Value {
+    if choice == ToolChoice::None { "none" } else { "required" }.into()
+}
+
+fn write_part(part: Part<'_>) -> Value {
+    match part {
+        Part::Text(text) => json!({"type": "text", "text": text}),
+        Part::File(file) if file.is_pdf() => {
+            json!({"type": "file", "file": {"filename": PDF_NAME, "file_data": file.data_url()}})
+        }
+        Part::File(file) => json!({"type": "image_url", "image_url": {"url": file.data_url()}}),
+    }
+}
+
+fn write_calls(text: &str, calls: &[ToolCall]) -> Vec<String> {
+    let calls = list(calls.iter().map(|call| {
+        let function = json!({"name": call.name, "arguments": call.arguments});
+        format!(r#"{{"id":{},"type":"function","function":{function}}}"#, id_of(call))
+    }));
+    let content = if text.is_empty() { "null".to_owned() } else { quoted(text) };
+    vec![format!(r#"{{"role":"assistant","content":{content},"tool_calls":{calls}}}"#)]
+}
+
+fn write_result(result: &ToolResult) -> Value {
+    with_id("tool_call_id", result, json!({"role": "tool", "content": result.text}))
+}
 
 fn read_body(body: Field<'_>, draft: &mut Draft) {
     let choices = body.get("choices");

@@ -1,8 +1,12 @@
 //! Gemini's `generateContent`. Each event of a stream has the form of a whole body.
 
-use super::{Api, Draft, Field, Layout, RequiredKey, Requirements, Stop, chat};
+use serde_json::{Value, json};
+
+use super::forms::{user_message, with_id};
+use super::{Api, ChoiceForm, Draft, Field, Forms, Layout, Part, RequiredKey, Requirements, Stop, chat, list};
 use crate::object::{Object, quoted};
-use crate::{Cut, ErrorKind, ProviderError, Usage};
+use crate::request::FileType::{Jpeg, Pdf, Png, WebP};
+use crate::{Cut, ErrorKind, ProviderError, ToolCall, ToolChoice, ToolResult, Usage};
 
 pub(super) const API: Api = Api {
     read_body,
@@ -19,6 +23,21 @@ pub(super) const API: Api = Api {
         token_limit: "maxOutputTokens",
         whole: "{}",
         streamed: "{}",
+    },
+    forms: Forms {
+        file_types: &[Png, Jpeg, WebP, Pdf],
+        with_files: |parts| user_message("parts", parts, write_part),
+        calls: write_calls,
+        results: |results| vec![json!({"role": "user", "parts": results.iter().map(write_result).collect::<Value>()})],
+        choice: ChoiceForm::Member("toolConfig", |choice| {
+            let config = match choice {
+                ToolChoice::Tool(name) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
+                ToolChoice::None => json!({"mode": "NONE"}),
+                _ => json!({"mode": "ANY"}),
+            };
+            json!({"functionCallingConfig": config})
+        }),
+        marks: |_| None,
     },
     requirements: Requirements {
         required_keys: &[RequiredKey { keys: &["contents"], ..RequiredKey::TURNS }],
@@ -65,6 +84,28 @@ pub(crate) fn join_turns(halves: [(&[String], &str); 2]) -> Vec<String> {
         None => vec![format!(r#"{{"text":{}}}"#, quoted(text))],
     };
     vec![format!(r#"{{"parts":[{}],"role":"model"}}"#, halves.map(parts).concat().join(","))]
+}
+
+fn write_part(part: Part<'_>) -> Value {
+    match part {
+        Part::Text(text) => json!({"text": text}),
+        Part::File(file) => json!({"inlineData": {"mimeType": file.media_type(), "data": file.base64()}}),
+    }
+}
+
+/// Gemini 3 refuses a turn whose first call has no signature. Google has this one for a history from another model.
+fn write_calls(text: &str, calls: &[ToolCall]) -> Vec<String> {
+    let said = (!text.is_empty()).then(|| write_part(Part::Text(text)).to_string());
+    let calls = calls.iter().enumerate().map(|(index, call)| {
+        let signature = if index == 0 { r#","thoughtSignature":"skip_thought_signature_validator""# } else { "" };
+        format!(r#"{{"functionCall":{{"name":{},"args":{}}}{signature}}}"#, quoted(&call.name), call.arguments)
+    });
+    vec![format!(r#"{{"role":"model","parts":{}}}"#, list(said.into_iter().chain(calls)))]
+}
+
+fn write_result(result: &ToolResult) -> Value {
+    let response = json!({if result.is_error { "error" } else { "output" }: result.text});
+    json!({"functionResponse": with_id("id", result, json!({"name": result.name, "response": response}))})
 }
 
 fn read_body(body: Field<'_>, draft: &mut Draft) {

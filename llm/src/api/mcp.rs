@@ -9,6 +9,7 @@ pub(super) const API: Api = Api {
     write_turn: |_, _, _| Vec::new(),
     streams_lines: false,
     layout: chat::LAYOUT,
+    forms: chat::FORMS,
     requirements: chat::REQUIREMENTS,
 };
 

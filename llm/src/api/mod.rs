@@ -5,10 +5,12 @@ mod chat;
 mod draft;
 mod error;
 mod field;
+mod forms;
 mod gemini;
 mod mcp;
 mod ollama;
 mod responses;
+mod results;
 mod turn;
 
 use driftlock::Provider;
@@ -16,9 +18,12 @@ use driftlock::Provider;
 pub(crate) use self::draft::{Draft, Stop};
 pub(crate) use self::error::{error_in, is_success, kind_of_status, read_error};
 pub(crate) use self::field::Field;
+pub(crate) use self::forms::{ChoiceForm, Forms, Marks, Part, list};
 pub(crate) use self::gemini::join_turns;
-use self::turn::{JsonBuilder, ModelTurn, object_or_wrapped};
-use crate::ToolCall;
+pub(crate) use self::results::read_results;
+pub(crate) use self::turn::object_or_wrapped;
+use self::turn::{JsonBuilder, ModelTurn};
+use crate::{ToolCall, ToolResult};
 
 /// One API. Several providers may speak it.
 pub(crate) struct Api {
@@ -29,6 +34,7 @@ pub(crate) struct Api {
     /// Whether a stream is one JSON value to a line, and not server-sent events.
     pub(crate) streams_lines: bool,
     pub(crate) layout: Layout,
+    pub(crate) forms: Forms,
     pub(crate) requirements: Requirements,
 }
 
@@ -92,7 +98,14 @@ impl Api {
             Provider::Ollama => &ollama::COMPATIBLE,
             Provider::OllamaNative => &ollama::API,
             Provider::Mcp => &mcp::API,
+            Provider::LlamaCpp => &chat::LLAMA_CPP,
+            Provider::OpenAiCompatible => &chat::GENERIC,
             _ => &chat::COMPATIBLE,
         }
+    }
+
+    /// The messages with the results of one turn.
+    pub(crate) fn results(&self, results: &[ToolResult]) -> Vec<serde_json::Value> {
+        if results.is_empty() { Vec::new() } else { (self.forms.results)(results) }
     }
 }

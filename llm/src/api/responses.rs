@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::forms::{user_message, with_id};
 use super::{
-    Api, Draft, Field, JsonBuilder, Layout, RequiredKey, Requirements, Stop, chat, object_or_wrapped, read_error,
+    Api, ChoiceForm, Draft, Field, Forms, JsonBuilder, Layout, Marks, Part, RequiredKey, Requirements, Stop, chat,
+    object_or_wrapped, read_error,
 };
-use crate::{Cut, ErrorKind, Usage};
+use crate::{Cut, ErrorKind, ToolCall, ToolChoice, ToolResult, Usage};
 
 pub(super) const API: Api = Api {
     read_body,
@@ -20,6 +22,20 @@ pub(super) const API: Api = Api {
         token_limit: "max_output_tokens",
         streamed: r#"{"stream":true}"#,
         ..chat::LAYOUT
+    },
+    forms: Forms {
+        file_types: chat::OPENAI.forms.file_types,
+        with_files: |parts| user_message("content", parts, write_part),
+        calls: write_calls,
+        results: |results| results.iter().map(write_result).collect(),
+        choice: ChoiceForm::Member("tool_choice", |choice| match choice {
+            ToolChoice::Tool(name) => json!({"type": "function", "name": name}),
+            choice => chat::keyword(choice),
+        }),
+        marks: |model| {
+            let marks = Marks { text_type: "input_text", marks_the_model: false, ..chat::BREAKPOINTS };
+            chat::has_breakpoints(model).then_some(marks)
+        },
     },
     requirements: Requirements {
         // A stored prompt brings its own model and messages.
@@ -38,6 +54,28 @@ const STATUSES: &[(&str, Stop)] = &[("completed", Stop::Done), ("failed", Stop::
 
 /// xAI's searches of X, which it runs itself and reports as calls of custom tools.
 const X_SEARCHES: [&str; 4] = ["x_keyword_search", "x_semantic_search", "x_thread_fetch", "x_user_search"];
+
+fn write_part(part: Part<'_>) -> Value {
+    match part {
+        Part::Text(text) => json!({"type": "input_text", "text": text}),
+        Part::File(file) if file.is_pdf() => {
+            json!({"type": "input_file", "filename": chat::PDF_NAME, "file_data": file.data_url()})
+        }
+        Part::File(file) => json!({"type": "input_image", "image_url": file.data_url(), "detail": "auto"}),
+    }
+}
+
+fn write_calls(text: &str, calls: &[ToolCall]) -> Vec<String> {
+    let said = (!text.is_empty()).then(|| json!({"role": "assistant", "content": text}));
+    let calls = calls.iter().map(
+        |call| json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}),
+    );
+    said.into_iter().chain(calls).map(|item| item.to_string()).collect()
+}
+
+fn write_result(result: &ToolResult) -> Value {
+    with_id("call_id", result, json!({"type": "function_call_output", "output": result.text}))
+}
 
 fn read_body(response: Field<'_>, draft: &mut Draft) {
     let (status, output) = (response.get("status"), response.get("output"));
@@ -125,7 +163,7 @@ fn keep(item: Field<'_>, draft: &mut Draft) {
     }
 }
 
-/// A [`ToolCall`](crate::ToolCall) does not say that its tool is a custom one, whose result has a type of its own.
+/// A [`ToolCall`] does not say that its tool is a custom one, whose result has a type of its own.
 fn fit_results(turn: &[String], results: &mut [Value]) {
     let items = turn.iter().filter_map(|item| serde_json::from_str::<Value>(item).ok());
     let custom: HashSet<_> =

@@ -165,7 +165,7 @@ fn comes_in_pieces(key: &str) -> bool {
 }
 
 /// A call's arguments as they can be sent back: a server that parses its history fails on anything but an object.
-pub(super) fn object_or_wrapped(arguments: &str) -> Cow<'_, str> {
+pub(crate) fn object_or_wrapped(arguments: &str) -> Cow<'_, str> {
     if arguments.trim_ascii_start().starts_with('{') && Document::parse(arguments, &Limits::STANDARD).is_ok() {
         arguments.into()
     } else {

@@ -1,14 +1,15 @@
 //! Writes a request in its provider's form.
 
-use driftlock::Contract;
+use driftlock::{Contract, Provider};
 
-use super::{Request, Turn};
-use crate::api::{Api, Layout};
+use super::{Request, SchemaAs, ToolChoice};
+use crate::api::Api;
 use crate::object::{Object, quoted};
 
-/// Introduces a schema that cannot be sent as the output's format.
-const SCHEMA_IN_WORDS: &str = "Call the tools for whatever you need from them. \
+/// Introduces a schema that is not sent as the output's format, with tools and without.
+const CALL_THEN_ANSWER: &str = "Call the tools for whatever you need from them. \
     Then answer with nothing but JSON that satisfies this JSON Schema:";
+const ANSWER: &str = "Answer with nothing but JSON that satisfies this JSON Schema:";
 
 /// Where Gemini is told whether it must, may or may not call a tool.
 const GEMINI_MODE: [&str; 3] = ["toolConfig", "functionCallingConfig", "mode"];
@@ -42,6 +43,7 @@ impl<T: Contract> Request<T> {
         }
         body.merge(Object::parse(if self.is_streamed { layout.streamed } else { layout.whole }).unwrap_or_default());
         body.merge(self.members.clone());
+        self.add_tools(&mut body);
         if let Some(token) = self.resumed.as_ref().and_then(|paused| paused.continuation()) {
             body.set("continuationToken", quoted(token));
         }
@@ -49,9 +51,9 @@ impl<T: Contract> Request<T> {
         if sends_schema {
             body.merge(Object::parse(self.export.request()).unwrap_or_default());
         }
-        let note =
-            (self.is_constrained && !sends_schema).then(|| format!("{SCHEMA_IN_WORDS}\n{}", self.export.schema()));
-        self.add_conversation(layout, note, &mut body);
+        let order = if self.allows_calls() { CALL_THEN_ANSWER } else { ANSWER };
+        let is_in_words = self.schema_as != SchemaAs::Nothing && !sends_schema;
+        self.add_conversation(is_in_words.then(|| format!("{order}\n{}", self.export.schema())), &mut body);
         body
     }
 
@@ -59,13 +61,20 @@ impl<T: Contract> Request<T> {
     pub(super) fn sends_schema(&self) -> bool {
         let calls_under_schema = Api::of(self.provider()).requirements.calls_under_schema;
         // Even Gemini 3 answers 400 to a schema beside a forced call.
-        let takes_both = calls_under_schema(self.model_name()) && !self.is_set_to(&GEMINI_MODE, r#""ANY""#);
-        self.is_constrained && (takes_both || !self.allows_calls())
+        let is_forced = self.provider() == Provider::Gemini && self.tool_choice.is_forced();
+        let takes_both =
+            calls_under_schema(self.model_name()) && !is_forced && !self.is_set_to(&GEMINI_MODE, r#""ANY""#);
+        self.schema_as == SchemaAs::Format && (takes_both || !self.allows_calls())
+    }
+
+    pub(super) fn has_raw_tools(&self) -> bool {
+        ["tools", "functions"].iter().any(|key| self.holders().iter().any(|holder| holder.has(key)))
     }
 
     /// Whether the model may call a tool in place of answering.
     pub(crate) fn allows_calls(&self) -> bool {
-        ["tools", "functions"].iter().any(|key| self.holders().iter().any(|holder| holder.has(key)))
+        (self.tools.is_some() || self.has_raw_tools())
+            && self.tool_choice != ToolChoice::None
             && !self.is_set_to(&["tool_choice"], r#""none""#)
             && !self.is_set_to(&GEMINI_MODE, r#""NONE""#)
     }
@@ -75,41 +84,11 @@ impl<T: Contract> Request<T> {
         [&self.members, &self.chosen.settings, &self.suggested.settings]
     }
 
-    fn is_set_to(&self, path: &[&str], json: &str) -> bool {
+    pub(super) fn is_set_to(&self, path: &[&str], json: &str) -> bool {
         let Some((last, outer)) = path.split_last() else { return false };
         self.holders().into_iter().find(|holder| holder.has(path[0])).is_some_and(|holder| {
             let inner = outer.iter().try_fold(holder.clone(), |object, key| Object::parse(object.get(key)?));
             inner.is_some_and(|inner| inner.get(last) == Some(json))
         })
-    }
-
-    /// The `note` joins the user's first turn, which stays the same all through a conversation.
-    fn add_conversation(&self, layout: &Layout, mut note: Option<String>, body: &mut Object) {
-        let content = |text: &str| match quoted(text) {
-            text if layout.has_parts => format!(r#""parts":[{{"text":{text}}}]"#),
-            text => format!(r#""content":{text}"#),
-        };
-        let turn = |role: &str, text: &str| format!(r#"{{"role":"{role}",{}}}"#, content(text));
-        let mut turns = Vec::new();
-        match (&self.system, layout.system) {
-            (Some(text), Some(key)) if layout.has_parts => body.set(key, format!("{{{}}}", content(text))),
-            (Some(text), Some(key)) => body.set(key, quoted(text)),
-            (Some(text), None) => turns.push(turn("system", text)),
-            (None, _) => {}
-        }
-        if let Some(history) = body.take(layout.turns) {
-            let items = history.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&history);
-            turns.extend(Some(items.trim().to_owned()).filter(|items| !items.is_empty()));
-        }
-        if !matches!(self.turns.first(), Some(Turn::User(_))) {
-            turns.extend(note.take().map(|note| turn("user", &note)));
-        }
-        turns.extend(self.turns.iter().map(|said| match (said, note.take()) {
-            (Turn::User(text), Some(note)) => turn("user", &format!("{text}\n\n{note}")),
-            (Turn::User(text), None) => turn("user", text),
-            (Turn::Assistant(text), _) => turn(layout.assistant, text),
-            (Turn::Native(json), _) => json.clone(),
-        }));
-        body.set(layout.turns, format!("[{}]", turns.join(",")));
     }
 }

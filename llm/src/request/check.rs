@@ -1,26 +1,40 @@
 //! What can be known to go wrong before a request is sent.
 
-use driftlock::Contract;
+use driftlock::{Contract, Provider};
 use driftlock_core::limits::WIDEST;
 use driftlock_core::text::{Document, Value, View};
 
-use super::Request;
-use crate::api::Api;
+use super::{Request, ToolChoice, Turn};
+use crate::api::{Api, ChoiceForm};
 use crate::object::Object;
 use crate::{ErrorKind, ProviderError};
 
 /// The room that is kept for the reply of a request that sets no limit.
 const REPLY_TOKENS: u32 = 512;
 
+/// The members that a request cannot do without, in groups that say the same, each with its portable method.
+const ESSENTIAL_MEMBERS: [(&[&str], &str); 4] = [
+    (&["messages", "input", "contents", "prompt", "previous_response_id", "conversation", "cachedContent"], "user"),
+    (&["system", "instructions", "systemInstruction"], "system"),
+    (&["tools", "functions"], "tools"),
+    (&["tool_choice", "toolConfig"], "tool_choice"),
+];
+
 impl<T: Contract> Request<T> {
     /// Says whether the body is fit to send. [`Recovery`](crate::Recovery)'s drivers do this for you.
     ///
     /// # Errors
     ///
-    /// When the provider is sure to refuse it, because it lacks a model, a token limit or a message. Also when the
-    /// provider is `ollama` and the conversation may not fit its [context](Self::context_window), since that
-    /// endpoint would answer without having read the start.
+    /// | Kind | When |
+    /// |---|---|
+    /// | `BadRequest` | It lacks a model, a token limit or a message that the provider needs, or a call lacks its result. It has what the provider cannot take: a type of file, a forced call, too many cache marks, or JSON that was written for another provider. |
+    /// | `TooLong` | It is over its [size limit](Self::size_limit). Or the provider is `ollama` and the conversation may not fit its [context](Self::context_window), since that endpoint would answer without having read the start. |
     pub fn check(&self) -> Result<(), ProviderError> {
+        self.check_size()?;
+        let fault = self.fault_in_turns().or_else(|| self.fault_in_tools()).or_else(|| self.member_left_behind());
+        if let Some(cause) = fault {
+            return Err(ProviderError::because(ErrorKind::BadRequest, cause));
+        }
         let (api, body) = (Api::of(self.provider()), self.members());
         if let Some(required) =
             api.requirements.required_keys.iter().find(|required| !required.keys.iter().any(|key| body.has(key)))
@@ -40,6 +54,80 @@ impl<T: Contract> Request<T> {
             return Err(ProviderError::because(ErrorKind::TooLong, cause));
         }
         Ok(())
+    }
+
+    fn check_size(&self) -> Result<(), ProviderError> {
+        let Some(limit) = self.max_size() else { return Ok(()) };
+        let history = self.members.get(Api::of(self.provider()).layout.turns);
+        let texts = [self.instructions.as_deref(), self.system.as_deref(), history].into_iter().flatten();
+        match texts.map(str::len).chain(self.turns.iter().map(Turn::size)).sum::<usize>() {
+            size if size > limit => {
+                let cause = format!("the conversation has {size} bytes, and its `size_limit` is {limit}");
+                Err(ProviderError::because(ErrorKind::TooLong, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fault_in_turns(&self) -> Option<String> {
+        let (provider, forms) = (self.provider(), &Api::of(self.provider()).forms);
+        if let Some(other) = self.native_to.filter(|&other| other != provider) {
+            return Some(format!("it has a message that only `{other}` can read; give results to `Request::results`"));
+        }
+        let marks = self.turns.iter().filter(|&turn| *turn == Turn::CacheMark).count();
+        if let Some(limit) = (forms.marks)(self.model_name()).map(|marks| marks.limit).filter(|&limit| marks > limit) {
+            return Some(format!("it has {marks} cache marks, and `{provider}` takes {limit}"));
+        }
+        if self.has_stray_result {
+            return Some("it was given a result that answers no open call".to_owned());
+        }
+        self.turns.iter().enumerate().find_map(|(index, turn)| match turn {
+            Turn::File(file) => match file.file_type {
+                None => Some("an attached file is no PNG, JPEG, GIF, WebP or PDF".to_owned()),
+                Some(known) if forms.file_types.contains(&known) => None,
+                Some(known) => Some(format!("`{provider}` takes no file of the type {}", known.media_type())),
+            },
+            Turn::Tools(turn) if !matches!(self.turns.get(index + 1), Some(Turn::Native(_))) => {
+                turn.open_calls().next().map(|_| "a tool call has no result; call `Request::results`".to_owned())
+            }
+            _ => None,
+        })
+    }
+
+    fn fault_in_tools(&self) -> Option<String> {
+        let (provider, form) = (self.provider(), Api::of(self.provider()).forms.choice);
+        if let Some(tools) = self.tools.as_ref().filter(|tools| tools.definitions(provider, Some("")).is_none()) {
+            let set = tools.set_name();
+            return Some(format!("the tool set `{set}` is not exported for `{provider}`; add that to its `providers`"));
+        }
+        let is_on_offer = |name| self.tools.as_ref().is_some_and(|tools| tools.names().contains(&name));
+        let may_be_raw = self.has_raw_tools() && matches!(form, ChoiceForm::Member(..));
+        match self.tool_choice {
+            choice if !choice.is_forced() => None,
+            _ if matches!(form, ChoiceForm::Unsupported) => Some(format!("`{provider}` cannot force a tool call")),
+            _ if self.tools.is_none() && !self.has_raw_tools() => {
+                Some("it forces a tool call and has no tools; call `Request::tools`".to_owned())
+            }
+            ToolChoice::Tool(name) if !is_on_offer(name) && !may_be_raw => {
+                Some(format!("it forces the tool `{name}`, which is not on offer"))
+            }
+            _ if provider == Provider::Anthropic && self.is_set_to(&["thinking", "type"], r#""enabled""#) => {
+                Some("`anthropic` cannot force a tool call while `thinking` is enabled".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// A member for another provider without which this one would be asked something else.
+    fn member_left_behind(&self) -> Option<String> {
+        let uncovered =
+            ESSENTIAL_MEMBERS.iter().filter(|(keys, _)| !keys.iter().any(|key| self.members.get(key).is_some()));
+        uncovered.flat_map(|&(keys, method)| keys.iter().map(move |key| (key, method))).find_map(|(key, method)| {
+            let (other, _) = self.other_members.iter().find(|(_, members)| members.has(key))?;
+            Some(format!(
+                "its member `{key}` was written for `{other}`; use `Request::{method}`, or set it for this provider too"
+            ))
+        })
     }
 }
 

@@ -1,8 +1,14 @@
 //! The body of a request for a contract.
 
+mod attachment;
 mod body;
 mod check;
+mod messages;
+mod tools;
+mod transcript;
+mod turn;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -11,23 +17,29 @@ use driftlock_core::limits::WIDEST;
 use driftlock_core::text::Document;
 use serde::ser::{Error, Serialize, Serializer};
 
+pub use self::attachment::Attachment;
+pub(crate) use self::attachment::FileType;
+pub use self::tools::ToolChoice;
+use self::tools::Tools;
+pub use self::transcript::Transcript;
+pub use self::turn::{ToolResult, ToolTurn, Turn};
 use crate::api::Api;
 use crate::object::Object;
 use crate::response::RequestContext;
-use crate::{Answer, EventStream, Response};
+use crate::{EventStream, Response};
 
 /// The names that providers have for the limit on output tokens.
 const TOKEN_LIMITS: [&str; 6] =
     ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict", "n_predict"];
 
-/// A request for a `T`, as the provider of its [`Export`] takes it.
+/// A request for a `T`. It is stated once, and written for the provider of its [`Export`].
 ///
 /// Send its [`body`](Self::body) with any client, or serialise it. Either way the schema keeps its
 /// order. `Debug` leaves out the conversation.
 pub struct Request<T> {
     pub(crate) export: Export<T>,
     /// The revision and fingerprint of the prompt.
-    pub(crate) prompt: Option<(u32, &'static str)>,
+    pub(crate) prompt: Option<(u32, Cow<'static, str>)>,
     /// What the program has set, which outranks `suggested` whichever came first.
     chosen: Generation,
     /// What the prompt's front matter has.
@@ -35,11 +47,30 @@ pub struct Request<T> {
     context_window: Option<u32>,
     /// The paused reply that this request resumes.
     resumed: Option<Arc<Response>>,
+    /// The system turns of versioned prompts, which come before `system`.
+    instructions: Option<String>,
     system: Option<String>,
     turns: Vec<Turn>,
+    /// The provider that can read the native turns, if there are any.
+    native_to: Option<Provider>,
+    /// Whether it was given the outcome of a call that is not open.
+    has_stray_result: bool,
+    tools: Option<Arc<dyn Tools>>,
+    tool_choice: ToolChoice,
     members: Object,
+    /// The members for the providers that it was aimed at before.
+    other_members: Vec<(Provider, Object)>,
     is_streamed: bool,
-    is_constrained: bool,
+    schema_as: SchemaAs,
+}
+
+/// How the model learns of the schema.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SchemaAs {
+    /// As the format of the output, unless that would rule out tool calls.
+    Format,
+    Words,
+    Nothing,
 }
 
 /// Which model writes the reply, and how.
@@ -47,6 +78,7 @@ pub struct Request<T> {
 struct Generation {
     model: Option<String>,
     token_limit: Option<u32>,
+    size_limit: Option<usize>,
     settings: Object,
 }
 
@@ -56,28 +88,6 @@ impl Generation {
             Ok(tokens) if TOKEN_LIMITS.contains(&key) => self.token_limit = Some(tokens),
             _ => self.settings.set(key, json),
         }
-    }
-}
-
-/// One message of a conversation. `Debug` leaves out its text.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Turn {
-    /// What the model is told.
-    User(String),
-    /// What the model said.
-    Assistant(String),
-    /// A message as JSON in the provider's own form: the model's tool calls, or their results.
-    Native(String),
-}
-
-impl fmt::Debug for Turn {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match self {
-            Self::User(_) => "User",
-            Self::Assistant(_) => "Assistant",
-            Self::Native(_) => "Native",
-        };
-        f.debug_tuple(name).finish_non_exhaustive()
     }
 }
 
@@ -92,18 +102,40 @@ impl<T: Contract> Request<T> {
             suggested: Generation::default(),
             context_window: None,
             resumed: None,
+            instructions: None,
             system: None,
             turns: Vec::new(),
+            native_to: None,
+            has_stray_result: false,
+            tools: None,
+            tool_choice: ToolChoice::Auto,
             members: Object::default(),
+            other_members: Vec::new(),
             is_streamed: false,
-            is_constrained: true,
+            schema_as: SchemaAs::Format,
         }
+    }
+
+    /// The same request for the provider of another export, at any point of a conversation.
+    ///
+    /// Another provider has other models, so name one with [`model`](Self::model) next. Each [`member`](Self::member)
+    /// stays with the provider that it was set for. A model's reasoning goes back only to that model.
+    #[must_use]
+    pub fn aimed_at(mut self, export: Export<T>) -> Self {
+        let (old, new) = (self.provider(), export.provider());
+        if old != new {
+            let known = self.other_members.iter().position(|&(provider, _)| provider == new);
+            let members = known.map(|index| self.other_members.remove(index).1).unwrap_or_default();
+            self.other_members.push((old, std::mem::replace(&mut self.members, members)));
+            (self.chosen.model, self.suggested.model, self.resumed) = (None, None, None);
+        }
+        Self { export, ..self }
     }
 
     /// Adds a versioned prompt as the user's turn, with its model and settings for those that this request does not set.
     #[must_use]
     pub fn prompt<P: Prompt<Reply = T>>(mut self, prompt: &P) -> Self {
-        self.prompt = Some((P::REVISION, P::FINGERPRINT));
+        self.prompt = Some((P::REVISION, P::FINGERPRINT.into()));
         self.suggested.model = P::MODEL.map(str::to_owned).or(self.suggested.model);
         for (key, json) in Object::parse(P::SETTINGS).unwrap_or_default().into_members() {
             self.suggested.set(&key, json);
@@ -114,18 +146,19 @@ impl<T: Contract> Request<T> {
     /// Names the model. Gemini takes it in the URL, so there it only tells what the model can do, and is recorded.
     #[must_use]
     pub fn model(mut self, name: impl Into<String>) -> Self {
-        self.chosen.model = Some(name.into());
+        let name = name.into();
+        // Only the model that paused a reply can resume it.
+        if self.model_name().is_some_and(|old| old != name) {
+            self.resumed = None;
+        }
+        self.chosen.model = Some(name);
         self
     }
 
     /// Sets the system prompt.
     #[must_use]
-    pub fn system(mut self, text: impl Into<String>) -> Self {
-        let text = Some(text.into());
-        if self.system != text {
-            self.drop_signed_thinking();
-        }
-        Self { system: text, ..self }
+    pub fn system(self, text: impl Into<String>) -> Self {
+        Self { system: Some(text.into()), ..self }
     }
 
     /// Adds a turn of the user.
@@ -140,31 +173,41 @@ impl<T: Contract> Request<T> {
         self.followed_by([Turn::Assistant(text.into())])
     }
 
+    /// Adds the bytes of a PNG, JPEG, GIF, WebP or PDF file to the user's turn. They tell which it is.
+    ///
+    /// [`check`](Self::check) refuses any other file, and one that the provider cannot take.
+    #[must_use]
+    pub fn attach(self, file: impl AsRef<[u8]>) -> Self {
+        self.followed_by([Turn::File(Attachment::new(file.as_ref()))])
+    }
+
+    /// Marks the conversation so far, with the system prompt and the tools, as a prefix that is worth caching.
+    ///
+    /// Anthropic caches only up to a mark, and takes four. OpenAI takes them from GPT-5.6 on. Other providers and
+    /// models find a repeated prefix themselves, so nothing is sent to them.
+    #[must_use]
+    pub fn cache_mark(self) -> Self {
+        self.followed_by([Turn::CacheMark])
+    }
+
     fn followed_by(mut self, turns: impl IntoIterator<Item = Turn>) -> Self {
         self.turns.extend(turns);
         Self { resumed: None, ..self }
-    }
-
-    /// Adds the model's [turn](Response::turn) of `response`, or else its answer, and then the `results` of its tool calls.
-    ///
-    /// `results` are messages in the provider's form, as [`Offer::results`](crate::tools::Offer::results) gives them.
-    /// A reply that Gemini [paused](crate::Cut::Paused) is resumed instead: the request stays as it is but for the
-    /// continuation token, and [`read`](Self::read) joins the two halves.
-    #[must_use]
-    pub fn continued(mut self, response: &Response, results: impl IntoIterator<Item = serde_json::Value>) -> Self {
-        if response.continuation().is_some() {
-            return Self { resumed: Some(Arc::new(response.clone().answering(&self.context()))), ..self };
-        }
-        if let Ok(Answer::Value(text)) = response.text() {
-            self = self.assistant(text);
-        }
-        self.followed_by(response.turn_with(results).into_iter().map(Turn::Native))
     }
 
     /// Limits the output, under the name that the provider has for it. Anthropic demands a limit.
     #[must_use]
     pub fn token_limit(mut self, tokens: u32) -> Self {
         self.chosen.token_limit = Some(tokens);
+        self
+    }
+
+    /// Limits the input. [`check`](Self::check) refuses a conversation of more bytes, and nothing is ever cut to fit.
+    ///
+    /// The system prompt, every turn, the files and the tools' results count. The schemas do not.
+    #[must_use]
+    pub fn size_limit(mut self, bytes: usize) -> Self {
+        self.chosen.size_limit = Some(bytes);
         self
     }
 
@@ -188,14 +231,10 @@ impl<T: Contract> Request<T> {
         self
     }
 
-    /// Sets any other member of the body, such as `tools`, to JSON text whose order is kept.
+    /// Sets any other member of the body to JSON text whose order is kept. Only the present provider is sent it.
     ///
-    /// A list under the provider's key for the conversation, such as `messages`, comes before this request's
-    /// own turns. That is the way in for images.
-    ///
-    /// Where an output schema would keep the model from calling the `tools`, it is given in words instead.
-    /// That is so on llama.cpp, vLLM and Ollama. On Gemini it is so in the mode `ANY`, and for any model whose name does
-    /// not say version 3 or later. With `tool_choice` set to `"none"`, or Gemini's mode to `NONE`, the schema is sent.
+    /// A list under the provider's key for the conversation, such as `messages`, comes before this request's own
+    /// turns. One under `tools`, such as the provider's built-in ones, comes after its [`tools`](Self::tools).
     ///
     /// # Errors
     ///
@@ -216,10 +255,6 @@ impl<T: Contract> Request<T> {
             }
             self.members.set(key, settings.to_string());
         } else {
-            let precedes_turns = ["tools", layout.turns].contains(&key) || layout.system == Some(key);
-            if precedes_turns && self.members.get(key) != Some(&json) {
-                self.drop_signed_thinking();
-            }
             self.members.set(key, json);
         }
         Ok(self)
@@ -234,16 +269,13 @@ impl<T: Contract> Request<T> {
     /// Leaves the schema out, for a model that takes none. The prompt then has to describe it, with its wrapper if it has one.
     #[must_use]
     pub fn unconstrained(self) -> Self {
-        Self { is_constrained: false, ..self }
+        Self { schema_as: SchemaAs::Nothing, ..self }
     }
 
-    /// Takes out of the model's turns what was signed together with the part of the request that is about to change.
-    fn drop_signed_thinking(&mut self) {
-        let drop_signed_thinking = Api::of(self.provider()).requirements.drop_signed_thinking;
-        let unbound = |turn| {
-            if let Turn::Native(json) = turn { drop_signed_thinking(json).map(Turn::Native) } else { Some(turn) }
-        };
-        self.turns = std::mem::take(&mut self.turns).into_iter().filter_map(unbound).collect();
+    /// Tells the model the schema in words and not as the output's format, for a server that refuses or ignores that.
+    #[must_use]
+    pub fn schema_in_words(self) -> Self {
+        Self { schema_as: SchemaAs::Words, ..self }
     }
 
     /// The conversation, for a client that has its own types for messages.
@@ -282,7 +314,9 @@ impl<T: Contract> Request<T> {
 }
 
 impl<T> Request<T> {
-    pub(crate) fn model_name(&self) -> Option<&str> {
+    /// The model that it asks, which Gemini needs in the URL.
+    #[must_use]
+    pub fn model_name(&self) -> Option<&str> {
         self.chosen.model.as_deref().or(self.suggested.model.as_deref())
     }
 
@@ -290,6 +324,10 @@ impl<T> Request<T> {
         // Such as `num_predict: -1`, which asks for no limit.
         let is_lifted = TOKEN_LIMITS.iter().any(|key| self.chosen.settings.get(key).is_some());
         self.chosen.token_limit.or(self.suggested.token_limit.filter(|_| !is_lifted))
+    }
+
+    fn max_size(&self) -> Option<usize> {
+        self.chosen.size_limit.or(self.suggested.size_limit)
     }
 
     pub(crate) fn settings(&self) -> Object {
@@ -314,7 +352,11 @@ impl<T> Clone for Request<T> {
             chosen: self.chosen.clone(),
             suggested: self.suggested.clone(),
             resumed: self.resumed.clone(),
+            prompt: self.prompt.clone(),
+            instructions: self.instructions.clone(),
             system: self.system.clone(),
+            tools: self.tools.clone(),
+            other_members: self.other_members.clone(),
             turns: self.turns.clone(),
             members: self.members.clone(),
             ..*self

@@ -12,7 +12,7 @@ pub(super) fn emit(record: &Record<'_>) {
         version = record.version,
         fingerprint = record.fingerprint,
         prompt.revision = record.prompt.as_ref().map(|prompt| prompt.revision),
-        prompt.fingerprint = record.prompt.as_ref().map(|prompt| prompt.fingerprint),
+        prompt.fingerprint = record.prompt.as_ref().map(|prompt| &*prompt.fingerprint),
         gen_ai.operation.name = record.operation,
         gen_ai.provider.name = record.provider,
         gen_ai.request.model = record.model,

@@ -52,7 +52,7 @@ pub(super) struct Record<'a> {
 #[derive(Serialize)]
 pub(super) struct PromptRecord {
     pub(super) revision: u32,
-    pub(super) fingerprint: &'static str,
+    pub(super) fingerprint: std::borrow::Cow<'static, str>,
 }
 
 /// All settings as they were sent, and beside them those that OpenTelemetry has a name for.

@@ -80,7 +80,7 @@ impl<T: Contract> Call for Outcome<T> {
             version: Some(T::VERSION),
             fingerprint: Some(T::FINGERPRINT),
             wrapped: request.export.is_wrapped(),
-            prompt: request.prompt.map(|(revision, fingerprint)| PromptRecord { revision, fingerprint }),
+            prompt: request.prompt.clone().map(|(revision, fingerprint)| PromptRecord { revision, fingerprint }),
             model: request.model_name(),
             max_tokens: request.limit(),
             settings: Settings::of(serde_json::from_str(&request.settings().to_string()).unwrap_or_default()),

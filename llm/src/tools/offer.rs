@@ -94,6 +94,25 @@ impl<S: ToolSet> Offer<S> {
         self.provider
     }
 
+    /// The same tools for another provider, if the settings list that one for the set.
+    ///
+    /// Run a call with the offer of the provider that it came from, since each may wrap the arguments in its own way.
+    #[must_use]
+    pub fn aimed_at(self, provider: Provider) -> Option<Self> {
+        let other = S::OFFERS.iter().find(|offer| offer.provider == provider)?;
+        Some(Self { provider, definitions: other.definitions, ..self })
+    }
+
+    /// The names of the tools that the model is shown.
+    pub(crate) fn defined_names(self) -> impl Iterator<Item = &'static str> {
+        picked(S::TOOLS, self.defined).map(|tool| tool.name)
+    }
+
+    /// The same offer, in which the model is shown no tool but this one.
+    pub(crate) fn defining_only(self, name: &str) -> Self {
+        Self { defined: self.defined & Self::index_of(name).map_or(0, |index| 1 << index), ..self }
+    }
+
     /// The tools that can run, in the order of the set.
     pub fn tools(self) -> impl Iterator<Item = ToolInfo> {
         picked(S::TOOLS, self.offered).copied()

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::set::Structured;
 use super::{Status, ToolOutcome};
+use crate::ToolResult;
+use crate::api::Api;
 
 /// JSON-RPC's "invalid params", which MCP uses for an unknown tool.
 const INVALID_PARAMS: i32 = -32602;
@@ -16,48 +18,35 @@ pub(super) fn messages(
     outcomes: &[ToolOutcome],
     structured: impl Fn(&ToolOutcome) -> Structured,
 ) -> Vec<Value> {
-    let results = outcomes.iter().map(|outcome| result(provider, outcome, structured(outcome)));
-    match provider {
-        _ if outcomes.is_empty() => Vec::new(),
-        Provider::Anthropic => vec![json!({"role": "user", "content": results.collect::<Value>()})],
-        Provider::Gemini => vec![json!({"role": "user", "parts": results.collect::<Value>()})],
-        _ => results.collect(),
+    if provider == Provider::Mcp {
+        return outcomes.iter().map(|outcome| mcp_response(outcome, structured(outcome))).collect();
+    }
+    Api::of(provider).results(&outcomes.iter().map(ToolResult::from).collect::<Vec<_>>())
+}
+
+impl From<&ToolOutcome> for ToolResult {
+    fn from(outcome: &ToolOutcome) -> Self {
+        Self {
+            call_id: outcome.call_id().map(str::to_owned),
+            name: outcome.called_name().to_owned(),
+            text: outcome.text(),
+            is_error: outcome.status() != Status::Ok,
+        }
     }
 }
 
-fn result(provider: Provider, outcome: &ToolOutcome, structured: Structured) -> Value {
-    let (name, text, is_error) = (outcome.called_name(), outcome.text(), outcome.status() != Status::Ok);
-    let with_id = |key: &str, mut object: Value| {
-        if let Some(id) = outcome.call_id() {
-            object[key] = id.into();
-        }
-        object
-    };
-    match provider {
-        Provider::OpenAiResponses => with_id("call_id", json!({"type": "function_call_output", "output": text})),
-        Provider::Anthropic => {
-            with_id("tool_use_id", json!({"type": "tool_result", "content": text, "is_error": is_error}))
-        }
-        Provider::Gemini => {
-            let response = json!({if is_error { "error" } else { "output" }: text});
-            json!({"functionResponse": with_id("id", json!({"name": name, "response": response}))})
-        }
-        Provider::OllamaNative => with_id("tool_call_id", json!({"role": "tool", "tool_name": name, "content": text})),
-        Provider::Mcp if matches!(outcome.status(), Status::UnknownTool | Status::NotOffered) => {
-            json!({"error": {"code": INVALID_PARAMS, "message": "Unknown tool", "data": outcome.explanation()}})
-        }
-        Provider::Mcp => {
-            let content = json!([{"type": "text", "text": text}]);
-            let mut result = json!({"resultType": "complete", "content": content, "isError": is_error});
-            match (structured, outcome.result_json().and_then(exact_value)) {
-                (Structured::Plain, Some(data)) => result["structuredContent"] = data,
-                (Structured::Wrapped, Some(data)) => result["structuredContent"] = json!({WRAPPER_KEY: data}),
-                _ => {}
-            }
-            json!({"result": result})
-        }
-        _ => with_id("tool_call_id", json!({"role": "tool", "content": text})),
+fn mcp_response(outcome: &ToolOutcome, structured: Structured) -> Value {
+    if matches!(outcome.status(), Status::UnknownTool | Status::NotOffered) {
+        return json!({"error": {"code": INVALID_PARAMS, "message": "Unknown tool", "data": outcome.explanation()}});
     }
+    let content = json!([{"type": "text", "text": outcome.text()}]);
+    let mut result = json!({"resultType": "complete", "content": content, "isError": outcome.status() != Status::Ok});
+    match (structured, outcome.result_json().and_then(exact_value)) {
+        (Structured::Plain, Some(data)) => result["structuredContent"] = data,
+        (Structured::Wrapped, Some(data)) => result["structuredContent"] = json!({WRAPPER_KEY: data}),
+        _ => {}
+    }
+    json!({"result": result})
 }
 
 /// `serde_json`'s own parser would round some numbers. Data that a `Value` cannot hold is only in the text.

@@ -6,13 +6,13 @@ use driftlock_core::table::Node;
 use super::outcome::{Body, KnownCall};
 use super::risk::{Irreversible, Read, Write};
 use super::{
-    Call, Confirmation, Course, Gate, Handle, Idempotent, Passed, Risk, Scoped, Session, Status, Tool, ToolInfo,
+    Call, Confirmation, Course, Gate, Handle, Idempotent, Offer, Passed, Risk, Scoped, Session, Status, Tool, ToolInfo,
     ToolOutcome,
 };
 use crate::ToolCall;
 
 /// The tools that the settings list under one name. The build step implements it.
-pub trait ToolSet: 'static {
+pub trait ToolSet: Sized + 'static {
     /// The enum with a variant for each tool.
     type Call<'a>: Send;
 
@@ -20,6 +20,8 @@ pub trait ToolSet: 'static {
     const NAME: &'static str;
     /// Its tools, in the order of the settings.
     const TOOLS: &'static [ToolInfo];
+    /// An empty offer for each of its providers.
+    const OFFERS: &'static [Offer<Self>];
     #[doc(hidden)]
     const SCHEMAS: &'static [Node<'static>];
 

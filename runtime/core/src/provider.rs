@@ -27,6 +27,8 @@ pub enum Provider {
     OllamaNative,
     /// The tools of the Model Context Protocol.
     Mcp,
+    /// Any other server or gateway with a `/v1/chat/completions`.
+    OpenAiCompatible,
 }
 
 impl Provider {
@@ -41,6 +43,7 @@ impl Provider {
         Self::Ollama,
         Self::OllamaNative,
         Self::Mcp,
+        Self::OpenAiCompatible,
     ];
 
     /// Its name in the settings and on the command line, such as `openai-responses`. It never changes.
@@ -56,6 +59,7 @@ impl Provider {
             Self::Ollama => "ollama",
             Self::OllamaNative => "ollama-native",
             Self::Mcp => "mcp",
+            Self::OpenAiCompatible => "openai-compatible",
         }
     }
 }

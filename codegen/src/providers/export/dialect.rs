@@ -29,6 +29,8 @@ pub(super) struct ToolApi {
     pub(super) arguments_key: &'static str,
     pub(super) result_key: Option<&'static str>,
     pub(super) has_strict_flag: bool,
+    /// Whether an entry says what the tool does to the world, in MCP's `annotations`.
+    pub(super) has_hints: bool,
     /// `None` if it takes all of JSON Schema.
     pub(super) dialect: Option<&'static Dialect>,
     pub(super) names: Names,
@@ -285,6 +287,20 @@ static OLLAMA: Dialect = Dialect { name: "Ollama", enums: Enums::Unescaped, ..LL
 static OLLAMA_TOOLS: Dialect =
     Dialect { name: "a tool of Ollama", keywords: &[], recursion: Recursion::Refused, ..LLAMA_CPP };
 
+/// For an unknown server: the shapes of OpenAI's strict mode, which others copy, and no constraint that one may refuse.
+static COMPATIBLE: Dialect = Dialect {
+    name: "an OpenAI-compatible server",
+    keywords: &["additionalProperties"],
+    nullable: Nullable::AnyOf,
+    references: References::ForRecursion,
+    limits: NO_LIMITS,
+    long_enum: None,
+    ..OPENAI
+};
+
+/// Its tools are not strict, so they may have any shape.
+static COMPATIBLE_TOOLS: Dialect = Dialect { objects: Objects::Any, anything: Anything::EveryType, ..COMPATIBLE };
+
 /// The rule for the name of an output format, and of a tool unless its provider has another.
 pub(super) const PLAIN_NAMES: Names = Names { punctuation: "_-", max_length: 64, starts_with_letter: false };
 
@@ -313,6 +329,7 @@ const FLAT_TOOLS: ToolApi = ToolApi {
     arguments_key: "parameters",
     result_key: None,
     has_strict_flag: false,
+    has_hints: false,
     dialect: None,
     names: PLAIN_NAMES,
     parameter_names: None,
@@ -320,12 +337,14 @@ const FLAT_TOOLS: ToolApi = ToolApi {
 };
 
 impl Api {
+    fn needing_object(self) -> Self {
+        Self { output: self.output.map(|output| OutputApi { needs_object: true, ..output }), ..self }
+    }
+
     pub(super) fn of(provider: Provider) -> Self {
         match provider {
-            Provider::OpenAi => {
-                let Self { output, tool } = chat(&OPENAI, &OPENAI, true);
-                Self { output: output.map(|output| OutputApi { needs_object: true, ..output }), tool }
-            }
+            Provider::OpenAi => chat(&OPENAI, &OPENAI, true).needing_object(),
+            Provider::OpenAiCompatible => chat(&COMPATIBLE, &COMPATIBLE_TOOLS, false).needing_object(),
             Provider::OpenAiResponses => Self {
                 output: Some(OutputApi {
                     request: |name, schema| {
@@ -397,6 +416,7 @@ impl Api {
                 tool: ToolApi {
                     arguments_key: "inputSchema",
                     result_key: Some("outputSchema"),
+                    has_hints: true,
                     names: Names { punctuation: "_-.", max_length: 128, starts_with_letter: false },
                     ..FLAT_TOOLS
                 },

@@ -145,7 +145,8 @@ pub(crate) fn export(
     if let Some(api) = api.output.filter(|_| purpose == Purpose::Output) {
         return output(graph, &lower(graph, root)?, name, provider, &api);
     }
-    let source = ToolSource { name: &api.tool.names.nearest(name), description: None, arguments: root, result: None };
+    let name = &api.tool.names.nearest(name);
+    let source = ToolSource { name, description: None, arguments: root, result: None, risk: None, is_strict: true };
     Ok(tool(graph, source, provider)?.arguments)
 }
 

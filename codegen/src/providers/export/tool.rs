@@ -11,6 +11,7 @@ use super::whole::whole;
 use super::write::{Sent, write};
 use super::{Exported, Refusal};
 use crate::schema::graph::Graph;
+use crate::schema::load::Risk;
 
 type Count = fn(&ToolDefinition) -> usize;
 
@@ -22,6 +23,10 @@ pub(crate) struct ToolSource<'t> {
     pub(crate) description: Option<&'t str>,
     pub(crate) arguments: NodeId,
     pub(crate) result: Option<NodeId>,
+    /// `None` for a schema that the settings do not make a tool.
+    pub(crate) risk: Option<Risk>,
+    /// Whether a provider that has a strict mode is asked to enforce the schema.
+    pub(crate) is_strict: bool,
 }
 
 /// One tool as one provider takes it.
@@ -33,6 +38,7 @@ pub(crate) struct ToolDefinition {
     pub(crate) arguments: Exported,
     /// The schema of its result, if the entry has one.
     pub(crate) result: Option<ResultSchema>,
+    is_strict: bool,
 }
 
 pub(crate) struct ResultSchema {
@@ -55,7 +61,15 @@ pub(crate) struct Excess {
 pub(crate) fn tool(graph: &Graph<'_>, source: ToolSource<'_>, provider: Provider) -> Result<ToolDefinition, Refusal> {
     let api = Api::of(provider).tool;
     let description = source.description.or_else(|| graph.annotation(source.arguments, "description")).map(str::trim);
-    let arguments = object_schema(graph, source.arguments, &api, api.parameter_names, description)?;
+    let arguments = if api.has_strict_flag && !source.is_strict {
+        unenforced_schema(graph, source.arguments, api.parameter_names, description)
+    } else {
+        object_schema(graph, source.arguments, &api, api.parameter_names, description).map_err(|refusal| {
+            let help =
+                format!("or set `strict = false` under `[tools.{}]`, and only driftlock enforces it", source.name);
+            if api.has_strict_flag && source.risk.is_some() { refusal.help(help).into() } else { refusal }
+        })?
+    };
     let result = api
         .result_key
         .zip(source.result)
@@ -63,17 +77,40 @@ pub(crate) fn tool(graph: &Graph<'_>, source: ToolSource<'_>, provider: Provider
 
     let mut members = vec![("name", Literal::String(source.name).to_string())];
     members.extend(description.map(|text| ("description", Literal::String(text).to_string())));
-    members.extend(api.has_strict_flag.then(|| ("strict", "true".to_owned())));
+    members.extend(api.has_strict_flag.then(|| ("strict", source.is_strict.to_string())));
     members.push((api.arguments_key, arguments.schema.clone()));
     members.extend(result.as_ref().map(|(key, sent)| (*key, sent.schema.clone())));
+    members.extend(source.risk.filter(|_| api.has_hints).map(|risk| ("annotations", hints(risk).to_owned())));
     let members: Vec<_> = members.iter().map(|(key, value)| format!(r#""{key}":{value}"#)).collect();
     let entry = (api.entry)(&members.join(","));
     Ok(ToolDefinition {
         name: source.name.to_owned(),
         arguments: Exported::new(provider, arguments, (api.request)(&entry)),
         result: result.map(|(_, sent)| ResultSchema { is_wrapped: sent.is_wrapped }),
+        is_strict: source.is_strict,
         entry,
     })
+}
+
+/// MCP takes a tool that does not say otherwise for a destructive one.
+fn hints(risk: Risk) -> &'static str {
+    match risk {
+        Risk::Read => r#"{"readOnlyHint":true,"destructiveHint":false}"#,
+        Risk::Write => r#"{"readOnlyHint":false,"destructiveHint":false}"#,
+        Risk::Irreversible => r#"{"readOnlyHint":false,"destructiveHint":true}"#,
+    }
+}
+
+/// The whole schema, for the model to read. Even outside their strict modes, providers have rules for its root.
+fn unenforced_schema(graph: &Graph<'_>, node: NodeId, keys: Option<Names>, said: Option<&str>) -> Sent {
+    let sent = whole(graph, node, said, false);
+    let root: serde_json::Value = serde_json::from_str(&sent.schema).unwrap_or_default();
+    let is_plain =
+        ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"].iter().all(|key| root.get(key).is_none());
+    let fits = root["properties"]
+        .as_object()
+        .is_some_and(|properties| keys.is_none_or(|names| properties.keys().all(|key| names.allow(key))));
+    if is_plain && fits { sent } else { whole(graph, node, said, true) }
 }
 
 fn object_schema(
@@ -83,7 +120,7 @@ fn object_schema(
     keys: Option<Names>,
     said: Option<&str>,
 ) -> Result<Sent, Refusal> {
-    let Some(dialect) = api.dialect else { return Ok(whole(graph, node, said)) };
+    let Some(dialect) = api.dialect else { return Ok(whole(graph, node, said, false)) };
     let forms = lower(graph, node)?;
     let fits = forms[forms.root]
         .properties()
@@ -106,7 +143,7 @@ pub(crate) fn check_tools(tools: &[ToolDefinition], provider: Provider) -> Vec<E
     }
     let limits = api.dialect.map(|dialect| dialect.limits);
     let sums: [(_, _, Count); 3] = [
-        (api.max_tools, "strict tools", |_| 1),
+        (api.max_tools, "strict tools", |tool| tool.is_strict.into()),
         (limits.map(|limits| limits.optional), "optional properties", |tool| tool.arguments.counts.optional),
         (limits.map(|limits| limits.unions), "unions and nullable values", |tool| tool.arguments.counts.unions),
     ];
@@ -121,7 +158,8 @@ pub(crate) fn check_tools(tools: &[ToolDefinition], provider: Provider) -> Vec<E
             .collect();
         if let Some((tool, total)) = running.iter().position(|&sum| sum > limit).zip(running.last()) {
             let message = format!("`{provider}` takes at most {limit} {what} in one request; these tools have {total}");
-            found.push(Excess { tool, message, help: "split the set, and offer only the tools that a step needs" });
+            let help = "split the set and offer only the tools that a step needs, or give some `strict = false`";
+            found.push(Excess { tool, message, help });
         }
     }
     found

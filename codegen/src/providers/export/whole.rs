@@ -9,8 +9,8 @@ use crate::schema::bundle::Bundle;
 use crate::schema::graph::Graph;
 use crate::types::shape::shaping_union;
 
-/// One document of draft 2020-12 with `"type": "object"` at its root.
-pub(super) fn whole(graph: &Graph<'_>, root: NodeId, said: Option<&str>) -> Sent {
+/// One document of draft 2020-12 with `"type": "object"` at its root. `wraps` puts even an object in a wrapper.
+pub(super) fn whole(graph: &Graph<'_>, root: NodeId, said: Option<&str>, wraps: bool) -> Sent {
     // Clients look for the parameters at the root, and not behind a reference.
     let says_more = |&node: &NodeId| {
         !matches!(graph.keywords(node), [Keyword::Ref(_)])
@@ -19,7 +19,7 @@ pub(super) fn whole(graph: &Graph<'_>, root: NodeId, said: Option<&str>) -> Sent
     let root = graph.reference_chain(root).find(says_more).unwrap_or(root);
     let conjunction = graph.conjunction(&[root]);
     // Clients hand tools on to models that take no union at the root.
-    let is_wrapped = conjunction.types != Types::OBJECT || shaping_union(graph, &conjunction).is_some();
+    let is_wrapped = wraps || conjunction.types != Types::OBJECT || shaping_union(graph, &conjunction).is_some();
     let bundle = Bundle::new(graph, (!is_wrapped).then_some(root), &[root], &[]);
     let own = if let Literal::Object(members) = public_schema(graph.arena, bundle.document) { members } else { &[] };
     let is_repeated = |&(name, value): &(&str, Literal<'_>)| {

@@ -34,6 +34,7 @@ pub(crate) struct Tool {
     pub(crate) signature: Vec<Argument>,
     pub(crate) result: Option<Root>,
     pub(crate) risk: Risk,
+    is_strict: bool,
     pub(crate) confirm_within_minutes: Option<u32>,
     /// The number and the fingerprint of each other version whose confirmations hold for this one.
     pub(crate) rewordings: Vec<(Version, String)>,
@@ -99,7 +100,15 @@ impl Checker<'_, '_> {
             self.history.entry(name.get_ref(), arguments.contract.version).filter(|_| risk == Risk::Irreversible);
         let rewordings = entry.into_iter().flat_map(|entry| self.history.rewordings_of(&self.model.graph, entry));
         let rewordings = rewordings.map(|other| (other.contract.version, other.fingerprint.clone())).collect();
-        Some(Tool { arguments, signature, result, risk, confirm_within_minutes, rewordings })
+        Some(Tool {
+            arguments,
+            signature,
+            result,
+            risk,
+            is_strict: own.strict.unwrap_or(true),
+            confirm_within_minutes,
+            rewordings,
+        })
     }
 
     /// Without a version, it is the newest that is released, or the newest draft while none is.
@@ -198,10 +207,17 @@ impl Checker<'_, '_> {
 
     fn define(&mut self, tools: &[&Tool], listed: &[Spanned<String>], provider: Provider) -> Vec<ToolDefinition> {
         let mut definitions = Vec::new();
-        for Tool { arguments: Root { contract, .. }, result, .. } in tools {
+        for Tool { arguments: Root { contract, .. }, result, risk, is_strict, .. } in tools {
             // The others get a result as marked text, which a schema of the data would not describe.
             let result = result.as_ref().filter(|_| provider == Provider::Mcp).map(|result| result.contract.node);
-            let source = ToolSource { name: &contract.name, description: None, arguments: contract.node, result };
+            let source = ToolSource {
+                name: &contract.name,
+                description: None,
+                arguments: contract.node,
+                result,
+                risk: Some(*risk),
+                is_strict: *is_strict,
+            };
             match tool(&self.model.graph, source, provider) {
                 Ok(definition) => definitions.push(definition),
                 Err(refusal) => self.diagnostics.push(*refusal),

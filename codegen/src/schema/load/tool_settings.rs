@@ -19,6 +19,7 @@ pub(crate) struct ToolSettings {
     pub(crate) result: Option<Spanned<String>>,
     pub(crate) result_version: Option<Spanned<Version>>,
     pub(crate) confirm_within_minutes: Option<Spanned<NonZeroU32>>,
+    pub(crate) strict: Option<bool>,
 }
 
 /// From the fewest gates to the most.

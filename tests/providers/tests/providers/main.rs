@@ -27,6 +27,7 @@ fn export(provider: Provider) -> Export<Visit> {
         Visit::VLLM,
         Visit::OLLAMA,
         Visit::OLLAMA_NATIVE,
+        Visit::OPENAI_COMPATIBLE,
     ];
     all.into_iter().find(|export| export.provider() == provider).unwrap()
 }

@@ -7,6 +7,7 @@ mod events;
 mod gates;
 mod ledger;
 mod opening;
+mod portable;
 mod probe;
 mod processes;
 mod providers;

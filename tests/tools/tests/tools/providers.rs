@@ -9,7 +9,8 @@ use tool_tests::{Search, Total, call, office};
 use crate::gates::searching;
 use crate::set_up;
 
-const CHATS: [Offer<office::Set>; 4] = [office::OPENAI, office::LLAMA_CPP, office::VLLM, office::OLLAMA];
+const CHATS: [Offer<office::Set>; 5] =
+    [office::OPENAI, office::LLAMA_CPP, office::VLLM, office::OLLAMA, office::OPENAI_COMPATIBLE];
 
 #[test]
 fn definitions_are_where_each_provider_wants_them_and_keep_the_order_of_properties() {
