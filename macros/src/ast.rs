@@ -3,7 +3,7 @@
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Ident, Member, Path, Type};
 
-use crate::attr::{AttrSite, Attrs, Group, Name, With, is_same_path, serde_default};
+use crate::attr::{AttrSite, Attrs, Group, Name, Rename, With, is_same_path, serde_default};
 
 /// The two derives.
 #[derive(Clone, Copy, PartialEq)]
@@ -158,6 +158,10 @@ impl<'a> Field<'a> {
         self.attrs.local.is_some()
     }
 
+    pub(crate) fn is_flattened(&self) -> bool {
+        self.attrs.flatten.is_some()
+    }
+
     /// The user's own conversion for one side. A struct with both derives needs one for each.
     pub(crate) fn with(&self, side: Side) -> Option<&With> {
         self.attrs.produce_with.as_ref().filter(|_| side == Side::Producer).or(self.attrs.with.as_ref())
@@ -172,10 +176,10 @@ impl Group {
 
 impl Attrs {
     /// The name given for this contract, or else for all.
-    pub(crate) fn rename_for(&self, contract: &Path) -> Option<&Name> {
+    pub(crate) fn rename_for(&self, contract: &Path) -> Option<&Rename> {
         let mut renames = self.renames.iter();
         let special =
             renames.clone().find(|rename| rename.contract.as_ref().is_some_and(|named| is_same_path(named, contract)));
-        special.or_else(|| renames.find(|rename| rename.contract.is_none())).map(|rename| &rename.name)
+        special.or_else(|| renames.find(|rename| rename.contract.is_none()))
     }
 }

@@ -27,7 +27,7 @@ impl AttrSite {
         #[rustfmt::skip]
         const FIELD: &[&str] = &[
             "with", "try_with", "produce_with", "try_produce_with", "try_from",
-            "rename", "local", "absent_as_none", "none_as_absent",
+            "rename", "path", "flatten", "local", "absent_as_none", "none_as_absent",
         ];
         match self {
             Self::Item => &["ignore", "partial", "rename_all", "try_from", "transparent", "deserialize", "crate"],
@@ -72,10 +72,43 @@ impl Parse for Name {
     }
 }
 
-/// `rename = "name"`, or one entry of `rename(Contract = "name")`.
+impl Name {
+    /// The keys that the name leads through, and its last one, if it is a JSON Pointer.
+    pub(crate) fn as_pointer(&self) -> Option<(Vec<String>, Self)> {
+        let steps = self.text.strip_prefix('/')?.split('/');
+        let mut keys: Vec<_> = steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect();
+        let text = keys.pop()?;
+        Some((keys, Self { text, span: self.span }))
+    }
+}
+
+/// `rename = "name"` or `path = "/object/name"`, or one entry of their forms with a name for each contract.
 pub(crate) struct Rename {
     pub(crate) contract: Option<Path>,
+    /// For a `path`, the keys of the objects that it leads through.
+    pub(crate) objects: Option<Vec<String>>,
     pub(crate) name: Name,
+}
+
+impl Rename {
+    /// Reads the `= "name"` of the option `word`.
+    fn parse(word: &Ident, input: ParseStream, contract: Option<Path>) -> Result<Self> {
+        let sample = if word == "path" { "/site/city" } else { "location" };
+        let example = match contract {
+            Some(_) => format!("{word}(v1::Triage = \"{sample}\")"),
+            None => format!("{word} = \"{sample}\""),
+        };
+        let name: Name = value(word, input, &example)?;
+        if word != "path" {
+            return Ok(Self { contract, objects: None, name });
+        }
+        let (objects, name) = name.as_pointer().ok_or_else(|| {
+            let pointer = name.text.replace('.', "/");
+            let help = format!("put a `/` before each key, as in `\"/{}\"`", pointer.escape_debug());
+            Error::new(name.span, format!("a `path` is a JSON Pointer\n  help: {help}"))
+        })?;
+        Ok(Self { contract, objects: Some(objects), name })
+    }
 }
 
 /// A conversion of the user's own.
@@ -104,6 +137,7 @@ pub(crate) struct Attrs {
     pub(crate) produce_with: Option<With>,
     pub(crate) try_from: Option<Span>,
     pub(crate) transparent: Option<Span>,
+    pub(crate) flatten: Option<Span>,
     pub(crate) local: Option<Span>,
     /// `absent_as_none` or `none_as_absent`, which say the same from the two sides.
     pub(crate) absent: Option<Span>,
@@ -154,15 +188,10 @@ impl Attrs {
         let name = word.to_string();
         match name.as_str() {
             "ignore" => group.ignores.extend(list(word, input, "ignore(summary, location)", Name::parse)?),
-            "rename" if input.peek(token::Paren) => {
-                self.renames.extend(list(word, input, "", |input| {
-                    let contract = Some(input.parse()?);
-                    Ok(Rename { contract, name: value(word, input, "rename(v1::Triage = \"location\")")? })
-                })?);
+            "rename" | "path" if input.peek(token::Paren) => {
+                self.renames.extend(list(word, input, "", |input| Rename::parse(word, input, Some(input.parse()?)))?);
             }
-            "rename" => {
-                self.renames.push(Rename { contract: None, name: value(word, input, "rename = \"location\"")? });
-            }
+            "rename" | "path" => self.renames.push(Rename::parse(word, input, None)?),
             "rename_all" => {
                 once(word, &mut self.rename_all, rename_rule(&value(word, input, "rename_all = \"camelCase\"")?)?)?;
             }
@@ -175,6 +204,7 @@ impl Attrs {
             "deserialize" => once(word, &mut group.deserialize, span)?,
             "try_from" => once(word, &mut self.try_from, span)?,
             "transparent" => once(word, &mut self.transparent, span)?,
+            "flatten" => once(word, &mut self.flatten, span)?,
             "local" => once(word, &mut self.local, span)?,
             _ => self.absent = Some(span),
         }

@@ -128,11 +128,21 @@ fn check_options(item: &Item, field: &Field, errors: &mut Vec<Error>) {
         if field.is_local() && word != "local" {
             let problem = format!("`{word}` has no effect on a `local` field, which is no part of the contract");
             errors.push(error(word.span(), &problem, "remove one of the two"));
+        } else if field.is_flattened() && word != "flatten" && !field.is_local() {
+            let problem = format!("`{word}` has no effect on a flattened field, which stands for no one property");
+            errors.push(error(word.span(), &problem, "put it on a field of the type that is flattened"));
+        } else if item.side == Side::Producer && (word == "flatten" || word == "path") {
+            let help = "give the producer a field for each property, and a producer of its own for a nested object";
+            errors.push(error(word.span(), &format!("`{word}` is for consumers"), help));
         } else if is_judged && field.attrs.with.is_some() {
             let problem =
                 format!("`{word}` has no effect beside a function of your own, which gets the value as it is");
             errors.push(error(word.span(), &problem, "remove it; a function that can fail goes in `try_with`"));
         }
+    }
+    if let Some(parameter) = ty::parameter_in(field.ty, &item.input.generics).filter(|_| field.is_flattened()) {
+        let problem = format!("`{parameter}` is a parameter, so `cargo check` cannot know which properties it uses");
+        errors.push(error(parameter.span(), &problem, "flatten a concrete type"));
     }
 }
 

@@ -12,9 +12,9 @@ pub use schemars;
 pub use serde_core as serde;
 
 pub use crate::codec::{
-    Boolean, Candidate, Checked, Decoded, Distinct, Exactly, Failed, Float, FormattedNumber, FormattedText, Integer,
-    List, Map, Named, Null, Nullable, Preference, Raw, Reader, Text, Tuple, Unique, ViaSerde, Wire, Writer, float,
-    from_label, integer, list, map, text,
+    Boolean, Candidate, Checked, Decoded, Distinct, Exactly, Failed, Float, FormattedNumber, FormattedText, Int32,
+    Integer, List, Map, Named, Null, Nullable, Preference, Raw, Reader, Text, Tuple, Unique, ViaSerde, Wire, Writer,
+    float, from_label, integer, list, map, text,
 };
 pub use crate::contract::excerpt::{as_text, join};
 pub use crate::contract::quotes::Quoting;

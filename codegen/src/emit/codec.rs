@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use super::Emitter;
 use super::table::{bound, format, slice, types};
 use crate::types::identifier::{Casing, Scope, ident};
-use crate::types::model::{Count, Foreign, IntegerRules, TextRules, Type};
+use crate::types::model::{Count, Foreign, INT32_RANGE, IntegerRules, TextRules, Type};
 
 /// The codecs of one type's fields or variants. Decoding and encoding share each as a constant.
 #[derive(Default)]
@@ -140,7 +140,7 @@ fn integer(rules: &IntegerRules<'_>) -> Codec {
             (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
         quote!(#sign #magnitude)
     };
-    let (least, greatest) = rules.width.range();
+    let (least, greatest) = if rules.is_int32 { INT32_RANGE } else { rules.width.range() };
     let mut steps = match &rules.listed {
         Some(listed) => {
             let sorted = std::collections::BTreeSet::from_iter(listed);
@@ -154,7 +154,12 @@ fn integer(rules: &IntegerRules<'_>) -> Codec {
     };
     steps.push(step("plain", rules.is_plain.then(TokenStream::new)));
     let width = format_ident!("{}", rules.width.name());
-    built(quote!(rt::Integer<#width>), &quote!(rt::integer()), &steps)
+    let codec = built(quote!(rt::Integer<#width>), &quote!(rt::integer()), &steps);
+    if !rules.is_int32 {
+        return codec;
+    }
+    let inner = codec.value;
+    Codec { rust_type: quote!(rt::Int32), value: quote!(rt::Int32(#inner)), ..codec }
 }
 
 fn count(count: Count, unit: &str) -> TokenStream {

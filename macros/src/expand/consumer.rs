@@ -1,12 +1,12 @@
 //! The impls of `#[derive(Consumer)]`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Member, parse_quote};
+use syn::{Member, Path, parse_quote};
 
-use super::verdicts::{Judged, JudgedField, JudgedPayload, Strategy};
+use super::verdicts::{Judged, JudgedField, JudgedPayload, JudgedVariant, Strategy};
 use super::{Conversion, call_with, implement, self_type, unreachable, variable};
-use crate::ast::{Body, Item};
+use crate::ast::{Body, Field, Item};
 
 pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
     if !item.locals().is_empty() {
@@ -20,31 +20,56 @@ pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
     impls
 }
 
-/// `From` or `TryFrom`, and the impl that lets other consumers nest this one.
+/// `From` or `TryFrom`, and the impls that let other consumers nest and flatten this one.
 fn convert(item: &Item, conversion: &Conversion) -> TokenStream {
-    let Conversion { path, gated, .. } = conversion;
-    let (value, body) = (variable("value"), body(item, conversion));
-    let (public, nested) = if item.is_fallible() {
+    let (Conversion { path, gated, judged }, value) = (conversion, variable("value"));
+    let outcome = quote!(::core::result::Result<Self, __drift::ConvertError>);
+    let consumed = quote!(<Self as __drift::Consumes<#path>>::consume(#value));
+    let public = if item.is_fallible() {
         let head = implement(item, &[], &quote!(::core::convert::TryFrom<#path>), &quote!());
-        let public = quote! {
+        quote! {
             #head {
                 type Error = __drift::Rejection;
                 fn try_from(#value: #path) -> ::core::result::Result<Self, __drift::Rejection> {
-                    __drift::rejected::<#gated, Self>(<Self as __drift::Consumes<#path>>::consume(#value))
+                    __drift::rejected::<#gated, Self>(#consumed)
                 }
             }
-        };
-        (public, body)
+        }
     } else {
         let head = implement(item, &[], &quote!(::core::convert::From<#path>), &quote!());
-        let nested = quote!(::core::result::Result::Ok(<Self as ::core::convert::From<#path>>::from(#value)));
-        (quote!(#head { #[inline] fn from(#value: #path) -> Self { #body } }), nested)
+        let body = judged.as_ref().map_or_else(unreachable, |_| quote!(__drift::settled::<#gated, Self>(#consumed)));
+        quote!(#head { #[inline] fn from(#value: #path) -> Self { #body } })
+    };
+
+    let (gather, body) = match (&item.body, judged) {
+        (_, None) => (Some(gather(item, path, None)), unreachable()),
+        (Body::Enum(_), Some(judged)) => (None, variants(item, judged)),
+        (Body::Struct(_), Some(judged)) => {
+            let body = quote!(<Self as __drift::Gather<#path>>::gather(&mut __drift::open::<#gated>(#value)));
+            (Some(gather(item, path, Some(judged))), body)
+        }
     };
     let consumes = implement(item, &[], &quote!(__drift::Consumes<#path>), &quote!());
+    quote!(#public #gather #consumes { #[inline] fn consume(#value: #path) -> #outcome { #body } })
+}
+
+/// The impl that reads a struct's fields from slots, which may be those of a consumer that flattens it.
+fn gather(item: &Item, path: &Path, judged: Option<&Judged>) -> TokenStream {
+    let head = implement(item, &[], &quote!(__drift::Gather<#path>), &quote!());
+    let (plan, slots_type, slots, body) = match judged {
+        None => (quote!(None), quote!(()), quote!(_), unreachable()),
+        Some(judged @ Judged { plan, contract, .. }) => {
+            let body = built(judged, &quote!(Self), &quote!(), item.is_fallible());
+            let body = quote!(::core::result::Result::Ok(#body));
+            (quote!(Some(#plan)), quote!(__drift::Slots<#contract>), slots(judged).into_token_stream(), body)
+        }
+    };
     quote! {
-        #public
-        #consumes {
-            fn consume(#value: #path) -> ::core::result::Result<Self, __drift::ConvertError> { #nested }
+        #head {
+            const PLAN: ::core::option::Option<&'static __drift::Plan> = ::core::option::Option::#plan;
+            type Slots = #slots_type;
+            #[inline]
+            fn gather(#slots: &mut #slots_type) -> ::core::result::Result<Self, __drift::ConvertError> { #body }
         }
     }
 }
@@ -72,13 +97,23 @@ fn with_locals(item: &Item, conversions: &[Conversion]) -> TokenStream {
     };
     let assemble = |contract: &TokenStream| quote!(__drift::Assemble<#contract, (#(#types,)*), #output>);
 
-    let impls = conversions.iter().map(|conversion @ Conversion { path, gated, .. }| {
+    let impls = conversions.iter().map(|Conversion { path, gated, judged }| {
         let head = implement(item, &[], &assemble(&quote!(#path)), &quote!());
-        let (locals, mut body) = (variable("locals"), body(item, conversion));
-        if item.is_fallible() {
-            body = quote!(__drift::rejected::<#gated, Self>((|| { #body })()));
-        }
-        quote!(#head { fn assemble(#value: #path, #locals: (#(#types,)*)) -> #output { #body } })
+        let tuple = variable("locals");
+        let body = judged.as_ref().map_or_else(unreachable, |judged| {
+            let locals = locals.iter().enumerate().map(|(index, field)| {
+                let (member, index) = (&field.member, syn::Index::from(index));
+                quote!(#member: #tuple.#index,)
+            });
+            let (opened, built) =
+                (open(judged, &quote!(#value)), built(judged, &quote!(Self), &locals.collect(), item.is_fallible()));
+            if item.is_fallible() {
+                quote!(#opened __drift::rejected::<#gated, Self>((|| ::core::result::Result::Ok(#built))()))
+            } else {
+                quote!(#opened #built)
+            }
+        });
+        quote!(#head { fn assemble(#value: #path, #tuple: (#(#types,)*)) -> #output { #body } })
     });
 
     let (contract, parameter, bound) = if let [Conversion { path, .. }] = conversions {
@@ -108,60 +143,73 @@ fn with_locals(item: &Item, conversions: &[Conversion]) -> TokenStream {
     }
 }
 
-/// Turns the variable `value` into `Self`, or into a `Result` if the consumer is fallible.
-fn body(item: &Item, conversion: &Conversion) -> TokenStream {
-    let Some(judged) = &conversion.judged else { return unreachable() };
-    let is_fallible = item.is_fallible();
-    let finished = |value: TokenStream| if is_fallible { quote!(::core::result::Result::Ok(#value)) } else { value };
-    let (contract, slots) = (&judged.contract, variable("slots"));
-    let opened = open(judged, &variable("value").to_token_stream());
-
-    if let Body::Struct(_) = item.body {
-        let (fields, tuple) = (initializers(judged, is_fallible), variable("locals"));
-        let locals = item.locals().into_iter().enumerate().map(|(index, field)| {
-            let (member, index) = (&field.member, syn::Index::from(index));
-            quote!(#member: #tuple.#index,)
-        });
-        let value = finished(quote!(Self { #fields #(#locals)* }));
-        return quote!(#opened #value);
-    }
-
-    let branches = judged.variants.iter().map(|variant| {
-        let (ident, at) = (variant.ident, &variant.at);
-        let (opened, fields) = match &variant.payload {
-            JudgedPayload::Unit => (quote!(), quote!()),
-            JudgedPayload::Value(field) => (quote!(), initializer(judged, field, is_fallible)),
+/// Turns the variable `value` into a `Result` of the enum.
+fn variants(item: &Item, judged: &Judged) -> TokenStream {
+    let (contract, slots, is_fallible) = (&judged.contract, slots(judged), item.is_fallible());
+    let branches = judged.variants.iter().map(|JudgedVariant { ident, at, payload }| {
+        let value = match payload {
+            JudgedPayload::Unit => quote!(Self::#ident {}),
+            JudgedPayload::Value(field) => {
+                let field = initializer(judged, field, is_fallible);
+                quote!(Self::#ident { #field })
+            }
             JudgedPayload::Fields(inner) => {
-                (open(inner, &quote!(__drift::take::<#contract, #at>(#slots))), initializers(inner, is_fallible))
+                let opened = open(inner, &quote!(__drift::take::<#contract, #at>(#slots)));
+                let built = built(inner, &quote!(Self::#ident), &quote!(), is_fallible);
+                quote!({ #opened #built })
             }
         };
-        let value = finished(quote!(Self::#ident { #fields }));
-        quote!(if __drift::is::<#contract, #at>(#slots) { #opened return #value; })
+        quote!(if __drift::is::<#contract, #at>(#slots) { return ::core::result::Result::Ok(#value); })
     });
+    let opened = open(judged, &variable("value").to_token_stream());
     let otherwise = if is_fallible { quote!(::core::result::Result::Err(__drift::left_out())) } else { unreachable() };
     quote!(#opened #(#branches)* #otherwise)
 }
 
-fn open(Judged { contract, .. }: &Judged, value: &TokenStream) -> TokenStream {
-    let slots = variable("slots");
+/// The variable that has the slots of a scope.
+fn slots(judged: &Judged) -> Ident {
+    variable(&format!("slots{}", judged.plan).to_lowercase().replace("__", "_"))
+}
+
+fn open(judged: &Judged, value: &TokenStream) -> TokenStream {
+    let (contract, slots) = (&judged.contract, slots(judged));
     quote!(let #slots = &mut __drift::open::<#contract>(#value);)
 }
 
-fn initializers(judged: &Judged, is_fallible: bool) -> TokenStream {
-    judged.fields.iter().map(|field| initializer(judged, field, is_fallible)).collect()
+/// A block that makes the struct or variant `name` from the slots of `judged`, and from the `other` initializers.
+fn built(judged: &Judged, name: &TokenStream, other: &TokenStream, is_fallible: bool) -> TokenStream {
+    let (mut entries, mut fields, mut scopes) = (TokenStream::new(), TokenStream::new(), vec![judged]);
+    while let Some(scope) = scopes.pop() {
+        let outer = slots(scope);
+        fields.extend(scope.fields.iter().map(|field| initializer(scope, field, is_fallible)));
+        fields.extend(scope.flattened.iter().map(|(Field { member, .. }, contract)| {
+            let gathered = quote!(__drift::gather::<#contract, _>(#outer));
+            if is_fallible {
+                quote!(#member: #gathered?,)
+            } else {
+                quote!(#member: __drift::settled::<#contract, _>(#gathered),)
+            }
+        }));
+        for nested in &scope.nested {
+            let (contract, slots) = (&nested.contract, slots(nested));
+            entries.extend(quote!(let #slots = &mut __drift::enter::<#contract>(#outer);));
+            scopes.push(nested);
+        }
+    }
+    quote!({ #entries #name { #fields #other } })
 }
 
 fn initializer(
-    Judged { contract, .. }: &Judged,
+    judged @ Judged { contract, .. }: &Judged,
     JudgedField { field, at, strategy }: &JudgedField,
     is_fallible: bool,
 ) -> TokenStream {
-    let (member, slots) = (&field.member, variable("slots"));
+    let (member, slots) = (&field.member, slots(judged));
     let value = match strategy {
-        Strategy::Plain { via, .. } if is_fallible => {
+        Strategy::Plain(via) if is_fallible => {
             quote!(__drift::try_read::<#contract, #at, __drift::Taken, _, #via>(#slots)?)
         }
-        Strategy::Plain { index, via } => quote!(__drift::read_plain::<#contract, #index, _, #via>(#slots)),
+        Strategy::Plain(via) => quote!(__drift::read_plain::<#contract, #at, _, #via>(#slots)),
         Strategy::Convert(conversion) if is_fallible => {
             quote!(__drift::try_read::<#contract, #at, #conversion, _, _>(#slots)?)
         }

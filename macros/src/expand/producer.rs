@@ -82,7 +82,7 @@ fn writes(Judged { contract, .. }: &Judged, fields: &[JudgedField]) -> TokenStre
     let write = |(index, JudgedField { field: own, at, strategy }): (usize, &JudgedField)| {
         let field = binding(index);
         let value = match strategy {
-            Strategy::Plain { .. } => {
+            Strategy::Plain(_) => {
                 return quote!(__drift::write::<#contract, #at, __drift::Given, _, _>(&mut #slots, #field)?;);
             }
             Strategy::Convert(conversion) => {

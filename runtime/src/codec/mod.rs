@@ -6,6 +6,7 @@
 mod collections;
 mod constants;
 mod foreign;
+mod int32;
 mod json;
 mod numbers;
 mod part;
@@ -25,6 +26,7 @@ use driftlock_core::text::Names;
 
 pub use collections::{List, Map, Tuple, list, map};
 pub use foreign::{FormattedNumber, FormattedText, ViaSerde};
+pub use int32::Int32;
 pub use json::Raw;
 pub(crate) use numbers::loss_in_f64;
 pub use numbers::{Float, Integer, float, integer};

@@ -62,6 +62,7 @@ pub enum Form {
 }
 
 /// A field or variant of a generated type.
+#[derive(Clone, Copy)]
 pub struct Part {
     /// The Rust name, without `r#`.
     pub(super) name: &'static str,
@@ -178,6 +179,7 @@ pub enum InF32 {
 }
 
 /// The values that a part can have. Named types appear by path, as constants cannot be recursive.
+#[derive(Clone, Copy)]
 pub enum Shape {
     /// `bool`.
     Bool,
@@ -209,6 +211,8 @@ pub enum Shape {
     Tuple(&'static [Self]),
     /// A generated type, boxed or not, by its [`Type::path`].
     Named(Form, &'static str),
+    /// A generated enum of strings, open or not, by its [`Type::path`].
+    Labels(&'static str),
     /// A type that the settings chose, as they spell it.
     Mapped(&'static str),
 }

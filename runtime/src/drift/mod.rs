@@ -14,21 +14,23 @@ mod convert;
 mod describe;
 mod holds;
 mod judge;
+mod nested;
 mod probe;
 mod slots;
 
 pub use convert::{
-    Absent, Assemble, Chosen, Consumes, ConvertError, Gate, Gated, Give, Given, Keep, Prepared, Produces, Take, Taken,
-    Then, Value, blank, choose, close, deserialize, is, left_out, open, or_absent, put, read, read_plain, refused,
-    rejected, stopped, take, tried, try_read, validated, write,
+    Absent, Assemble, Chosen, Consumes, ConvertError, Gate, Gated, Gather, Give, Given, Keep, Prepared, Produces,
+    Slots, Take, Taken, Then, Value, blank, choose, close, deserialize, gather, is, left_out, open, or_absent, put,
+    read, read_plain, refused, rejected, settled, stopped, take, tried, try_read, validated, write,
 };
-pub use describe::{Described, Form, Former, InF32, MAX, MIN, Module, Shape, Type, part};
+pub use describe::{Described, Form, Former, InF32, MAX, MIN, Module, Part, Shape, Type, part};
 pub use holds::{Derived, Holds, Reads, Target, Writes};
 pub use judge::{
-    FieldFacts, ItemKind, Plan, Side, absent, bare, binding, covered, defaulted, fields, find, fits, fits_plainly,
-    generic, ignored, pairing, resolve, suits,
+    FieldFacts, Flattened, ItemKind, Plan, Side, absent, all_layers, bare, binding, covered, defaulted, fields, find,
+    fits, fits_plainly, flattens, generic, ignored, lifted, object, own_layers, pairing, resolve, suits, when_present,
 };
-pub use probe::{Fallback, Inspect, Keeps, Links, Nesting, Probe};
+pub use nested::{Boxed, Core, Inside, Layers, Lifted, enter};
+pub use probe::{Fallback, Gathers, Inspect, Keeps, Links, Nesting, Probe};
 pub use serde_core::{Deserialize, Deserializer};
 pub use slots::{At, Element, Here, Label, Labels, Narrow, SlotPath};
 

@@ -4,6 +4,7 @@
 
 use std::marker::PhantomData;
 
+use super::convert::ConvertError;
 use super::describe::Described;
 
 /// The index of a part, as a type.
@@ -16,10 +17,19 @@ pub trait Has<A>: Described {
     /// The part's Rust type.
     type Value;
 
-    /// Whether the slot is filled.
-    fn has(slots: &Self::Slots) -> bool;
     /// Empties the slot.
     fn take(slots: &mut Self::Slots) -> Option<Self::Value>;
+
+    /// Puts the way to the part in front of an error's path.
+    fn locate(error: ConvertError) -> ConvertError {
+        error.in_part(Self::TYPE, Self::INDEX)
+    }
+}
+
+/// A generated type whose part `A` has a slot of its own, and not one inside another part.
+pub trait Owns<A>: Has<A> {
+    /// Whether the slot is filled.
+    fn has(slots: &Self::Slots) -> bool;
     /// Fills the slot.
     fn put(slots: &mut Self::Slots, value: Self::Value);
 }
@@ -33,13 +43,19 @@ where
     type Value = <C::Slots as Walk<<C::Places as SlotPath<INDEX>>::Path>>::Value;
 
     #[inline]
-    fn has(slots: &Self::Slots) -> bool {
-        slots.has()
-    }
-
-    #[inline]
     fn take(slots: &mut Self::Slots) -> Option<Self::Value> {
         slots.take()
+    }
+}
+
+impl<C: Described, const INDEX: usize> Owns<At<INDEX>> for C
+where
+    C::Places: SlotPath<INDEX>,
+    C::Slots: Walk<<C::Places as SlotPath<INDEX>>::Path>,
+{
+    #[inline]
+    fn has(slots: &Self::Slots) -> bool {
+        slots.has()
     }
 
     #[inline]

@@ -713,8 +713,7 @@ pub mod conditions {
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Named(drift::Form::Enum, "conditions::v1_0_0::WaitKind"))
-                            .fixed(),
+                        part("kind", 6, S::Labels("conditions::v1_0_0::WaitKind")).fixed(),
                         part("with", 6, S::Integer(drift::MIN, drift::MAX)),
                     ],
                     former: &[],
@@ -744,8 +743,7 @@ pub mod conditions {
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Named(drift::Form::Enum, "conditions::v1_0_0::SayKind"))
-                            .fixed(),
+                        part("kind", 6, S::Labels("conditions::v1_0_0::SayKind")).fixed(),
                         part("with", 6, S::Text),
                     ],
                     former: &[],
@@ -775,8 +773,7 @@ pub mod conditions {
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Named(drift::Form::Enum, "conditions::v1_0_0::StopKind"))
-                            .fixed(),
+                        part("kind", 6, S::Labels("conditions::v1_0_0::StopKind")).fixed(),
                         part("with", 6, S::Omittable(&S::Any)),
                     ],
                     former: &[],
@@ -1710,31 +1707,11 @@ pub mod labels {
                     file: "labels/1.0.0.json",
                     line: 1,
                     parts: &[
-                        part(
-                            "language",
-                            4,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Language")),
-                        ),
-                        part(
-                            "sort",
-                            5,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Sort")),
-                        ),
-                        part(
-                            "band",
-                            6,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Band")),
-                        ),
-                        part(
-                            "prefix",
-                            7,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Prefix")),
-                        ),
-                        part(
-                            "payment",
-                            8,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Payment")),
-                        ),
+                        part("language", 4, S::Omittable(&S::Labels("labels::v1_0_0::Language"))),
+                        part("sort", 5, S::Omittable(&S::Labels("labels::v1_0_0::Sort"))),
+                        part("band", 6, S::Omittable(&S::Labels("labels::v1_0_0::Band"))),
+                        part("prefix", 7, S::Omittable(&S::Labels("labels::v1_0_0::Prefix"))),
+                        part("payment", 8, S::Omittable(&S::Labels("labels::v1_0_0::Payment"))),
                         part(
                             "volume",
                             9,
@@ -2215,11 +2192,7 @@ pub mod order {
                     file: "order/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part(
-                                "status",
-                                5,
-                                S::Omittable(&S::Named(drift::Form::Enum, "shared::trade::Status")),
-                            )
+                        part("status", 5, S::Omittable(&S::Labels("shared::trade::Status")))
                             .file("_shared/trade.json"),
                         part("note", 5, S::Text).file("_shared/trade.json"),
                     ],
@@ -2468,11 +2441,7 @@ pub mod order {
                     file: "order/1.1.0.json",
                     line: 4,
                     parts: &[
-                        part(
-                                "status",
-                                5,
-                                S::Omittable(&S::Named(drift::Form::Enum, "shared::trade::Status")),
-                            )
+                        part("status", 5, S::Omittable(&S::Labels("shared::trade::Status")))
                             .file("_shared/trade.json"),
                         part("note", 5, S::Text).file("_shared/trade.json"),
                     ],
@@ -4337,19 +4306,12 @@ pub mod unions {
                         part(
                             "BenignArray",
                             21,
-                            S::List(
-                                &S::Named(
-                                    drift::Form::Enum,
-                                    "unions::v1_0_0::FindingBenignArrayItem",
-                                ),
-                            ),
+                            S::List(&S::Labels("unions::v1_0_0::FindingBenignArrayItem")),
                         ),
                         part(
                             "GraveArray",
                             22,
-                            S::List(
-                                &S::Named(drift::Form::Enum, "unions::v1_0_0::FindingGraveArrayItem"),
-                            ),
+                            S::List(&S::Labels("unions::v1_0_0::FindingGraveArrayItem")),
                         ),
                     ],
                     former: &[],

@@ -32,7 +32,11 @@ impl Emitter<'_, '_> {
             Type::Foreign(path, _) => plain(&path.replace(' ', "")).unwrap_or_else(|| quote!(S::Mapped(#path))),
             Type::Named(id) => {
                 let (form, path) = (self.form(*id), self.public_path(*id));
-                quote!(S::Named(#form, #path))
+                if self.model[*id].kind.labels().is_some() {
+                    quote!(S::Labels(#path))
+                } else {
+                    quote!(S::Named(#form, #path))
+                }
             }
             Type::Nullable(inner) => around("Nullable", inner),
             Type::List { item, .. } => around("List", item),

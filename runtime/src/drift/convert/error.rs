@@ -53,7 +53,7 @@ impl ConvertError {
     }
 
     #[cold]
-    pub(super) fn in_part(mut self, owner: &Type, index: usize) -> Self {
+    pub(in crate::drift) fn in_part(mut self, owner: &Type, index: usize) -> Self {
         let part = &owner.parts[index];
         match (owner.form, part.role, self.0.path.last_mut()) {
             // The rest of an open tuple comes after its named items.

@@ -13,10 +13,10 @@ use conversion::{Conversion, Passed};
 pub use error::ConvertError;
 pub use give::{Give, Produces};
 use serde_core::de::{Deserialize, Deserializer, Error};
-pub use take::{Assemble, Consumes, Take};
+pub use take::{Assemble, Consumes, Gather, Take};
 
 use super::describe::Described;
-use super::slots::{At, Has};
+use super::slots::{Has, Owns};
 use crate::codec::{Wire, validate};
 use crate::{Omittable, Rejection};
 
@@ -26,6 +26,9 @@ pub type Gated<G, C> = <G as Passed<C>>::Out;
 /// The Rust type of the part `A` of `C`.
 pub type Value<C, A> = <C as Has<A>>::Value;
 
+/// The slots of `C`.
+pub type Slots<C> = <C as Described>::Slots;
+
 /// Takes a value apart.
 #[inline]
 pub fn open<C: Described>(value: C) -> C::Slots {
@@ -34,7 +37,7 @@ pub fn open<C: Described>(value: C) -> C::Slots {
 
 /// Whether the value that was opened is the variant `A`.
 #[inline]
-pub fn is<C: Has<A>, A>(slots: &C::Slots) -> bool {
+pub fn is<C: Owns<A>, A>(slots: &C::Slots) -> bool {
     C::has(slots)
 }
 
@@ -68,7 +71,28 @@ pub fn try_read<C: Has<A>, A, R: Conversion<C::Value, T, Via>, T, Via>(
 #[track_caller]
 #[inline]
 pub fn read<C: Has<A>, A, R: Conversion<C::Value, T, Via>, T, Via>(slots: &mut C::Slots) -> T {
-    match try_read::<C, A, R, T, Via>(slots) {
+    settled::<C, T>(try_read::<C, A, R, T, Via>(slots))
+}
+
+/// Reads a flattened consumer from the slots of the one that holds it.
+///
+/// # Errors
+///
+/// When it is marked `try_from` and cannot hold its values.
+#[inline]
+pub fn gather<C: Described, T: Gather<C, Slots = C::Slots>>(slots: &mut C::Slots) -> Result<T, ConvertError> {
+    T::gather(slots)
+}
+
+/// The outcome of a conversion from `C` that no valid value can fail.
+///
+/// # Panics
+///
+/// If the value was built by hand, breaks its contract, and would change.
+#[track_caller]
+#[inline]
+pub fn settled<C: Described, T>(outcome: Result<T, ConvertError>) -> T {
+    match outcome {
         Ok(value) => value,
         Err(error) => error.panic(C::TYPE),
     }
@@ -77,8 +101,8 @@ pub fn read<C: Has<A>, A, R: Conversion<C::Value, T, Via>, T, Via>(slots: &mut C
 /// [`read`] for a plain field. It is the most common call by far, and with less to infer it is quicker to check.
 #[track_caller]
 #[inline]
-pub fn read_plain<C: Has<At<INDEX>>, const INDEX: usize, T: Take<C::Value, Via>, Via>(slots: &mut C::Slots) -> T {
-    read::<C, At<INDEX>, Taken, T, Via>(slots)
+pub fn read_plain<C: Has<A>, A, T: Take<C::Value, Via>, Via>(slots: &mut C::Slots) -> T {
+    read::<C, A, Taken, T, Via>(slots)
 }
 
 /// Empty slots for a producer to fill.
@@ -89,7 +113,7 @@ pub fn blank<C: Described>() -> C::Slots {
 
 /// Fills the slot of the part `A`.
 #[inline]
-pub fn put<C: Has<A>, A>(slots: &mut C::Slots, value: C::Value) {
+pub fn put<C: Owns<A>, A>(slots: &mut C::Slots, value: C::Value) {
     C::put(slots, value);
 }
 
@@ -99,7 +123,7 @@ pub fn put<C: Has<A>, A>(slots: &mut C::Slots, value: C::Value) {
 ///
 /// When the part's Rust type cannot hold the value.
 #[inline]
-pub fn write<C: Has<A>, A, R: Conversion<T, C::Value, Via>, T, Via>(
+pub fn write<C: Owns<A>, A, R: Conversion<T, C::Value, Via>, T, Via>(
     slots: &mut C::Slots,
     value: T,
 ) -> Result<(), ConvertError> {
@@ -138,7 +162,7 @@ impl<C: Described> Bare for C {
 }
 
 /// Chooses the variant `A`, which holds no data.
-pub fn choose<C: Has<A, Value: Bare>, A>(slots: &mut C::Slots) {
+pub fn choose<C: Owns<A, Value: Bare>, A>(slots: &mut C::Slots) {
     C::put(slots, Bare::bare());
 }
 
@@ -206,5 +230,5 @@ pub fn refused<Verdict: Passed<()>, T>() -> T {
 
 #[inline]
 fn within<C: Has<A>, A, T>(outcome: Result<T, ConvertError>) -> Result<T, ConvertError> {
-    outcome.map_err(|error| error.in_part(C::TYPE, C::INDEX))
+    outcome.map_err(C::locate)
 }

@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::fmt::Display;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZero;
 use std::rc::Rc;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::error::{ConvertError, cast, entries, exact_float, items};
 use crate::drift::describe::Described;
 use crate::drift::holds::{Formatted, Generated, Text, for_tuples};
-use crate::{FormatType, Json, Never, Omittable};
+use crate::drift::judge::Plan;
+use crate::{FormatType, Json, Never, Omittable, Rejection};
 
 /// A type that a consumer can read an `S` as.
 pub trait Take<S, Via>: Sized {
@@ -30,6 +33,21 @@ pub trait Consumes<C>: Sized {
     ///
     /// When the consumer is marked `try_from` and cannot hold it.
     fn consume(value: C) -> Result<Self, ConvertError>;
+}
+
+/// A struct that consumes `C` and has no `local` fields, so that another consumer of `C` can flatten it.
+pub trait Gather<C>: Sized {
+    /// Its fields beside the parts of `C`, unless its derive has reported an error.
+    const PLAN: Option<&'static Plan>;
+    /// The slots of `C`, which may be no generated type where a derive has been given a wrong one.
+    type Slots;
+
+    /// Takes the parts that it uses.
+    ///
+    /// # Errors
+    ///
+    /// When it is marked `try_from` and cannot hold them.
+    fn gather(slots: &mut Self::Slots) -> Result<Self, ConvertError>;
 }
 
 /// A consumer of `C` with `local` fields.
@@ -98,6 +116,24 @@ lossless! {
     Json => Json;
     () => ();
 }
+
+/// A generated enum of strings. No other generated type has these traits.
+pub trait Labels: Described + Display + FromStr<Err = Rejection> {}
+
+impl<C: Described + Display + FromStr<Err = Rejection>> Labels for C {}
+
+macro_rules! labels {
+    ($($text:ty),+) => {$(
+        impl<C: Labels> Take<C, ()> for $text {
+            #[inline]
+            fn take(value: C) -> Result<Self, ConvertError> {
+                Ok(value.to_string().into())
+            }
+        }
+    )+};
+}
+
+labels!(String, Box<str>, Arc<str>, Rc<str>, Cow<'_, str>);
 
 impl Take<Self, ()> for Never {
     #[inline]
@@ -192,7 +228,7 @@ impl<S, T: Take<S, Via>, Via> Take<Omittable<S>, (Via,)> for Omittable<T> {
 /// A contract's type that is neither an `Option` nor an `Omittable`, so there is one way to wrap it.
 pub trait Unwrapped {}
 
-impl<S> Unwrapped for Box<S> {}
+impl<C: Described> Unwrapped for C {}
 impl<S> Unwrapped for Vec<S> {}
 impl<S> Unwrapped for BTreeMap<String, S> {}
 mark!(Unwrapped: bool, i8, i16, i32, i64, i128, u8, u16, u32, u64, f64, String, Json, Never, ());
@@ -208,7 +244,14 @@ macro_rules! some {
     )+};
 }
 
-some!(Unwrapped: (Via,), Described: (Generated, Via), FormatType: (Formatted, Via));
+some!(Unwrapped: (Via,), FormatType: (Formatted, Via));
+
+impl<S, T: Take<Box<S>, Via>, Via> Take<Box<S>, (Boxed, Via)> for Option<T> {
+    #[inline]
+    fn take(value: Box<S>) -> Result<Self, ConvertError> {
+        T::take(value).map(Some)
+    }
+}
 
 impl<S, T: Take<S, Via>, Via> Take<S, ((), Via)> for Omittable<T> {
     #[inline]

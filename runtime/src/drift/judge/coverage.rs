@@ -11,13 +11,34 @@ use crate::drift::describe::{Part, Role, Shape};
 pub const fn covered<After>(plan: &Plan) {
     let is_waived = if plan.reads() { plan.is_partial } else { plan.is_enum() };
     // A producer's bindings can be complete with names that it only ignores.
-    if is_waived || plan.bindings.are_complete && plan.reads() || needs(plan) == claims(plan) {
+    if is_waived || plan.bindings.are_complete && plan.reads() || needs(plan) == claims(plan) || flattens_a_fault(plan)
+    {
         return;
     }
     let uncovered = Uncovered::of(plan);
     if uncovered.count > 0 {
         uncovered.message(plan).fail();
     }
+}
+
+/// Whether a flattened consumer has an error of its own, which leaves in doubt what it uses.
+const fn flattens_a_fault(plan: &Plan) -> bool {
+    let mut fields = plan.flattened;
+    while let [field, rest @ ..] = fields {
+        let Some(inner) = field.plan else { return true };
+        let mut bindings = &inner.bindings.list;
+        while let [binding, others @ ..] = bindings {
+            if matches!(binding.found, Found::Missing) && !matches!(binding.kind, BindingKind::Ignored) {
+                return true;
+            }
+            bindings = others;
+        }
+        if flattens_a_fault(inner) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
 }
 
 /// How many parts have to be accounted for.
@@ -30,7 +51,7 @@ const fn needs(plan: &Plan) -> usize {
     count
 }
 
-/// How many of those are.
+/// How many of those the type's own bindings account for.
 const fn claims(plan: &Plan) -> usize {
     let (mut count, mut bindings) = (0, &plan.bindings.list);
     while let [binding, rest @ ..] = bindings {
@@ -113,6 +134,9 @@ impl Uncovered {
             let part = &plan.contract.parts[*index];
             match (style, part.role) {
                 (Style::Key, _) => list.say("`{}`", &[Text(part.key)]),
+                (Style::Declaration, _) if plan.outer.is_some() => list
+                    .say("`#[contract(path = \"{}/{}\")] {}`", &[Text(plan.path), Text(part.name), Ident(part.name)]),
+                (Style::Name, _) if plan.outer.is_some() => list.say("\"{}/{}\"", &[Text(plan.path), Text(part.name)]),
                 (Style::Declaration, _) if !plan.is_enum() => {
                     list.say("`{}: {}`", &[Ident(part.name), Rust(&part.shape)])
                 }
@@ -177,4 +201,5 @@ const fn counts(plan: &Plan, binding: &Binding) -> bool {
 
 const fn is_claimed(plan: &Plan, part: usize) -> bool {
     matches!(binding_of(&plan.bindings.list, part), Some(binding) if counts(plan, &plan.bindings.list[binding]))
+        || plan.flattened_user(part).is_some()
 }

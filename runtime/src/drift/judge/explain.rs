@@ -3,10 +3,12 @@
 use super::message::Arg::{ARust, AType, Binding, Nested, Number, Rust, Text, Values};
 use super::message::Message;
 use super::mismatch::{Mismatch, MismatchKind};
+use super::paths::note_source;
 use super::plan::Pairing;
 use super::wording::narrowest;
 use crate::drift::describe::{Form, InF32, Shape};
 use crate::drift::holds::Holds;
+use crate::drift::nested::{NULLABLE, OMITTABLE};
 
 pub(super) const fn explain(pairing: Pairing, written: &str, holds: &Holds, mismatch: Mismatch) -> Message {
     let (plan, part) = (pairing.plan, pairing.part());
@@ -32,6 +34,10 @@ pub(super) const fn explain(pairing: Pairing, written: &str, holds: &Holds, mism
     match mismatch.kind {
         MismatchKind::Type | MismatchKind::Unknown => wrong_type(&mut message, pairing, mismatch.kind),
         MismatchKind::Null | MismatchKind::Absent if plan.reads() => {
+            if mismatch.depth == 0 {
+                let layer = if matches!(mismatch.kind, MismatchKind::Null) { NULLABLE } else { OMITTABLE };
+                note_source(&mut message, pairing, layer);
+            }
             no_room(&mut message, pairing, written, holds, mismatch);
         }
         MismatchKind::Null | MismatchKind::TwoNulls | MismatchKind::Absent => {
@@ -58,7 +64,7 @@ const fn wrong_type(message: &mut Message, pairing: Pairing, kind: MismatchKind)
     };
     message.help("make the field {}, or convert it with `#[contract(with = function)]`", &[ARust(shape)]);
     match (leaf(shape), kind) {
-        (Shape::Named(_, path), _) => {
+        (Shape::Named(_, path) | Shape::Labels(path), _) => {
             message.help(
                 "a type of your own can stand for `{}` if it derives `{}` with that contract",
                 &[Text(path), derive],

@@ -136,13 +136,14 @@ pub(super) const fn mismatch(shape: &'static Shape, holds: &'static Holds, assum
         (Shape::Text | Shape::Formatted(_), Holds::Formatted(_)) => MismatchKind::Fallible,
         (Shape::Mapped(_), Holds::Formatted(_)) if assumed.is_linked => return None,
 
-        (Shape::Named(_, path), Holds::Generated(other)) => {
+        (Shape::Labels(_), Holds::Text) if assumed.reads => return None,
+        (Shape::Named(_, path) | Shape::Labels(path), Holds::Generated(other)) => {
             if assumed.is_linked || same(path, other.path) {
                 return None;
             }
             MismatchKind::Generated(other)
         }
-        (Shape::Named(_, path), Holds::Derived(derived)) => {
+        (Shape::Named(_, path) | Shape::Labels(path), Holds::Derived(derived)) => {
             if !assumed.is_linked && !names(derived, path) {
                 MismatchKind::OtherContract(derived)
             } else if derived.has_locals {
@@ -188,7 +189,8 @@ const fn first_mismatch(shapes: &'static [Shape], holds: &[&'static Holds], assu
     }
 }
 
-const fn names(derived: &Derived, path: &str) -> bool {
+/// Whether a consumer or producer stands for the generated type with this path.
+pub(super) const fn names(derived: &Derived, path: &str) -> bool {
     let mut contracts = derived.contracts;
     while let [contract, rest @ ..] = contracts {
         if same(contract.path, path) {

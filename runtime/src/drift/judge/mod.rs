@@ -13,17 +13,21 @@
 mod buffer;
 mod coverage;
 mod explain;
+mod flatten;
 mod form;
 mod message;
 mod mismatch;
 mod names;
+mod paths;
 mod plan;
 mod strings;
 mod types;
 mod wording;
 
 pub use coverage::covered;
+pub use flatten::flattens;
 pub use form::{bare, fields, suits};
 pub use names::{find, ignored};
-pub use plan::{ItemKind, Plan, Side, binding, pairing, resolve};
+pub use paths::{all_layers, lifted, object, own_layers, when_present};
+pub use plan::{Flattened, ItemKind, Plan, Side, binding, pairing, resolve};
 pub use types::{FieldFacts, absent, defaulted, fits, fits_plainly, generic};

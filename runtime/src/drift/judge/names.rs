@@ -15,7 +15,7 @@ pub(super) const LISTED: usize = 8;
 #[track_caller]
 pub const fn find<After>(plan: &'static Plan, binding: usize) -> Pairing {
     match plan.bindings.list[binding].found {
-        Found::At(index) => Pairing { plan, binding, index },
+        Found::At(index) => Pairing { plan, binding, index, lifted: None },
         Found::Taken(earlier) => taken(plan, binding, earlier).fail(),
         Found::Missing => missing(plan, binding).fail(),
     }
@@ -96,6 +96,10 @@ const fn missing(plan: &Plan, index: usize) -> Message {
             BindingKind::Plain => {
                 message.help("call the {} `{}`, or add `#[contract(rename = {})]`", &[noun, Ident(part.name), key])
             }
+            BindingKind::Step => {
+                message.help("write `{}` in its place in the `path`", &[Text(part.name)]);
+                return message;
+            }
             _ => message.help("give the {} `#[contract(rename = {})]`", &[noun, key]),
         };
         if plan.has_siblings {
@@ -105,6 +109,10 @@ const fn missing(plan: &Plan, index: usize) -> Message {
     }
     if former(plan, &FoldedName::of(binding.wants)).is_none() {
         list_free(&mut message, plan);
+    }
+    if matches!(binding.kind, BindingKind::Step) {
+        message.help("remove the field, or correct its `path`", &[]);
+        return message;
     }
     message.help("remove the {}, or say what it stands for with `#[contract(rename = \"..\")]`", &[noun]);
     match (plan.is_enum(), plan.reads()) {
@@ -170,7 +178,10 @@ const fn list_free(message: &mut Message, plan: &Plan) {
     let mut index = 0;
     while index < plan.contract.parts.len() {
         let part = &plan.contract.parts[index];
-        if (plan.is_enum() || matches!(part.role, Role::Data)) && binding_of(&plan.bindings.list, index).is_none() {
+        if (plan.is_enum() || matches!(part.role, Role::Data))
+            && binding_of(&plan.bindings.list, index).is_none()
+            && plan.flattened_user(index).is_none()
+        {
             if count == 0 {
                 message.note("`{}` has no {} for `{}`", &[Text(plan.name), Text(plan.binding_noun()), Text(part.key)]);
             } else if count < LISTED {
@@ -196,6 +207,13 @@ const fn taken(plan: &Plan, index: usize, earlier: usize) -> Message {
         (_, BindingKind::Ignored) => (
             Message::new("`{}` is ignored, but {} stands for it in {}", &[key, Binding(plan, earlier), title]),
             "remove it from `ignore(..)`",
+        ),
+        (_, BindingKind::Step) => (
+            Message::new(
+                "{} stands for `{}` in {}, and the `path` of {} leads through it",
+                &[Binding(plan, earlier), key, title, Binding(plan, index)],
+            ),
+            "a value is moved and not copied, so take either the object or its properties",
         ),
         _ => (
             Message::new(

@@ -17,12 +17,28 @@ pub struct Plan {
     pub contract: &'static Type,
     /// Its fields or variants, then the names it ignores.
     pub bindings: &'static Bindings<[Binding]>,
+    /// Its fields that are marked `flatten`.
+    pub flattened: &'static [Flattened],
+    /// If the contract is an object that paths lead through, the property that holds it.
+    pub outer: Option<Pairing>,
+    /// The path of that object, as the user wrote it.
+    pub path: &'static str,
     /// Whether it is marked `partial`.
     pub is_partial: bool,
     /// Whether it is marked `try_from`.
     pub is_fallible: bool,
     /// Whether it names other contracts too.
     pub has_siblings: bool,
+}
+
+/// A field that is marked `flatten`.
+pub struct Flattened {
+    /// The field's name.
+    pub name: &'static str,
+    /// Its type, as the user wrote it.
+    pub written: &'static str,
+    /// The plan of that type for the same contract, if it has one.
+    pub plan: Option<&'static Plan>,
 }
 
 /// The two derives.
@@ -66,6 +82,8 @@ pub(super) enum BindingKind {
     Plain,
     Renamed,
     Recased,
+    /// One step of a `path`.
+    Step,
     Ignored,
 }
 
@@ -83,6 +101,11 @@ impl Binding {
     /// The binding is under `rename_all`, which gives the name that it `wants`.
     pub const fn recased(self, wants: &'static str) -> Self {
         Self { wants, kind: BindingKind::Recased, ..self }
+    }
+
+    /// The binding is one step of a `path`, which gives the name that it `wants`.
+    pub const fn step(self, wants: &'static str) -> Self {
+        Self { wants, kind: BindingKind::Step, ..self }
     }
 
     /// The binding is a name in `ignore(..)`.
@@ -133,7 +156,7 @@ pub const fn resolve<const N: usize>(contract: &Type, mut list: [Binding; N]) ->
 /// A name that the user spelt out is a JSON key first, and any other a Rust name first. A Rust name
 /// that two keys have wanted stands for neither: `user_id` may have been written for `userId`.
 const fn look_up(parts: &[Part], binding: &Binding, start: usize) -> Option<usize> {
-    let key_first = matches!(binding.kind, BindingKind::Renamed | BindingKind::Recased);
+    let key_first = matches!(binding.kind, BindingKind::Renamed | BindingKind::Recased | BindingKind::Step);
     match search(parts, binding.wants, key_first, start) {
         None => match search(parts, binding.wants, !key_first, start) {
             Some(part) if parts[part].is_contested && matches!(binding.kind, BindingKind::Plain) => None,
@@ -175,21 +198,48 @@ pub struct Pairing {
     pub(super) binding: usize,
     /// The index of the part.
     pub index: usize,
+    /// The part as a `path` finds it.
+    pub(super) lifted: Option<&'static Part>,
 }
 
 /// The pairing of a binding that [`find`](super::find) has passed.
 pub const fn pairing<After>(plan: &'static Plan, binding: usize) -> Pairing {
     let Found::At(index) = plan.bindings.list[binding].found else { panic!("`After` rests on `find`") };
-    Pairing { plan, binding, index }
+    Pairing { plan, binding, index, lifted: None }
 }
 
 impl Pairing {
+    /// The pairing of a nested property, which is absent or null wherever an object around it is.
+    pub const fn lifted(self, part: &'static Part) -> Self {
+        Self { lifted: Some(part), ..self }
+    }
+
     pub(super) const fn part(self) -> &'static Part {
-        &self.plan.contract.parts[self.index]
+        if let Some(part) = self.lifted { part } else { &self.plan.contract.parts[self.index] }
     }
 }
 
 impl Plan {
+    /// Whether a field stands for the part, here or in a flattened consumer.
+    pub(super) const fn uses(&self, part: usize) -> bool {
+        match binding_of(&self.bindings.list, part) {
+            Some(binding) => !matches!(self.bindings.list[binding].kind, BindingKind::Ignored),
+            None => self.flattened_user(part).is_some(),
+        }
+    }
+
+    /// The first flattened field that uses the part.
+    pub(super) const fn flattened_user(&self, part: usize) -> Option<usize> {
+        let mut index = 0;
+        while index < self.flattened.len() {
+            if matches!(self.flattened[index].plan, Some(inner) if inner.uses(part)) {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+
     pub(super) const fn reads(&self) -> bool {
         matches!(self.side, Side::Reads)
     }

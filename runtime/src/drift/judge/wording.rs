@@ -21,7 +21,7 @@ pub(super) const fn values<'b>(out: &'b mut Buffer, shape: &Shape, is_plural: bo
         Shape::Map(_) => ("a map of ", "maps of "),
         Shape::Tuple(_) => ("a tuple", "tuples"),
         Shape::Named(Form::Struct, _) => ("an object", "objects"),
-        Shape::Named(Form::Enum, _) => ("an enum", "enum values"),
+        Shape::Named(Form::Enum, _) | Shape::Labels(_) => ("an enum", "enum values"),
         Shape::Named(Form::Union, _) => ("a union", "union values"),
         Shape::Named(..) | Shape::Mapped(_) => ("a value of its own type", "values of their own type"),
     };
@@ -37,7 +37,7 @@ pub(super) const fn values<'b>(out: &'b mut Buffer, shape: &Shape, is_plural: bo
         Shape::Number(bounds, _) => out.push(" ").push(bounds),
         Shape::Formatted(format) => out.push(" of format `").push(format).push("`"),
         Shape::Tuple(items) => out.push(" of length ").number(items.len() as i128),
-        Shape::Named(_, path) | Shape::Mapped(path) => out.push(" (`").push(path).push("`)"),
+        Shape::Named(_, path) | Shape::Labels(path) | Shape::Mapped(path) => out.push(" (`").push(path).push("`)"),
         _ => out,
     }
 }
@@ -67,7 +67,7 @@ pub(super) const fn rust_type<'b>(out: &'b mut Buffer, shape: &Shape) -> &'b mut
             }
             out.push(")")
         }
-        Shape::Named(_, path) | Shape::Mapped(path) => out.push(path),
+        Shape::Named(_, path) | Shape::Labels(path) | Shape::Mapped(path) => out.push(path),
     }
 }
 

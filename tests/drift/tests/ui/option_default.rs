@@ -8,7 +8,7 @@ use driftlock::Omittable;
 struct Row {
     #[contract(default)]
     //~ error: there is no `default`, because it would invent a value
-    //~   help: a field takes `with`, `try_with`, `produce_with`, `try_produce_with`, `try_from`, `rename`, `local`, `absent_as_none`, `none_as_absent`
+    //~   help: a field takes `with`, `try_with`, `produce_with`, `try_produce_with`, `try_from`, `rename`, `path`, `flatten`, `local`, `absent_as_none`, `none_as_absent`
     note: String,
 }
 

@@ -7,7 +7,7 @@ use driftlock::Consumer;
 struct Row {
     #[contract(partial)]
     //~ error: `partial` goes on a struct or enum, not on a field
-    //~   help: a field takes `with`, `try_with`, `produce_with`, `try_produce_with`, `try_from`, `rename`, `local`, `absent_as_none`, `none_as_absent`
+    //~   help: a field takes `with`, `try_with`, `produce_with`, `try_produce_with`, `try_from`, `rename`, `path`, `flatten`, `local`, `absent_as_none`, `none_as_absent`
     summary: String,
 }
 

@@ -19,7 +19,7 @@ use driftlock_core::text::Decimal;
 pub(crate) use self::roots::Root;
 use super::{Graph, IntegerFormat};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::schema::load::{Content, Element, Member, Reading};
+use crate::schema::load::{Content, Element, Formats, Member, Reading};
 use crate::schema::resolve::{Dialect, Draft, Registry, ResolvedSchema, known_keyword};
 
 /// The most nodes that one schema file may lead to.
@@ -254,6 +254,7 @@ impl<'a> GraphBuilder<'a> {
         let (format, notes) = (site.schema.text_of("format"), &mut self.graph.notes[site.node as usize]);
         notes.mapped_format = format.filter(|format| self.mapped_formats.contains(format));
         notes.integer_format = match format {
+            Some("int32") if site.reading.formats == Formats::Assert => Some(IntegerFormat::Int32),
             Some("uint" | "uint64") => Some(IntegerFormat::Uint64),
             Some("int128") => Some(IntegerFormat::Int128),
             Some("uint128") => Some(IntegerFormat::Uint128),
