@@ -5,7 +5,6 @@
 
 use std::cell::LazyCell;
 use std::fmt::Write;
-use std::ops::Range;
 
 use super::characters::{is_angle_bracket, is_opening_bracket, is_unseen};
 
@@ -154,7 +153,7 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// The character that a reference of ours at the start of `text` stands for, and the length of the reference.
-fn reference(text: &str) -> Option<(char, usize)> {
+pub(crate) fn reference(text: &str) -> Option<(char, usize)> {
     if text.starts_with("&lt;") {
         return Some(('<', 4));
     }
@@ -162,44 +161,4 @@ fn reference(text: &str) -> Option<(char, usize)> {
     let length = digits.bytes().take(8).position(|byte| byte == b';')?;
     let character = char::from_u32(digits[..length].parse().ok()?)?;
     (is_angle_bracket(character) || "[]`~\"'-".contains(character)).then_some((character, length + 3))
-}
-
-/// Each character of `text` with its offset, and with references read as what they stand for.
-fn unescaped(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let (at, rest) = (next, &text[next..]);
-        let (character, length) =
-            reference(rest).or_else(|| rest.chars().next().map(|first| (first, first.len_utf8())))?;
-        next += length;
-        Some((at, character))
-    })
-}
-
-/// The bytes of `source` at which `passage` first stands, as it is or as a prompt showed it to the model.
-pub(crate) fn find_quoted(source: &str, passage: &str) -> Option<Range<usize>> {
-    if let Some(start) = source.find(passage) {
-        return Some(start..start + passage.len());
-    }
-    let plain = |text| unescaped(text).map(|(_, character)| character).collect::<String>();
-    let wanted = Some(plain(passage)).filter(|wanted| wanted != passage)?;
-    let (mut characters, mut passed) = (unescaped(source), 0);
-    plain(source).match_indices(&wanted).find_map(|(offset, _)| {
-        let (start, _) = characters.find(|&(_, character)| {
-            passed += character.len_utf8();
-            passed > offset
-        })?;
-        Some(start..start + length_as_shown(&source[start..], passage)?)
-    })
-}
-
-/// How much of the start of `source` is `passage`, in which a reference may stand for its character, and not the reverse.
-fn length_as_shown(source: &str, mut passage: &str) -> Option<usize> {
-    let mut characters = source.chars();
-    while !passage.is_empty() {
-        let character = characters.next()?;
-        let escaped = reference(passage).filter(|&(meant, _)| meant == character);
-        passage = escaped.map(|(_, length)| &passage[length..]).or_else(|| passage.strip_prefix(character))?;
-    }
-    Some(source.len() - characters.as_str().len())
 }

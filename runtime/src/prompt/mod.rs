@@ -5,7 +5,7 @@ mod escape;
 
 pub use self::characters::{is_angle_bracket, is_unseen};
 pub use self::escape::fill_prompt;
-pub(crate) use self::escape::find_quoted;
+pub(crate) use self::escape::reference;
 use crate::Contract;
 
 /// One revision of the prompt for one version of a contract, with a value for each of its variables.

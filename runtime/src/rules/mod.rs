@@ -5,13 +5,11 @@ mod findings;
 use std::fmt;
 
 use driftlock_core::rejection::BuildIssue;
-use driftlock_core::text::pointer;
 
 pub use self::findings::Findings;
 use crate::codec::decode_unlocated;
-use crate::contract::quotes::{Quote, QuotedString};
-use crate::prompt::find_quoted;
-use crate::{Code, Contract, Export, Issue, Position, Rejection, Repair, Reply, Route, reply};
+use crate::contract::quotes::{Quote, locate};
+use crate::{Code, Contract, Export, Issue, Rejection, Repair, Reply, Route, reply};
 
 type Rule<T, C> = Box<dyn Fn(&T, &C, &mut Findings<'_>) + Send + Sync>;
 type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
@@ -154,12 +152,15 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
         let table = T::NODE.table();
         let document = table.parse(json)?;
         let (mut quotes, mut issues) = (Vec::new(), Vec::new());
-        for quoted in T::QUOTING.map(|quoting| quoting.quoted_strings(document.root())).transpose()?.unwrap_or_default()
-        {
-            match find(&quoted, self.text_of(quoted.source, context)) {
+        let strings =
+            T::QUOTING.map(|quoting| quoting.quoted_strings(document.root())).transpose()?.unwrap_or_default();
+        for (quoted, found) in strings.iter().zip(locate(&strings, |source| self.text_of(source, context))) {
+            match found {
                 Ok(quote) => quotes.push(quote),
-                Err(issue) => issues.push(
-                    issue
+                Err(misquote) => issues.push(
+                    misquote
+                        .issue(quoted.source)
+                        .under_rule(QUOTES_RULE, misquote.route())
                         .at(quoted.value.span().start, &quoted.path, |key| table.mentions(key))
                         .quoting(quoted.value.source()),
                 ),
@@ -182,21 +183,6 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
     fn text_of<'c>(&self, source: &str, context: &'c C) -> Option<&'c str> {
         self.sources.iter().find(|(name, _)| *name == source).map(|(_, text)| text(context))
     }
-}
-
-#[expect(clippy::result_large_err, reason = "the issue goes straight into a list")]
-fn find(quoted: &QuotedString<'_>, text: Option<&str>) -> Result<Quote, Issue> {
-    let (source, passage) = (quoted.source, quoted.value.as_str().unwrap_or_default());
-    let misquote = |route, found| {
-        Issue::new(Code::Misquote, format!("a passage of `{source}`, word for word"), found)
-            .under_rule(QUOTES_RULE, route)
-    };
-    let text = text.ok_or_else(|| misquote(Route::Review, "no source of that name to look in"))?;
-    // A blank would be found in any text, and shows nothing.
-    let span = find_quoted(text, passage)
-        .filter(|_| !passage.trim().is_empty())
-        .ok_or_else(|| misquote(Route::Retry, "other text"))?;
-    Ok(Quote { path: pointer(&quoted.path), source, position: Position::of(text, span.start), span })
 }
 
 impl<T: Contract, C: ?Sized> Default for Rules<T, C> {

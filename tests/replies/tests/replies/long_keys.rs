@@ -77,7 +77,7 @@ fn long_keys_that_start_alike_keep_their_own_slots() {
 fn a_long_key_above_many_quotes_is_refused() {
     let rules = Rules::<Transfer, str>::new().source("email", |email| email);
     let read = |key: &str| {
-        rules.read(&format!(r#"{{"iban":"","evidence":{{"{key}":[{}"a"]}}}}"#, r#""a","#.repeat(1_999)), "a")
+        rules.read(&format!(r#"{{"iban":"","evidence":{{"{key}":[{}"7"]}}}}"#, r#""7","#.repeat(1_999)), "7")
     };
     assert_eq!(read(&"k".repeat(100)).unwrap().quotes.len(), 2_000);
     let heap = allocation_counter::measure(|| {

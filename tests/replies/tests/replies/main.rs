@@ -7,6 +7,7 @@ mod large;
 mod long_keys;
 mod probe;
 mod properties;
+mod quotes;
 mod refused;
 mod reports;
 mod rules;

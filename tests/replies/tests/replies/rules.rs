@@ -52,7 +52,7 @@ fn quotes_are_placed_in_their_sources() {
 
 #[test]
 fn a_quote_must_be_word_for_word_and_from_its_own_source() {
-    for made_up in ["'came damaged'", "'the lamp'", "'lamp  came'", "'Breakage'", "''", "' '"] {
+    for made_up in ["'came damaged'", "'the lamp'", "'lampcame'", "'Breakage'", "''", "' '"] {
         let rejection = rules().read(&claim("30", &format!("'lamp', {made_up}"), "null"), &REQUEST).unwrap_err();
         assert_eq!(findings(&rejection), [("/evidence/1", Code::Misquote, Some(Route::Retry))], "{made_up}");
     }
