@@ -219,7 +219,7 @@ fn a_threshold_is_kept_only_by_a_figure_that_was_measured() {
 #[test]
 fn a_damaged_line_is_named_and_the_rest_is_read() {
     let good = reply(r#"{"kind": "a"}"#).to_string();
-    let newer = with(trace(&json!([])), "driftlock_trace", json!(2)).to_string();
+    let newer = with(trace(&json!([])), "driftlock_trace", json!(3)).to_string();
     let unknown = trace(&json!([{"code": "accepted", "reply": "{}"}, {"code": "made_up"}])).to_string();
     let lines = [
         good.as_bytes(),
@@ -240,7 +240,7 @@ fn a_damaged_line_is_named_and_the_rest_is_read() {
         "cut off",
         "not UTF-8",
         "not an object with",
-        "trace format 2 is newer",
+        "trace format 3 is newer",
         "`reply` is not a string",
         "`code`",
         "not strict JSON at byte 2",

@@ -136,6 +136,7 @@ fn read_message(message: Field<'_>, draft: &mut Draft) {
     read_stop(message, draft);
     read_usage(message.get("usage"), draft);
     draft.name_model(message.get("model"));
+    draft.identify(message.get("id"));
 }
 
 /// Thinking, and the tools that the provider runs itself, are passed over.

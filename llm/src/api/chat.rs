@@ -295,6 +295,7 @@ fn write_turn(ModelTurn { message, parts, details, .. }: ModelTurn, text: &str, 
 
 fn read_totals(body: Field<'_>, choices: Field<'_>, draft: &mut Draft) {
     draft.name_model(body.get("model"));
+    draft.identify(body.get("id"));
     draft.choices =
         choices.items().map(|choice| choice.get("index").count().saturating_add(1)).fold(draft.choices, u64::max);
     let usage = body.get("usage");

@@ -54,6 +54,8 @@ pub(crate) struct Draft {
     /// What resumes a paused reply when it is sent with the same request.
     pub(crate) continuation: Option<String>,
     pub(crate) model: Option<String>,
+    /// The provider's id of the response.
+    pub(crate) id: Option<String>,
     /// How long the body of an error asks to wait.
     pub(crate) retry_after: Duration,
     /// Whether this server is known to call a cut reply complete.
@@ -180,6 +182,12 @@ impl Draft {
     pub(super) fn name_model(&mut self, model: Field<'_>) {
         if self.model.is_none() {
             self.model = model.label().map(str::to_owned);
+        }
+    }
+
+    pub(super) fn identify(&mut self, id: Field<'_>) {
+        if self.id.is_none() {
+            self.id = id.label().map(str::to_owned);
         }
     }
 

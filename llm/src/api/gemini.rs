@@ -152,6 +152,7 @@ fn read_chunk(body: Field<'_>, draft: &mut Draft) {
         }
     }
     draft.name_model(body.get("modelVersion"));
+    draft.identify(body.get("responseId"));
     let usage = body.get("usageMetadata");
     if usage.is_present() {
         let count = |key| usage.get(key).count();

@@ -241,6 +241,7 @@ fn read_ending(response: Field<'_>, draft: &mut Draft) {
     draft.hides_cuts = !response.has("incomplete_details");
 
     draft.name_model(response.get("model"));
+    draft.identify(response.get("id"));
     let usage = response.get("usage");
     if usage.is_present() {
         draft.count(Usage {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::store::{State, Statement};
 use super::{Ending, Entry, Ledger, LedgerError, Question, Record};
+use crate::telemetry::Ids;
 
 /// The first and the longest pause between two looks at a call that is running.
 const PAUSES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(200)];
@@ -63,12 +64,18 @@ impl Ledger {
         self.in_time(self.store.end(id, attempt, ending)).await
     }
 
-    pub(crate) async fn ask(&self, id: &str, digest: &str, keep_for: Duration) -> Result<bool, LedgerError> {
-        self.in_time(self.store.ask(id, digest, keep_for)).await
+    pub(crate) async fn ask(&self, entry: &Entry<'_>, digest: &str, keep_for: Duration) -> Result<bool, LedgerError> {
+        self.in_time(self.store.ask(entry, digest, keep_for)).await
     }
 
-    pub(crate) async fn answer(&self, id: &str, digest: &str, to: Question) -> Result<Option<Question>, LedgerError> {
-        self.in_time(self.store.answer(id, digest, to)).await
+    pub(crate) async fn answer(
+        &self,
+        id: &str,
+        digest: &str,
+        to: Question,
+        person: Option<&str>,
+    ) -> Result<Option<(Question, Ids)>, LedgerError> {
+        self.in_time(self.store.answer(id, digest, to, person)).await
     }
 
     /// When a lease that began now would end.

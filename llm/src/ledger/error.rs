@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
-/// The format of the tables that is written, and the only one that there is.
-pub(super) const FORMAT: i64 = 1;
+/// The format of the tables that is written. Earlier ones are migrated.
+pub(super) const FORMAT: i64 = 2;
 
 /// Why a ledger could not be opened, read or written.
 #[derive(Debug)]

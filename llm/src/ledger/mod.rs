@@ -8,6 +8,7 @@
 )]
 
 mod claim;
+mod entries;
 mod error;
 #[cfg(feature = "postgres")]
 mod postgres;
@@ -16,6 +17,8 @@ mod sql;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod store;
+#[cfg(any(feature = "sqlite", feature = "postgres"))]
+mod tables;
 mod upkeep;
 
 use std::fmt;
@@ -23,11 +26,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use claim::{History, Lease};
+pub use entries::{AuditEntry, EntryState};
 pub use error::LedgerError;
 pub(crate) use store::{Ending, Entry, Question, Record};
 pub use upkeep::Unsettled;
 
 use self::store::Store;
+use crate::Telemetry;
 
 /// The longest lease or wait. It keeps every deadline within what clocks can hold.
 const LONGEST: Duration = Duration::from_hours(365 * 24);
@@ -39,6 +44,7 @@ pub struct Ledger {
     lease: Duration,
     wait: Duration,
     timeout: Duration,
+    telemetry: Option<Telemetry>,
 }
 
 impl Ledger {
@@ -47,7 +53,7 @@ impl Ledger {
 
     fn new(store: impl Store + 'static) -> Self {
         let (lease, wait) = (Duration::from_mins(1), Duration::from_secs(10));
-        Self { store: Arc::new(store), lease, wait, timeout: Self::TIMEOUT }
+        Self { store: Arc::new(store), lease, wait, timeout: Self::TIMEOUT, telemetry: None }
     }
 
     /// How long a handler may run: one minute by default. After that its future is dropped, and the
@@ -67,6 +73,20 @@ impl Ledger {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: timeout.min(LONGEST), ..self }
+    }
+
+    /// Where each confirmation, refusal and effect is recorded, and with which [ids](Telemetry::with_id).
+    ///
+    /// By default they go to the telemetry of the conversation that made the call, or else to [`Telemetry::new`].
+    #[must_use]
+    pub fn with_telemetry(self, telemetry: Telemetry) -> Self {
+        Self { telemetry: Some(telemetry), ..self }
+    }
+
+    /// The telemetry for a call that a conversation with this one made, with the ids of both.
+    pub(crate) fn telemetry(&self, conversation: Option<&Telemetry>) -> Telemetry {
+        let own = self.telemetry.as_ref().or(conversation).cloned().unwrap_or_default();
+        own.or_ids(conversation.map(Telemetry::ids).cloned().unwrap_or_default())
     }
 
     /// Closes the connections, of every clone too. After that the ledger is unreachable.

@@ -4,7 +4,7 @@ use sqlx::postgres::{PgConnectOptions, PgConnection, PgPool, PgPoolOptions, PgQu
 use sqlx::{Connection, Postgres};
 
 use super::sql::{self, Dialect, failed};
-use super::{LONGEST, Ledger, LedgerError};
+use super::{LONGEST, Ledger, LedgerError, tables};
 
 impl Dialect for Postgres {
     const NOW: &'static str = "CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000 AS BIGINT)";
@@ -18,7 +18,7 @@ impl Dialect for Postgres {
 }
 
 impl Ledger {
-    /// Opens the ledger in a PostgreSQL database, which several machines can share, and makes its tables if they are missing.
+    /// Opens the ledger in a PostgreSQL database, which several machines can share, and makes or migrates its tables.
     ///
     /// For TLS, depend on `sqlx` with one of its `tls-*` features, and put `sslmode=verify-full` in the URL.
     ///
@@ -30,7 +30,7 @@ impl Ledger {
         // A pool would try again until its time was up, and then not say what was wrong.
         let format = in_time(async {
             let mut connection = PgConnection::connect_with(&options).await?;
-            let format = sql::set_up::<Postgres>(&mut connection).await?;
+            let format = tables::set_up::<Postgres>(&mut connection).await?;
             connection.close().await.map(|()| format)
         })
         .await?;
@@ -43,7 +43,7 @@ impl Ledger {
     ///
     /// As for [`postgres`](Self::postgres).
     pub async fn postgres_pool(pool: PgPool) -> Result<Self, LedgerError> {
-        let format = in_time(async { sql::set_up::<Postgres>(&mut *pool.acquire().await?).await }).await?;
+        let format = in_time(async { tables::set_up::<Postgres>(&mut *pool.acquire().await?).await }).await?;
         sql::ledger(pool, format)
     }
 }

@@ -1,63 +1,55 @@
-//! The ledger's tables and statements, the same on every database. `docs/stored-formats.md` specifies the tables.
+//! The ledger's statements, the same on every database.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use serde_json::Value;
 use sqlx::query::Query;
-use sqlx::{
-    AssertSqlSafe, Connection, Database, Encode, Executor, FromRow, IntoArguments, Pool, SqlSafeStr, SqlStr, Type,
-};
+use sqlx::{AssertSqlSafe, Database, Encode, Executor, FromRow, IntoArguments, Pool, SqlSafeStr, SqlStr, Type};
 
 use super::error::FORMAT;
-use super::store::{State, Statement, Store};
-use super::{Ending, Entry, Ledger, LedgerError, Question, Record};
-
-const READ_FORMAT: &str = "SELECT format FROM driftlock_ledger_format";
-
-const CREATE_FORMAT: &str = "CREATE TABLE IF NOT EXISTS driftlock_ledger_format (format BIGINT NOT NULL)";
-
-const CREATE: &str = "
-    CREATE TABLE driftlock_ledger (
-        effect_id TEXT NOT NULL PRIMARY KEY,
-        tenant TEXT NOT NULL,
-        tool TEXT NOT NULL,
-        version TEXT NOT NULL,
-        arguments_digest TEXT NOT NULL,
-        state TEXT NOT NULL CHECK (state IN ('running', 'unknown', 'free', 'done')),
-        attempt BIGINT NOT NULL,
-        started_at BIGINT NOT NULL,
-        lease_until BIGINT NOT NULL,
-        changed_at BIGINT NOT NULL,
-        result TEXT
-    );
-    CREATE TABLE driftlock_questions (
-        effect_id TEXT NOT NULL,
-        digest TEXT NOT NULL,
-        state TEXT NOT NULL CHECK (state IN ('open', 'confirmed', 'refused')),
-        keep_until BIGINT NOT NULL,
-        PRIMARY KEY (effect_id, digest)
-    );
-    INSERT INTO driftlock_ledger_format VALUES (1)";
+use super::store::{Filter, State, Statement, Store};
+use super::{AuditEntry, Ending, Entry, EntryState, Ledger, LedgerError, Question, Record};
+use crate::telemetry::Ids;
 
 /// The columns of [`Row`]. A lease that has run out makes the state unknown without a write.
 const SELECT: &str = "
     SELECT effect_id, tenant, tool, arguments_digest,
         CASE WHEN state = 'running' AND lease_until < {now} THEN 'unknown' ELSE state END,
-        attempt, started_at, {now} - started_at, result
+        attempt, started_at, {now} - started_at, result, version, principal, confirmed_by, ids
     FROM driftlock_ledger";
 
-type Row = (String, String, String, String, String, i64, i64, i64, Option<String>);
+type Text = Option<String>;
+
+type Row = (String, String, String, String, String, i64, i64, i64, Text, String, Text, Text, Text);
+
+/// The columns of [`AuditRow`], from both tables.
+const ENTRIES: &str = "
+    SELECT effect_id, state, since, tenant, principal, person, tool, version, arguments_digest, ids FROM (
+        SELECT effect_id, state, COALESCE(answered_at, asked_at) AS since, 0 AS stage,
+            tenant, principal, answered_by AS person, tool, version, arguments_digest, ids
+        FROM driftlock_questions
+        UNION ALL
+        SELECT effect_id, CASE WHEN state = 'running' AND lease_until < {now} THEN 'unknown' ELSE state END, changed_at, 1,
+            tenant, principal, confirmed_by, tool, version, arguments_digest, ids
+        FROM driftlock_ledger
+    ) AS entries";
+
+const OLDEST_FIRST: &str = "ORDER BY COALESCE(since, 0), stage";
+
+type AuditRow = (String, String, Option<i64>, Text, Text, Text, Text, Text, Text, Text);
 
 /// `$7` and `$8` are the attempt that was read and when it began, or zero if there was no record.
 const BEGIN: &str = "
     INSERT INTO driftlock_ledger AS seen
-    VALUES ($1, $2, $3, $4, $5, 'running', $7 + 1, {now}, {now} + $6, {now}, NULL)
+    VALUES ($1, $2, $3, $4, $5, 'running', $7 + 1, {now}, {now} + $6, {now}, NULL, $9, $10, $11)
     ON CONFLICT (effect_id) DO UPDATE SET
         version = excluded.version, arguments_digest = excluded.arguments_digest, state = excluded.state,
         attempt = excluded.attempt, started_at = excluded.started_at, lease_until = excluded.lease_until,
-        changed_at = excluded.changed_at
+        changed_at = excluded.changed_at, principal = excluded.principal, confirmed_by = excluded.confirmed_by,
+        ids = excluded.ids
     WHERE seen.attempt = $7 AND seen.started_at = $8 AND seen.state <> 'done'";
 
 const RECORD: &str = "
@@ -71,11 +63,17 @@ const END: &str = "
 const UNKNOWN: &str =
     "WHERE state = 'unknown' OR (state = 'running' AND lease_until < {now}) ORDER BY started_at LIMIT $1";
 
-const ASK: &str = "INSERT INTO driftlock_questions VALUES ($1, $2, 'open', {now} + $3) ON CONFLICT DO NOTHING";
+const ASK: &str = "
+    INSERT INTO driftlock_questions
+        (effect_id, digest, tenant, principal, tool, version, arguments_digest, ids, state, keep_until, asked_at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'open', {now} + $9, {now}) ON CONFLICT DO NOTHING";
 
 const ANSWER: &str = "
-    UPDATE driftlock_questions SET state = CASE WHEN state = 'open' THEN $3 ELSE state END
-    WHERE effect_id = $1 AND digest = $2 RETURNING state";
+    UPDATE driftlock_questions SET
+        state = CASE WHEN state = 'open' THEN $3 ELSE state END,
+        answered_by = CASE WHEN state = 'open' AND $3 <> 'open' THEN $4 ELSE answered_by END,
+        answered_at = CASE WHEN state = 'open' AND $3 <> 'open' THEN {now} ELSE answered_at END
+    WHERE effect_id = $1 AND digest = $2 RETURNING state, ids";
 
 /// A question stays as long as its call does, so that a late answer still learns what became of that.
 const PRUNE_QUESTIONS: &str = "
@@ -108,30 +106,10 @@ pub(super) struct Sql<DB: Database> {
     unknown: SqlStr,
     ask: SqlStr,
     answer: SqlStr,
+    entries_of_effect: SqlStr,
+    entries_with_id: SqlStr,
     prune_questions: SqlStr,
     prune: SqlStr,
-}
-
-/// Makes the tables if they are missing, and gives their format.
-pub(super) async fn set_up<DB: Dialect>(connection: &mut DB::Connection) -> Result<i64, sqlx::Error>
-where
-    for<'c> &'c mut DB::Connection: Executor<'c, Database = DB>,
-    for<'r> (i64,): FromRow<'r, DB::Row>,
-    DB::Arguments: IntoArguments<DB>,
-{
-    let read_format = || sqlx::query_scalar::<DB, i64>(READ_FORMAT);
-    // Reading first lets a role that may not create tables use those that are there.
-    if let Ok(format) = read_format().fetch_one(&mut *connection).await {
-        return Ok(format);
-    }
-    let mut transaction = connection.begin_with(DB::BEGIN_ALONE).await?;
-    sqlx::raw_sql(CREATE_FORMAT).execute(&mut *transaction).await?;
-    let format = read_format().fetch_optional(&mut *transaction).await?;
-    if format.is_none() {
-        sqlx::raw_sql(CREATE).execute(&mut *transaction).await?;
-    }
-    transaction.commit().await?;
-    Ok(format.unwrap_or(FORMAT))
 }
 
 /// The ledger in a database whose tables have this format.
@@ -153,6 +131,9 @@ where
         unknown: statement(&[SELECT, UNKNOWN]),
         ask: statement(&[ASK]),
         answer: statement(&[ANSWER]),
+        entries_of_effect: statement(&[ENTRIES, "WHERE effect_id = $1", OLDEST_FIRST]),
+        // Both databases have `replace`, and it has no wildcards.
+        entries_with_id: statement(&[ENTRIES, "WHERE tenant = $1 AND replace(ids, $2, '') <> ids", OLDEST_FIRST]),
         prune_questions: statement(&[PRUNE_QUESTIONS]),
         prune: statement(&[PRUNE]),
     }))
@@ -183,7 +164,8 @@ where
     for<'c> &'c mut DB::Connection: Executor<'c, Database = DB>,
     DB::Arguments: IntoArguments<DB>,
     for<'r> Row: FromRow<'r, DB::Row>,
-    for<'r> (String,): FromRow<'r, DB::Row>,
+    for<'r> AuditRow: FromRow<'r, DB::Row>,
+    for<'r> (String, Text): FromRow<'r, DB::Row>,
     for<'q> i64: Encode<'q, DB> + Type<DB>,
     for<'q> &'q str: Encode<'q, DB> + Type<DB>,
     for<'q> Option<&'q str>: Encode<'q, DB>,
@@ -193,11 +175,12 @@ where
     }
 
     fn begin<'a>(&'a self, entry: &'a Entry<'a>, last: Option<&'a Record>, lease: Duration) -> Statement<'a, bool> {
-        let Entry { id, tenant, tool, version, arguments_digest } = *entry;
+        let Entry { id, tenant, principal, confirmed_by, tool, version, arguments_digest, ids } = *entry;
         let (attempt, started_at) = last.map_or((0, 0), |last| (last.attempt.into(), last.started_at));
         let texts = [id, tenant, tool, version, arguments_digest];
         let query = texts.into_iter().fold(sqlx::query(self.begin.clone()), Query::bind);
-        self.change([millis(lease), attempt, started_at].into_iter().fold(query, Query::bind))
+        let query = [millis(lease), attempt, started_at].into_iter().fold(query, Query::bind);
+        self.change(query.bind(principal).bind(confirmed_by).bind(&*write_ids(ids)))
     }
 
     fn record<'a>(&'a self, entry: &'a Entry<'a>, result: Option<&'a str>) -> Statement<'a, bool> {
@@ -213,19 +196,48 @@ where
         self.change(sqlx::query(self.end.clone()).bind(id).bind(i64::from(attempt)).bind(state))
     }
 
-    fn ask<'a>(&'a self, id: &'a str, digest: &'a str, keep_for: Duration) -> Statement<'a, bool> {
-        self.change(sqlx::query(self.ask.clone()).bind(id).bind(digest).bind(millis(keep_for)))
+    fn ask<'a>(&'a self, entry: &'a Entry<'a>, digest: &'a str, keep_for: Duration) -> Statement<'a, bool> {
+        let Entry { id, tenant, principal, tool, version, arguments_digest, ids, .. } = *entry;
+        let texts = [id, digest, tenant, principal, tool, version, arguments_digest, &write_ids(ids)];
+        self.change(texts.into_iter().fold(sqlx::query(self.ask.clone()), Query::bind).bind(millis(keep_for)))
     }
 
-    fn answer<'a>(&'a self, id: &'a str, digest: &'a str, to: Question) -> Statement<'a, Option<Question>> {
+    fn answer<'a>(
+        &'a self,
+        id: &'a str,
+        digest: &'a str,
+        to: Question,
+        person: Option<&'a str>,
+    ) -> Statement<'a, Option<(Question, Ids)>> {
         let state = match to {
             Question::Open => "open",
             Question::Confirmed => "confirmed",
             Question::Refused => "refused",
         };
-        let query = sqlx::query_scalar::<DB, String>(self.answer.clone()).bind(id).bind(digest).bind(state);
-        // SQLite commits only when every row has been read.
-        async { Ok(query.fetch_all(&self.pool).await.map_err(failed)?.pop().as_deref().map(question)) }.boxed()
+        let query = sqlx::query_as::<DB, (String, Text)>(self.answer.clone());
+        let query = query.bind(id).bind(digest).bind(state).bind(person);
+        async {
+            // SQLite commits only when every row has been read.
+            let mut rows = query.fetch_all(&self.pool).await.map_err(failed)?;
+            Ok(rows.pop().map(|(state, ids)| (question(&state), read_ids(ids))))
+        }
+        .boxed()
+    }
+
+    fn entries<'a>(&'a self, filter: Filter<'a>) -> Statement<'a, Vec<AuditEntry>> {
+        async move {
+            let rows: Result<Vec<AuditRow>, _> = match filter {
+                Filter::Effect(id) => {
+                    sqlx::query_as(self.entries_of_effect.clone()).bind(id).fetch_all(&self.pool).await
+                }
+                Filter::Id { tenant, name, id } => {
+                    let member = format!("{}:{}", Value::from(name), Value::from(id));
+                    sqlx::query_as(self.entries_with_id.clone()).bind(tenant).bind(&*member).fetch_all(&self.pool).await
+                }
+            };
+            Ok(rows.map_err(failed)?.into_iter().map(audit_entry).collect())
+        }
+        .boxed()
     }
 
     fn unknown(&self, limit: u32) -> Statement<'_, Vec<Record>> {
@@ -249,7 +261,22 @@ where
     }
 }
 
-fn record((id, tenant, tool, arguments_digest, state, attempt, started_at, age, result): Row) -> Record {
+fn record(row: Row) -> Record {
+    let (
+        id,
+        tenant,
+        tool,
+        arguments_digest,
+        state,
+        attempt,
+        started_at,
+        age,
+        result,
+        version,
+        principal,
+        confirmed_by,
+        ids,
+    ) = row;
     let state = match state.as_str() {
         "running" => State::Running,
         "free" => State::Free,
@@ -257,7 +284,55 @@ fn record((id, tenant, tool, arguments_digest, state, attempt, started_at, age, 
         _ => State::Unknown,
     };
     let (attempt, age) = (attempt.try_into().unwrap_or(u32::MAX), Duration::from_millis(age.try_into().unwrap_or(0)));
-    Record { id, tenant, tool, arguments_digest, state, attempt, started_at, age }
+    let ids = read_ids(ids);
+    Record {
+        id,
+        tenant,
+        principal,
+        confirmed_by,
+        tool,
+        version,
+        arguments_digest,
+        ids,
+        state,
+        attempt,
+        started_at,
+        age,
+    }
+}
+
+fn audit_entry(row: AuditRow) -> AuditEntry {
+    let (effect_id, state, since, tenant, principal, person, tool, version, arguments_digest, ids) = row;
+    let state = match state.as_str() {
+        "open" => EntryState::Asked,
+        "confirmed" => EntryState::Confirmed,
+        "refused" => EntryState::Refused,
+        "running" => EntryState::Running,
+        "free" => EntryState::NoEffect,
+        "done" => EntryState::Done,
+        _ => EntryState::Unknown,
+    };
+    let since = since.and_then(|millis| UNIX_EPOCH.checked_add(Duration::from_millis(millis.try_into().ok()?)));
+    AuditEntry {
+        effect_id,
+        state,
+        since,
+        tenant,
+        principal,
+        person,
+        tool,
+        version,
+        arguments_digest,
+        ids: read_ids(ids),
+    }
+}
+
+fn write_ids(ids: &Ids) -> String {
+    serde_json::to_string(ids).unwrap_or_default()
+}
+
+fn read_ids(json: Text) -> Ids {
+    json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
 }
 
 fn question(state: &str) -> Question {

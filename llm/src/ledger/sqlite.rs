@@ -10,7 +10,7 @@ use sqlx::Sqlite;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePool, SqlitePoolOptions, SqliteQueryResult, SqliteSynchronous};
 
 use super::sql::{self, Dialect, failed};
-use super::{LONGEST, Ledger, LedgerError};
+use super::{LONGEST, Ledger, LedgerError, tables};
 
 /// `SQLITE_BUSY`, which is the low byte of each of its extended codes.
 const BUSY: u32 = 5;
@@ -39,7 +39,7 @@ impl Ledger {
         // SQLite has one writer at a time, and a queue is quicker and fairer than its sleeping and trying again.
         let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false).acquire_timeout(LONGEST);
         let pool = pool.connect_with(durable().filename(file)).await.map_err(failed)?;
-        let format = sql::set_up::<Sqlite>(&mut *pool.acquire().await.map_err(failed)?).await.map_err(failed)?;
+        let format = tables::set_up::<Sqlite>(&mut *pool.acquire().await.map_err(failed)?).await.map_err(failed)?;
         let ledger = sql::ledger(pool.clone(), format)?;
         write_ahead(&pool).await.map_err(failed)?;
         Ok(ledger)

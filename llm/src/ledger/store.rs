@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
-use super::LedgerError;
+use super::{AuditEntry, LedgerError};
+use crate::telemetry::Ids;
 
 pub(super) type Statement<'a, T> = BoxFuture<'a, Result<T, LedgerError>>;
 
@@ -12,17 +13,24 @@ pub(super) type Statement<'a, T> = BoxFuture<'a, Result<T, LedgerError>>;
 pub(crate) struct Entry<'a> {
     pub(crate) id: &'a str,
     pub(crate) tenant: &'a str,
+    pub(crate) principal: &'a str,
+    pub(crate) confirmed_by: Option<&'a str>,
     pub(crate) tool: &'a str,
     pub(crate) version: &'a str,
     pub(crate) arguments_digest: &'a str,
+    pub(crate) ids: &'a Ids,
 }
 
 /// What the ledger holds for one key.
 pub(crate) struct Record {
     pub(super) id: String,
     pub(super) tenant: String,
+    pub(super) principal: Option<String>,
+    pub(super) confirmed_by: Option<String>,
     pub(super) tool: String,
+    pub(super) version: String,
     pub(super) arguments_digest: String,
+    pub(super) ids: Ids,
     pub(super) state: State,
     pub(crate) attempt: u32,
     /// When that attempt began. With its number, it tells the attempt from any other, even after pruning.
@@ -56,6 +64,18 @@ pub(crate) enum Question {
     Refused,
 }
 
+/// Which entries to list.
+#[derive(Clone, Copy)]
+pub(super) enum Filter<'a> {
+    Effect(&'a str),
+    /// Those whose ids may have this one. The database only compares text, so it can give too many.
+    Id {
+        tenant: &'a str,
+        name: &'a str,
+        id: &'a str,
+    },
+}
+
 pub(super) trait Store: Send + Sync {
     fn read<'a>(&'a self, id: &'a str) -> Statement<'a, Option<Record>>;
 
@@ -68,11 +88,21 @@ pub(super) trait Store: Send + Sync {
     /// Ends an attempt. False if there is a later one, or a result.
     fn end<'a>(&'a self, id: &'a str, attempt: u32, ending: Ending) -> Statement<'a, bool>;
 
-    /// Records an open question about the effect `id`. False if it is there already.
-    fn ask<'a>(&'a self, id: &'a str, digest: &'a str, keep_for: Duration) -> Statement<'a, bool>;
+    /// Records an open question about an effect. False if it is there already.
+    fn ask<'a>(&'a self, entry: &'a Entry<'a>, digest: &'a str, keep_for: Duration) -> Statement<'a, bool>;
 
-    /// Moves a question `to` a state if it is still open, and gives the state that it then has.
-    fn answer<'a>(&'a self, id: &'a str, digest: &'a str, to: Question) -> Statement<'a, Option<Question>>;
+    /// Moves a question `to` a state if it is still open, and gives the state that it then has and the ids that it
+    /// was asked with.
+    fn answer<'a>(
+        &'a self,
+        id: &'a str,
+        digest: &'a str,
+        to: Question,
+        person: Option<&'a str>,
+    ) -> Statement<'a, Option<(Question, Ids)>>;
+
+    /// The questions and records that pass a filter, oldest first.
+    fn entries<'a>(&'a self, filter: Filter<'a>) -> Statement<'a, Vec<AuditEntry>>;
 
     /// The records whose state is unknown, oldest first.
     fn unknown(&self, limit: u32) -> Statement<'_, Vec<Record>>;

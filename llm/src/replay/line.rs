@@ -121,6 +121,8 @@ impl Serialize for Damage {
 pub(super) enum Entry<'a> {
     Trace(Trace<'a>),
     Sample(Submission<'a>),
+    /// The record of a confirmation, a refusal or an effect, which has nothing to judge.
+    Audit,
 }
 
 /// One document to judge.
@@ -226,7 +228,8 @@ impl<'a> Entry<'a> {
             pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped"]);
         let is_wrapped = || Ok(flag(wrapped, "wrapped")? == Some(true));
         match count(format, "driftlock_trace")? {
-            Some(TRACE_FORMAT) => return Trace::of(line, is_wrapped()?).map(Self::Trace),
+            Some(2..=TRACE_FORMAT) if given(line.get("event")).is_some() => return Ok(Self::Audit),
+            Some(1..=TRACE_FORMAT) => return Trace::of(line, is_wrapped()?).map(Self::Trace),
             Some(format @ 1..) => return Err(Damage::NewerFormat(format)),
             Some(0) => return Err(Damage::BadKey { key: "driftlock_trace", expected: "the number of a format" }),
             None => {}
@@ -292,7 +295,7 @@ impl<'a> Trace<'a> {
             "accepted" => judged(Recorded::Valid),
             "syntax" | "schema" => judged(Recorded::Invalid),
             "rule" => judged(Recorded::BrokeARule),
-            "tool_calls" | "transient_error" | "provider_error" => Outcome::NoAnswer,
+            "tool_calls" | "text" | "transient_error" | "provider_error" => Outcome::NoAnswer,
             code => {
                 let withheld = ["refusal", "blocked", "cut_off", "empty"].into_iter().find(|&known| known == code);
                 let unknown = Damage::BadKey { key: "code", expected: "the code of an attempt" };

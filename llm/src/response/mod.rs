@@ -53,6 +53,7 @@ pub struct Response {
     usage: Option<Usage>,
     spent: Spent,
     model: Option<String>,
+    id: Option<String>,
     /// Whether only the text itself can show that it was cut.
     may_hide_a_cut: bool,
     /// Whether it is a stream that was not read to its end.
@@ -110,6 +111,7 @@ impl Response {
             usage: draft.usage.map(|usage| usage + draft.side_usage),
             spent: Spent { usage: draft.usage.unwrap_or_default(), choices: draft.choices },
             model: draft.model,
+            id: draft.id,
             may_hide_a_cut: draft.hides_cuts,
             is_broken_off: false,
             mode: None,
@@ -239,6 +241,12 @@ impl Response {
     #[must_use]
     pub fn model(&self) -> Option<&str> {
         self.model.as_deref()
+    }
+
+    /// The provider's id of the response, by which its support and its logs find it.
+    #[must_use]
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
     }
 }
 

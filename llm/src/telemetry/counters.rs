@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use metrics::{Label, counter};
 
+use super::Audit;
 use super::record::{IssueRecord, Record};
 
 type Labels<'a> = [(&'static str, &'a str)];
@@ -31,6 +32,10 @@ pub(super) fn count(record: &Record<'_>) {
         add("driftlock_tool_calls_total", tool, &labels, 1);
         count_issues("driftlock_tool_issues_total", tool, &call.issues);
     }
+}
+
+pub(super) fn count_audit(event: &str, audit: &Audit<'_>) {
+    add("driftlock_audit_events_total", &[("tool", audit.tool), ("version", audit.version)], &[("event", event)], 1);
 }
 
 pub(super) fn count_lost_record() {

@@ -8,6 +8,7 @@ pub(super) fn emit(record: &Record<'_>) {
     let tokens = || record.attempts.iter().filter_map(|attempt| attempt.tokens);
     tracing::info!(
         target: "driftlock::call",
+        ids = %json(&record.ids),
         contract = record.contract,
         version = record.version,
         fingerprint = record.fingerprint,
@@ -23,6 +24,7 @@ pub(super) fn emit(record: &Record<'_>) {
         gen_ai.request.frequency_penalty = record.settings.frequency_penalty,
         gen_ai.request.presence_penalty = record.settings.presence_penalty,
         gen_ai.request.seed = record.settings.seed,
+        gen_ai.response.id = record.attempts.last().and_then(|attempt| attempt.id),
         gen_ai.response.model = record.attempts.iter().rev().find_map(|attempt| attempt.model),
         gen_ai.usage.input_tokens = tokens().map(|tokens| tokens.input).reduce(u64::saturating_add),
         gen_ai.usage.output_tokens = tokens().map(|tokens| tokens.output).reduce(u64::saturating_add),
@@ -39,6 +41,6 @@ pub(super) fn emit(record: &Record<'_>) {
 }
 
 /// `tracing` has no nested fields.
-fn json(value: &impl Serialize) -> String {
+pub(super) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }

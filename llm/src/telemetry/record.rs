@@ -1,21 +1,25 @@
 //! The stored form of a trace. `docs/stored-formats.md` describes it.
 
 use std::collections::BTreeSet;
+use std::time::SystemTime;
 
 use driftlock::{Code, Issue, Provider, Rejection};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::Ids;
 use crate::{Failure, ProviderError, Response, tools};
 
 /// The version of the format.
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 2;
 
 #[derive(Default, Serialize)]
 pub(super) struct Record<'a> {
     pub(super) driftlock_trace: u64,
     pub(super) time: String,
+    #[serde(skip_serializing_if = "Ids::is_empty")]
+    pub(super) ids: Ids,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) contract: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,6 +91,8 @@ pub(super) struct AttemptRecord<'a> {
     pub(super) error: Option<&'static str>,
     #[serde(rename = "http.response.status_code", skip_serializing_if = "Option::is_none")]
     pub(super) status: Option<u16>,
+    #[serde(rename = "gen_ai.response.id", skip_serializing_if = "Option::is_none")]
+    pub(super) id: Option<&'a str>,
     #[serde(rename = "gen_ai.response.model", skip_serializing_if = "Option::is_none")]
     pub(super) model: Option<&'a str>,
     #[serde(rename = "gen_ai.response.finish_reasons")]
@@ -137,6 +143,8 @@ pub(super) struct ToolRecord {
     pub(super) version: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     risk: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect_id: Option<String>,
     pub(super) course: &'static str,
     pub(super) status: &'static str,
     pub(super) denied: bool,
@@ -167,6 +175,7 @@ impl<'a> AttemptRecord<'a> {
             code,
             error: error.map(|error| error.kind().as_str()),
             status: error.and_then(ProviderError::status),
+            id: response.id(),
             model: response.model(),
             finish_reasons: response.stop_reason().into_iter().collect(),
             tokens: response.usage().map(|usage| Tokens {
@@ -191,6 +200,7 @@ impl ToolRecord {
             name: tool.map(|tool| tool.name),
             version: tool.map(|tool| tool.version),
             risk: tool.map(|tool| tool.risk.as_str()),
+            effect_id: outcome.effect_id().map(str::to_owned),
             course: course.as_str(),
             status: status.as_str(),
             denied: status.is_denial(),
@@ -215,6 +225,11 @@ impl IssueRecord {
             schema_path: issue.schema_path(),
         }
     }
+}
+
+/// The `time` of a record that is made now.
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_millis(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string()
 }
 
 /// OpenTelemetry's name for a provider, where it has one.

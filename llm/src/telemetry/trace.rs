@@ -1,7 +1,7 @@
 //! What is known about one call.
 
 use std::fmt;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use driftlock::low_level::schema_of;
 use driftlock::{Contract, Origins, Provider, Traced};
@@ -119,11 +119,10 @@ fn milliseconds(duration: Duration) -> f64 {
 }
 
 fn bare_record<'a>(provider: Provider, attempts: Vec<AttemptRecord<'a>>, state: &'static str) -> Record<'a> {
-    let time = humantime::format_rfc3339_millis(SystemTime::now().max(SystemTime::UNIX_EPOCH)).to_string();
     let operation = if provider == Provider::Gemini { "generate_content" } else { "chat" };
     Record {
         driftlock_trace: FORMAT,
-        time,
+        time: super::record::now(),
         operation,
         provider: provider_name(provider),
         attempts,

@@ -11,7 +11,7 @@ use super::risk::{Irreversible, Read, Write};
 use super::{
     Cleared, Confirmation, Course, Decision, Gate, Handle, Idempotent, Session, Status, Tool, ToolOutcome, question,
 };
-use crate::ToolCall;
+use crate::{Telemetry, ToolCall};
 
 /// A call of the tool `T` that has got as far as `Stage`: [`Shaped`], [`Scoped`] or [`Confirmed`].
 ///
@@ -29,7 +29,12 @@ pub struct Call<'a, T, Stage = Shaped<T>> {
 pub struct Shaped<T>(T);
 
 /// The handler `H` has allowed the call for its principal. Only that handler can run it.
-pub struct Scoped<'a, T, H>(&'a T, &'a H);
+pub struct Scoped<'a, T, H> {
+    arguments: &'a T,
+    handler: &'a H,
+    /// The telemetry of the conversation that made the call.
+    conversation: Option<&'a Telemetry>,
+}
 
 /// A person has confirmed these arguments for the principal of `H`.
 pub struct Confirmed<'a, T, H>(Scoped<'a, T, H>, &'a Confirmation);
@@ -87,7 +92,9 @@ impl<'a, T: Tool> Call<'a, T> {
     #[inline]
     pub async fn scope<H: Handle<T>>(&'a self, handler: &'a H) -> Result<Call<'a, T, Scoped<'a, T, H>>, ToolOutcome> {
         match catching_panics(|| handler.scope(self.arguments())).await {
-            Ok(Decision::Allow) => Ok(Call::at(self.proposed, Scoped(self.arguments(), handler))),
+            Ok(Decision::Allow) => {
+                Ok(Call::at(self.proposed, Scoped { arguments: self.arguments(), handler, conversation: None }))
+            }
             Ok(Decision::Deny(reason)) => Err(self.out_of_scope(Ok(reason), handler)),
             Err(error) => Err(self.out_of_scope(Err(error), handler)),
         }
@@ -104,13 +111,21 @@ impl<'a, T: Tool> Call<'a, T> {
     }
 }
 
+impl<'a, T: Tool, H> Call<'a, T, Scoped<'a, T, H>> {
+    pub(super) fn made_in(mut self, conversation: Option<&'a Telemetry>) -> Self {
+        self.stage.conversation = conversation;
+        self
+    }
+}
+
 impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, T, H>> {
     /// Ends the call with a [`Pending`](super::Pending) for a person to confirm.
     ///
     /// Nobody is asked if an earlier call has had the effect, or may have: this one then ends as a repeat does.
     pub async fn ask(self) -> ToolOutcome {
-        let Scoped(arguments, handler) = self.stage;
-        let (Ok(outcome) | Err(outcome)) = question::ask(self.known(), handler, arguments).await;
+        let Scoped { arguments, handler, conversation } = self.stage;
+        let telemetry = handler.ledger().telemetry(conversation);
+        let (Ok(outcome) | Err(outcome)) = question::ask(self.known(), handler, arguments, &telemetry).await;
         outcome
     }
 
@@ -120,10 +135,13 @@ impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, 
     ///
     /// When it is for another tool, version, principal or arguments, which is recorded as a security event.
     pub fn confirm(self, confirmation: &'a Confirmation) -> Result<Call<'a, T, Confirmed<'a, T, H>>, ToolOutcome> {
-        let Scoped(arguments, handler) = self.stage;
+        let Scoped { arguments, handler, conversation } = self.stage;
         let who = handler.principal();
         match confirmation.pending().mismatch(arguments, who) {
-            Some(reason) => Err(self.known().denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, who)),
+            Some(reason) => {
+                let outcome = self.known().denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, who);
+                Err(outcome.audited(&handler.ledger().telemetry(conversation), confirmation.audit()))
+            }
             None => Ok(Call::at(self.proposed, Confirmed(self.stage, confirmation))),
         }
     }
@@ -132,7 +150,7 @@ impl<'a, T: Tool<Risk = Irreversible>, H: Idempotent<T>> Call<'a, T, Scoped<'a, 
 #[diagnostic::do_not_recommend]
 impl<T: Tool<Risk = Read>, H: Handle<T>> Passed<T, Read> for Scoped<'_, T, H> {
     async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
-        let Scoped(arguments, handler) = call.stage;
+        let Scoped { arguments, handler, .. } = call.stage;
         match catching_panics(|| handler.run(Cleared { arguments, effect: &(), confirmed_by: None })).await {
             Ok(output) => call.known().done(Course::Ran, (T::RESULT.write)(&output).map_err(Into::into)),
             Err(error) => call.known().failed(Course::Ran, error),
@@ -143,9 +161,10 @@ impl<T: Tool<Risk = Read>, H: Handle<T>> Passed<T, Read> for Scoped<'_, T, H> {
 #[diagnostic::do_not_recommend]
 impl<T: Tool<Risk = Write>, H: Idempotent<T>> Passed<T, Write> for Scoped<'_, T, H> {
     async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
-        let Scoped(arguments, handler) = call.stage;
-        match IdempotentCall::keyed(call.known(), handler, arguments) {
-            Ok(once) => once.run(None).await,
+        let Scoped { arguments, handler, conversation } = call.stage;
+        let telemetry = handler.ledger().telemetry(conversation);
+        match IdempotentCall::keyed(call.known(), handler, arguments, &telemetry) {
+            Ok(once) => once.run().await.audited(&telemetry, once.audit()),
             Err(outcome) => outcome,
         }
     }
@@ -154,8 +173,8 @@ impl<T: Tool<Risk = Write>, H: Idempotent<T>> Passed<T, Write> for Scoped<'_, T,
 #[diagnostic::do_not_recommend]
 impl<T: Tool<Risk = Irreversible>, H: Idempotent<T>> Passed<T, Irreversible> for Confirmed<'_, T, H> {
     async fn run(call: Call<'_, T, Self>) -> ToolOutcome {
-        let Confirmed(Scoped(arguments, handler), confirmation) = call.stage;
-        question::resume(call.known(), handler, arguments, confirmation).await
+        let Confirmed(Scoped { arguments, handler, conversation }, confirmation) = call.stage;
+        question::resume(call.known(), handler, arguments, confirmation, handler.ledger().telemetry(conversation)).await
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::canonical::{arguments_digest, digest_of};
 use super::{Principal, Tool, marking};
 use crate::ToolCall;
+use crate::telemetry::Audit;
 
 /// The format that is written, and the only one that there is.
 const FORMAT: u64 = 1;
@@ -149,6 +150,18 @@ impl Pending {
         }
     }
 
+    pub(super) fn audit(&self) -> Audit<'_> {
+        Audit {
+            tool: &self.call.name,
+            version: &self.version,
+            effect_id: &self.effect_id,
+            arguments_digest: &self.arguments_digest,
+            tenant: &self.tenant,
+            principal: Some(&self.principal),
+            ..Audit::default()
+        }
+    }
+
     fn is_of<T: Tool>(&self) -> bool {
         let asked = (&*self.version, &*self.fingerprint);
         self.call.name == T::NAME && (asked == (T::VERSION, T::FINGERPRINT) || T::REWORDINGS.contains(&asked))
@@ -183,6 +196,10 @@ impl Confirmation {
     #[must_use]
     pub fn confirmed_by(&self) -> &str {
         &self.confirmed_by
+    }
+
+    pub(super) fn audit(&self) -> Audit<'_> {
+        Audit { confirmed_by: Some(&self.confirmed_by), ..self.pending.audit() }
     }
 
     /// Writes it for storage, such as in the queue of the worker that resumes it.

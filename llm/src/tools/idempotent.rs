@@ -7,8 +7,10 @@ use super::canonical::{arguments_digest, digest_of};
 use super::error::{BoxError, HandlerError, catching_panics};
 use super::outcome::{Body, KnownCall};
 use super::risk::Level;
-use super::{Cleared, Course, Effect, Finding, Gate, Idempotent, Pending, Status, Tool, ToolOutcome};
+use super::{Cleared, Confirmation, Course, Effect, Finding, Gate, Idempotent, Principal, Status, Tool, ToolOutcome};
+use crate::Telemetry;
 use crate::ledger::{Ending, Entry, History, Lease, LedgerError, Record};
+use crate::telemetry::{Audit, AuditEvent};
 
 /// A call of a tool that writes, with the key that the ledger knows it by.
 pub(super) struct IdempotentCall<'a, T, H> {
@@ -18,10 +20,17 @@ pub(super) struct IdempotentCall<'a, T, H> {
     pub(super) id: String,
     /// The digest of the arguments as the contract writes them, which is all that the handler sees of them.
     pub(super) arguments_digest: String,
+    confirmed_by: Option<&'a str>,
+    telemetry: &'a Telemetry,
 }
 
 impl<'a, T: Tool<Risk: Level<Effect = Effect>>, H: Idempotent<T>> IdempotentCall<'a, T, H> {
-    pub(super) fn keyed(to: KnownCall<'a>, handler: &'a H, arguments: &'a T) -> Result<Self, ToolOutcome> {
+    pub(super) fn keyed(
+        to: KnownCall<'a>,
+        handler: &'a H,
+        arguments: &'a T,
+        telemetry: &'a Telemetry,
+    ) -> Result<Self, ToolOutcome> {
         let keyed = || {
             let key = handler.key(arguments);
             if key.text.is_empty() {
@@ -32,23 +41,31 @@ impl<'a, T: Tool<Risk: Level<Effect = Effect>>, H: Idempotent<T>> IdempotentCall
             let arguments_digest = arguments_digest(&arguments.to_json()?)?;
             let varying = if key.includes_arguments { &arguments_digest } else { "" };
             let id = digest_of(&["driftlock effect 1", handler.principal().tenant, T::NAME, &key.text, varying]);
-            Ok(Self { to, handler, arguments, id, arguments_digest })
+            Ok(Self { to, handler, arguments, id, arguments_digest, confirmed_by: None, telemetry })
         };
         let once = catch_unwind(AssertUnwindSafe(keyed)).unwrap_or(Err(HandlerError::Panic));
         once.map_err(|error| to.failed(Course::Stopped(Gate::Ledger), error))
     }
 
-    pub(super) fn confirmed(to: KnownCall<'a>, handler: &'a H, arguments: &'a T, pending: &Pending) -> Self {
+    pub(super) fn confirmed(
+        to: KnownCall<'a>,
+        handler: &'a H,
+        arguments: &'a T,
+        confirmation: &'a Confirmation,
+        telemetry: &'a Telemetry,
+    ) -> Self {
+        let (pending, confirmed_by) = (confirmation.pending(), Some(confirmation.confirmed_by()));
         let (id, arguments_digest) = (pending.effect_id.clone(), pending.arguments_digest.clone());
-        Self { to, handler, arguments, id, arguments_digest }
+        Self { to, handler, arguments, id, arguments_digest, confirmed_by, telemetry }
     }
 
-    pub(super) async fn run(&self, confirmed_by: Option<&str>) -> ToolOutcome {
-        let Self { to, handler, arguments, .. } = *self;
+    pub(super) async fn run(&self) -> ToolOutcome {
+        let Self { to, handler, arguments, confirmed_by, .. } = *self;
         let Lease { attempt, until } = match self.lease().await {
             Ok(lease) => lease,
             Err(outcome) => return outcome,
         };
+        self.telemetry.audit(AuditEvent::Started, Audit { attempt: Some(attempt), ..self.audit() });
         let effect = &Effect { id: self.id.clone(), attempt, age: Duration::ZERO };
         let work = catching_panics(|| handler.run(Cleared { arguments, effect, confirmed_by }));
         let (ending, error) = match handler.ledger().before(until, work).await.unwrap_or(Err(HandlerError::TimeOut)) {
@@ -114,9 +131,25 @@ impl<'a, T: Tool<Risk: Level<Effect = Effect>>, H: Idempotent<T>> IdempotentCall
         }
     }
 
-    fn entry(&self) -> Entry<'_> {
-        let (id, arguments_digest) = (&self.id, &self.arguments_digest);
-        Entry { id, tenant: self.handler.principal().tenant, tool: T::NAME, version: T::VERSION, arguments_digest }
+    pub(super) fn entry(&self) -> Entry<'_> {
+        let Principal { tenant, id: principal } = self.handler.principal();
+        Entry {
+            id: &self.id,
+            tenant,
+            principal,
+            confirmed_by: self.confirmed_by,
+            tool: T::NAME,
+            version: T::VERSION,
+            arguments_digest: &self.arguments_digest,
+            ids: self.telemetry.ids(),
+        }
+    }
+
+    pub(super) fn audit(&self) -> Audit<'_> {
+        let Entry { id: effect_id, tenant, principal, confirmed_by, tool, version, arguments_digest, .. } =
+            self.entry();
+        let principal = Some(principal);
+        Audit { tool, version, effect_id, arguments_digest, tenant, principal, confirmed_by, ..Audit::default() }
     }
 }
 

@@ -16,8 +16,8 @@ use super::{
     Confirmation, Course, Dispatch, Gate, Includes, Pending, Risk, Session, Status, ToolInfo, ToolOutcome, ToolSet,
     question, results, security,
 };
-use crate::ToolCall;
 use crate::ledger::Ledger;
+use crate::{Telemetry, ToolCall};
 
 /// How many calls of one turn run side by side. A model that loops can ask for thousands.
 const MAX_AT_ONCE: usize = 64;
@@ -144,7 +144,7 @@ impl<S: ToolSet> Offer<S> {
     where
         S: Dispatch<H>,
     {
-        self.pass(handler, call, Purpose::Run).await
+        self.pass(handler, call, Purpose::Run, None).await
     }
 
     /// Runs the calls of one turn side by side, 64 at a time. Each has its outcome, in the same order.
@@ -174,15 +174,24 @@ impl<S: ToolSet> Offer<S> {
     where
         S: Dispatch<H>,
     {
-        self.pass(handler, &confirmation.pending().call, Purpose::Resume(confirmation)).await
+        self.pass(handler, &confirmation.pending().call, Purpose::Resume(confirmation), None).await
     }
 
     /// Ends a call that a person has said no to, and records that in the tool's ledger, so that no later yes can run it.
     ///
     /// The no has taken hold if the status is [`Refused`](Status::Refused).
+    pub async fn refuse_by(self, ledger: &Ledger, pending: &Pending, person: &str) -> ToolOutcome {
+        self.record_refusal(ledger, pending, Some(person)).await
+    }
+
+    /// As [`refuse_by`](Self::refuse_by), for a no that is nobody's, as when the program withdraws the call.
     pub async fn refuse(self, ledger: &Ledger, pending: &Pending) -> ToolOutcome {
+        self.record_refusal(ledger, pending, None).await
+    }
+
+    async fn record_refusal(self, ledger: &Ledger, pending: &Pending, person: Option<&str>) -> ToolOutcome {
         match Self::known_call(&pending.call) {
-            Some(to) => question::refuse(to, ledger, pending).await,
+            Some(to) => question::refuse(to, ledger, pending, person, ledger.telemetry(None)).await,
             None => self.not_offered(&pending.call, None),
         }
     }
@@ -224,14 +233,20 @@ impl<S: ToolSet> Offer<S> {
         })
     }
 
-    pub(super) async fn pass<H: Session>(self, handler: &H, call: &ToolCall, purpose: Purpose<'_>) -> ToolOutcome
+    pub(super) async fn pass<H: Session>(
+        self,
+        handler: &H,
+        call: &ToolCall,
+        purpose: Purpose<'_>,
+        conversation: Option<&Telemetry>,
+    ) -> ToolOutcome
     where
         S: Dispatch<H>,
     {
         let passage = async {
             let definitions = if matches!(purpose, Purpose::Run) { self.definitions } else { &[] };
             match self.admit(call, definitions, Some(handler)) {
-                Ok(shaped) => S::dispatch(shaped, Dispatcher { handler, purpose }).await,
+                Ok(shaped) => S::dispatch(shaped, Dispatcher { handler, purpose, conversation }).await,
                 Err(outcome) => outcome,
             }
         };

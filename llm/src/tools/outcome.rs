@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::error::{BoxError, HandlerError};
 use super::{Course, Gate, Pending, Principal, Status, ToolInfo, marking, security};
-use crate::ToolCall;
+use crate::telemetry::{Audit, AuditEvent};
+use crate::{Telemetry, ToolCall};
 
 /// How many bytes of an issue's path the model is shown. Its keys are the model's own.
 const MAX_PATH_LENGTH: usize = 256;
@@ -25,6 +26,7 @@ struct Details {
     /// As the model wrote it.
     name: Cow<'static, str>,
     tool: Option<ToolInfo>,
+    effect_id: Option<String>,
     course: Course,
     status: Status,
     body: Body,
@@ -55,7 +57,7 @@ impl<'a> KnownCall<'a> {
 
     pub(super) fn ended(self, course: Course, status: Status, body: Body) -> ToolOutcome {
         let (id, name) = (self.id.map(str::to_owned), self.tool.name.into());
-        ToolOutcome(Box::new(Details { id, name, tool: Some(self.tool), course, status, body }))
+        ToolOutcome(Box::new(Details { id, name, tool: Some(self.tool), effect_id: None, course, status, body }))
     }
 
     pub(super) fn stopped(self, gate: Gate, status: Status, body: Body) -> ToolOutcome {
@@ -90,10 +92,28 @@ impl ToolOutcome {
             id: call.id.clone(),
             name: call.name.clone().into(),
             tool: None,
+            effect_id: None,
             course: Course::Stopped(Gate::Offer),
             status: Status::UnknownTool,
             body: Body::Offered(offered),
         }))
+    }
+
+    /// Records how a call about an effect has come out, and notes the effect.
+    pub(super) fn audited(mut self, telemetry: &Telemetry, audit: Audit<'_>) -> Self {
+        let (course, status) = (Some(self.0.course.as_str()), Some(self.0.status.as_str()));
+        match self.0.status {
+            Status::NeedsConfirmation => telemetry.audit(AuditEvent::Asked, audit),
+            _ => telemetry.audit(AuditEvent::Ended, Audit { course, status, ..audit }),
+        }
+        self.0.effect_id = Some(audit.effect_id.to_owned());
+        self
+    }
+
+    /// The [id](super::Effect::id) of the effect, if the tool writes and the call came far enough to have one.
+    #[must_use]
+    pub fn effect_id(&self) -> Option<&str> {
+        self.0.effect_id.as_deref()
     }
 
     /// The provider's id of the call, if it had one.

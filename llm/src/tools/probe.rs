@@ -67,7 +67,7 @@ impl<S: ToolSet> Probe<S> {
         for ((&tool, &schema), examples) in S::TOOLS.iter().zip(S::SCHEMAS).zip(&self.examples.0) {
             for specimen in specimens_of(schema, examples) {
                 let call = ToolCall { id: None, name: tool.name.to_owned(), arguments: specimen.json.clone() };
-                let course = self.offer.pass(handler, &call, Purpose::Probe).await.course();
+                let course = self.offer.pass(handler, &call, Purpose::Probe, None).await.course();
                 let stopped_at = if let Course::Stopped(gate) = course { Some(gate) } else { None };
                 trials.push(Trial { tool, specimen, stopped_at });
             }

@@ -9,8 +9,9 @@ use super::idempotent::{IdempotentCall, unavailable};
 use super::outcome::{Body, KnownCall};
 use super::risk::Irreversible;
 use super::{Confirmation, Course, Gate, Idempotent, Pending, Status, Tool, ToolOutcome};
-use crate::ToolCall;
 use crate::ledger::{Ledger, Question};
+use crate::telemetry::{Audit, AuditEvent};
+use crate::{Telemetry, ToolCall};
 
 /// How long a question outlives its expiry, for a call that was resumed at the last moment.
 const GRACE: Duration = Duration::from_hours(1);
@@ -19,16 +20,21 @@ pub(super) async fn ask<T: Tool<Risk = Irreversible>>(
     to: KnownCall<'_>,
     handler: &impl Idempotent<T>,
     arguments: &T,
+    telemetry: &Telemetry,
 ) -> Result<ToolOutcome, ToolOutcome> {
-    let keyed = IdempotentCall::keyed(to, handler, arguments)?;
-    keyed.check_earlier_calls().await?;
-    let arguments =
-        arguments.to_json().map_err(|error| to.failed(Course::Stopped(Gate::Confirmation), error.into()))?;
-    let call = ToolCall { id: to.id.map(str::to_owned), name: T::NAME.to_owned(), arguments };
-    let pending = Pending::new::<T>(call, keyed.arguments_digest, handler.principal(), keyed.id);
-    let recorded = handler.ledger().ask(&pending.effect_id, &pending.digest(), T::CONFIRM_WITHIN + GRACE).await;
-    recorded.map_err(|error| unavailable(to, error))?;
-    Ok(to.stopped(Gate::Confirmation, Status::NeedsConfirmation, Body::Pending(pending)))
+    let keyed = IdempotentCall::keyed(to, handler, arguments, telemetry)?;
+    let asking = async {
+        keyed.check_earlier_calls().await?;
+        let arguments =
+            arguments.to_json().map_err(|error| to.failed(Course::Stopped(Gate::Confirmation), error.into()))?;
+        let call = ToolCall { id: to.id.map(str::to_owned), name: T::NAME.to_owned(), arguments };
+        let pending = Pending::new::<T>(call, keyed.arguments_digest.clone(), handler.principal(), keyed.id.clone());
+        let recorded = handler.ledger().ask(&keyed.entry(), &pending.digest(), T::CONFIRM_WITHIN + GRACE).await;
+        recorded.map_err(|error| unavailable(to, error))?;
+        Ok(to.stopped(Gate::Confirmation, Status::NeedsConfirmation, Body::Pending(pending)))
+    };
+    let (Ok(outcome) | Err(outcome)) = asking.await;
+    Ok(outcome.audited(telemetry, keyed.audit()))
 }
 
 pub(super) async fn resume<T: Tool<Risk = Irreversible>>(
@@ -36,26 +42,60 @@ pub(super) async fn resume<T: Tool<Risk = Irreversible>>(
     handler: &impl Idempotent<T>,
     arguments: &T,
     confirmation: &Confirmation,
+    telemetry: Telemetry,
 ) -> ToolOutcome {
-    let pending = confirmation.pending();
-    let (keyed, is_late) = (IdempotentCall::confirmed(to, handler, arguments, pending), pending.time_left().is_zero());
-    let answer = if is_late { Question::Open } else { Question::Confirmed };
-    match handler.ledger().answer(&pending.effect_id, &pending.digest(), answer).await {
-        Ok(Some(Question::Refused)) => refused(to, pending),
-        Ok(Some(_)) if !is_late => keyed.run(Some(confirmation.confirmed_by())).await,
+    let (pending, audit) = (confirmation.pending(), confirmation.audit());
+    let is_late = pending.time_left().is_zero();
+    let given = if is_late { Question::Open } else { Question::Confirmed };
+    let (state, telemetry) = answer(to, handler.ledger(), pending, given, audit.confirmed_by, telemetry).await;
+    let keyed = IdempotentCall::confirmed(to, handler, arguments, confirmation, &telemetry);
+    let outcome = match state {
+        Ok(Question::Refused) => refused(to, pending),
+        Ok(_) if !is_late => {
+            telemetry.audit(AuditEvent::Confirmed, audit);
+            keyed.run().await
+        }
         // It runs nothing now, but may have run before.
-        Ok(Some(_)) => keyed.check_earlier_calls().await.err().unwrap_or_else(|| expired(to)),
-        Ok(None) => missing(to, pending),
-        Err(error) => unavailable(to, error),
-    }
+        Ok(_) => keyed.check_earlier_calls().await.err().unwrap_or_else(|| expired(to)),
+        Err(outcome) => outcome,
+    };
+    outcome.audited(&telemetry, audit)
 }
 
-pub(super) async fn refuse(to: KnownCall<'_>, ledger: &Ledger, pending: &Pending) -> ToolOutcome {
-    match ledger.answer(&pending.effect_id, &pending.digest(), Question::Refused).await {
-        Ok(Some(Question::Confirmed)) => to.stopped(Gate::Confirmation, Status::AlreadyConfirmed, Body::Nothing),
-        Ok(Some(_)) => refused(to, pending),
-        Ok(None) => missing(to, pending),
-        Err(error) => unavailable(to, error),
+pub(super) async fn refuse(
+    to: KnownCall<'_>,
+    ledger: &Ledger,
+    pending: &Pending,
+    person: Option<&str>,
+    telemetry: Telemetry,
+) -> ToolOutcome {
+    let audit = Audit { refused_by: person, ..pending.audit() };
+    let (state, telemetry) = answer(to, ledger, pending, Question::Refused, person, telemetry).await;
+    let outcome = match state {
+        Ok(Question::Confirmed) => to.stopped(Gate::Confirmation, Status::AlreadyConfirmed, Body::Nothing),
+        Ok(_) => {
+            telemetry.audit(AuditEvent::Refused, audit);
+            refused(to, pending)
+        }
+        Err(outcome) => outcome,
+    };
+    outcome.audited(&telemetry, audit)
+}
+
+/// Gives the state of the question after this answer. The telemetry gains the ids that the question was asked with,
+/// which the process that answers may not know.
+async fn answer(
+    to: KnownCall<'_>,
+    ledger: &Ledger,
+    pending: &Pending,
+    given: Question,
+    person: Option<&str>,
+    telemetry: Telemetry,
+) -> (Result<Question, ToolOutcome>, Telemetry) {
+    match ledger.answer(&pending.effect_id, &pending.digest(), given, person).await {
+        Ok(Some((state, ids))) => (Ok(state), telemetry.or_ids(ids)),
+        Ok(None) => (Err(missing(to, pending)), telemetry),
+        Err(error) => (Err(unavailable(to, error)), telemetry),
     }
 }
 

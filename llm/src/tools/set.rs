@@ -9,7 +9,7 @@ use super::{
     Call, Confirmation, Course, Gate, Handle, Idempotent, Offer, Passed, Risk, Scoped, Session, Status, Tool, ToolInfo,
     ToolOutcome,
 };
-use crate::ToolCall;
+use crate::{Telemetry, ToolCall};
 
 /// The tools that the settings list under one name. The build step implements it.
 pub trait ToolSet: Sized + 'static {
@@ -119,6 +119,8 @@ fn decode<T: Tool>(call: &ToolCall, is_wrapped: bool) -> Result<T, ToolOutcome> 
 pub struct Dispatcher<'a, H> {
     pub(super) handler: &'a H,
     pub(super) purpose: Purpose<'a>,
+    /// The telemetry of the conversation that made the call.
+    pub(super) conversation: Option<&'a Telemetry>,
 }
 
 #[derive(Clone, Copy)]
@@ -148,7 +150,7 @@ impl<'a, H: Session> Dispatcher<'a, H> {
                 Err(to.stopped(Gate::Confirmation, Status::NeedsConfirmation, Body::Nothing))
             }
             (Purpose::Probe, _) => Err(to.ended(Course::Ran, Status::Ok, Body::Nothing)),
-            _ => Ok(call),
+            _ => Ok(call.made_in(self.conversation)),
         }
     }
 
@@ -176,7 +178,12 @@ impl<'a, H: Session> Dispatcher<'a, H> {
     where
         H: Idempotent<T>,
     {
-        let call = self.scope(call).await?;
+        let call = self.scope(call).await.map_err(|outcome| match self.purpose {
+            Purpose::Resume(confirmation) => {
+                outcome.audited(&self.handler.ledger().telemetry(self.conversation), confirmation.audit())
+            }
+            Purpose::Run | Purpose::Probe => outcome,
+        })?;
         Ok(match self.purpose {
             Purpose::Run | Purpose::Probe => call.ask().await,
             Purpose::Resume(confirmation) => Passed::<T, Irreversible>::run(call.confirm(confirmation)?).await,

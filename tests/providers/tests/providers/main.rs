@@ -5,6 +5,7 @@ mod errors;
 mod prompts;
 mod recovery;
 mod requests;
+mod response_ids;
 mod sending;
 mod stops;
 mod streams;

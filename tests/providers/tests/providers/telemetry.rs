@@ -94,7 +94,7 @@ fn a_record_says_what_was_asked_and_what_happened() {
     observe(|| Telemetry::to_writer(lines.clone()).record(&call()));
     let record: Value = serde_json::from_str(&lines.text()).unwrap();
     let expected = json!({
-        "driftlock_trace": 1, "contract": "visit", "version": "1.0.0", "fingerprint": Visit::FINGERPRINT,
+        "driftlock_trace": 2, "contract": "visit", "version": "1.0.0", "fingerprint": Visit::FINGERPRINT,
         "prompt": {"revision": 1, "fingerprint": Revision1::FINGERPRINT},
         "gen_ai.provider.name": "openai", "gen_ai.request.model": "small", "gen_ai.request.max_tokens": 200,
         "gen_ai.operation.name": "chat", "gen_ai.request.temperature": 0.0,

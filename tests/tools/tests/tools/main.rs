@@ -2,8 +2,10 @@
 //!
 //! The ledger is an SQLite file, unless `DRIFTLOCK_TEST_POSTGRES` has the URL of a server, as it does in `.ci/postgres`.
 
+mod audit;
 mod confirmations;
 mod events;
+mod format_1;
 mod gates;
 mod ledger;
 mod opening;

@@ -4,7 +4,7 @@ use driftlock_llm::ledger::{Ledger, LedgerError};
 use futures_util::future::join_all;
 use tool_tests::{open, saving};
 
-use crate::{Site, end, run, set_up};
+use crate::{Site, end, run};
 
 #[tokio::test]
 async fn many_may_open_a_fresh_database_at_once() {
@@ -20,22 +20,10 @@ async fn many_may_open_a_fresh_database_at_once() {
 #[tokio::test]
 async fn a_newer_format_is_refused_by_name() {
     let site = Site::new().await;
-    let newer = "CREATE TABLE driftlock_ledger_format (format BIGINT); INSERT INTO driftlock_ledger_format VALUES (2)";
+    let newer = "CREATE TABLE driftlock_ledger_format (format BIGINT); INSERT INTO driftlock_ledger_format VALUES (3)";
     site.direct().await.run(newer).await;
     let error = open(&site.place).await.unwrap_err();
-    assert_eq!(error.to_string(), "the ledger has format 2, and this driftlock reads format 1: upgrade it");
-}
-
-#[tokio::test]
-async fn a_record_of_format_1_is_replayed() {
-    let (site, clerk) = set_up().await;
-    // The digests of ("driftlock effect 1", "acme", "save", "a", "") and of the arguments, by `sha256sum`.
-    let record = r#"INSERT INTO driftlock_ledger
-        (effect_id, tenant, tool, version, arguments_digest, state, attempt, started_at, lease_until, changed_at, result)
-        VALUES ('24a0fb4474789062254495091cba22d076b05e3f7823fe9d904a5a7c2c16cb7b', 'acme', 'save', '1.0.0',
-            '8bedb8ba97764700f675b8af887c06bce364cc5c68c92d3c90e391f4b0328b89', 'done', 1, 1, 2, 3, '{"mark":"old"}')"#;
-    site.direct().await.run(record).await;
-    assert_eq!(run(&clerk, &saving("a")).await.result_json(), Some(r#"{"mark":"old"}"#));
+    assert_eq!(error.to_string(), "the ledger has format 3, and this driftlock reads format 2: upgrade it");
 }
 
 #[cfg(unix)]

@@ -74,6 +74,20 @@ async fn sixty_four_duplicates_from_four_processes_run_the_effect_once() {
 }
 
 #[tokio::test]
+async fn six_processes_may_migrate_a_ledger_of_format_1_at_once() {
+    for _ in 0..3 {
+        let site = crate::format_1::site().await;
+        let mut workers = [(); 6].map(|()| Worker::ready(&site, LONG, "in-turn", &["done", "new"]));
+        workers.iter_mut().for_each(Worker::go);
+        for worker in &mut workers {
+            assert!(worker.line().starts_with("done ok replayed "));
+            assert!(worker.line().starts_with("new ok "));
+        }
+        assert_eq!(site.effects(), 1);
+    }
+}
+
+#[tokio::test]
 async fn a_kill_before_during_or_after_the_effect_never_runs_it_twice() {
     let points = [
         ("scope", "ok ran", "ok replayed"),
