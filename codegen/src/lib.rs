@@ -37,7 +37,7 @@ pub use standalone::Schema;
 pub use tooling::adopt::{Difference, assert_matches_contract, differences, write_first_schema};
 #[cfg(feature = "tooling")]
 pub use tooling::{
-    catalog::{Fit, ListedRoot, ListedVersion, Listing, Property, Stage},
+    catalog::{Fit, ListedRoot, ListedTool, ListedVersion, Listing, Property, Stage},
     fix::{Fix, FixedFile, Fixes},
     specimens::{Flaw, Specimen, specimens, specimens_of},
     survey::{Placement, Proposal, Survey},

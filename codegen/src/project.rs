@@ -34,7 +34,7 @@ pub struct Project<'a> {
     pub(crate) model: Model<'a>,
     pub(crate) history: History,
     exports: Exports,
-    toolbox: Toolbox,
+    pub(crate) toolbox: Toolbox,
 }
 
 /// The outcome of reading schemas.

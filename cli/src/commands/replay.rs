@@ -17,7 +17,8 @@ use crate::progress::Progress;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  cargo driftlock replay schemas/triage/2.0.0.json traces.jsonl\n  \
     cargo driftlock replay schemas/triage/2.1.0.json traces.jsonl --against schemas/triage/2.0.0.json --max-changed 0\n  \
-    cargo driftlock replay schemas/triage/2.0.0.json today.jsonl --baseline last-week.jsonl --max-shift 5%\n\n\
+    cargo driftlock replay schemas/triage/2.0.0.json today.jsonl --baseline last-week.jsonl --max-shift 5%\n  \
+    cargo driftlock replay schemas/claim/1.0.0.json labelled.jsonl --min-accuracy /total=98%\n\n\
     Exit status 1 means a threshold that is not kept, a damaged line, or nothing to replay.")]
 #[command(group = ArgGroup::new("other_side").args(["against", "baseline"]).multiple(true))]
 pub(crate) struct Replay {
@@ -61,6 +62,9 @@ struct Thresholds {
     /// The least share of those with an expected value that have it
     #[arg(long, value_name = "RATE", value_parser = rate)]
     min_correct: Option<f64>,
+    /// The least share of the labels at one path that is right, such as /total=98%. May be given several times
+    #[arg(long, value_name = "PATH=RATE", value_parser = accuracy)]
+    min_accuracy: Vec<Limit>,
     /// The most verdicts that differ from those of --against, or else from the recorded ones
     #[arg(long, value_name = "N")]
     max_changed: Option<u64>,
@@ -81,6 +85,15 @@ fn rate(text: &str) -> Result<f64, &'static str> {
     fraction.ok().filter(|fraction| (0.0..=1.0).contains(fraction)).ok_or("write a rate as 98% or as 0.98")
 }
 
+fn accuracy(text: &str) -> Result<Limit, &'static str> {
+    let (path, least) = text
+        .rsplit_once('=')
+        .filter(|(path, _)| path.is_empty() || path.starts_with('/'))
+        .ok_or("write a path and a rate, as in /total=98% or /lines/*/price=0.9")?;
+    // A limit is `Copy`, and the arguments last as long as the program.
+    Ok(Limit::MinAccuracy(path.to_owned().leak(), rate(least)?))
+}
+
 impl Thresholds {
     fn limits(&self) -> Vec<Limit> {
         let limits = [
@@ -93,7 +106,7 @@ impl Thresholds {
             self.max_reask_tokens.map(Limit::MaxReaskTokens),
             Some(Limit::MaxDamaged(self.max_damaged)),
         ];
-        limits.into_iter().flatten().collect()
+        limits.into_iter().flatten().chain(self.min_accuracy.iter().copied()).collect()
     }
 }
 

@@ -2,10 +2,13 @@
 //!
 //! maud escapes all that is spliced in. Only the style sheet goes in as it is.
 
+mod accuracy;
+mod calls;
 mod charts;
 mod fields;
 mod replays;
 mod text;
+mod tools;
 mod versions;
 
 use std::path::Path;
@@ -84,6 +87,7 @@ pub(crate) fn render(chapters: &[Chapter<'_>]) -> String {
                     h1 { (amount(chapters.len() as u64, "contract")) ", " (amount(versions as u64, "version")) }
                     p.note { "In a path, " code { "*" } " stands for any item of a list, or any key that the schema does not name." }
                     @if chapters.len() > 1 { (overview(chapters)) }
+                    (tools::table(chapters))
                 }
                 main { @for (index, own) in chapters.iter().enumerate() { (chapter(index, own)) } }
                 footer {
@@ -136,6 +140,7 @@ fn chapter(index: usize, chapter: &Chapter<'_>) -> Markup {
     html! {
         section id={ "contract-" (index) } aria-labelledby={ "name-" (index) } {
             h2 id={ "name-" (index) } { (name(&listing.name)) }
+            @if let Some(tool) = &listing.tool { p.note { "The arguments of a tool whose risk is " (tools::risk(tool)) } }
             @if let Some(description) = &current.description { p.lead { (sentence(description)) } }
 
             h3 { (fields::heading(current)) " of " (current.version) " " (versions::stage(&current.stage)) }

@@ -1,14 +1,12 @@
 //! The results of replays.
 
-use driftlock_llm::replay::{Changes, Field, Figures, Occurrences, Rate, Report};
+use driftlock_llm::replay::{Changes, Field, Figures, Rate, Report};
 use maud::{Markup, html};
 
-use super::Run;
-use super::charts::{bar, key, stack};
-use super::text::{Text, amount, grouped, path, sentence};
+use super::charts::{bar, chart, counted, key, stack, tiles};
+use super::text::{Text, amount, grouped, lines, of, path, sentence, version_and_prompt};
+use super::{Run, accuracy, calls};
 
-/// How many rows a chart has. `cargo driftlock replay --json` has all of them.
-const ROWS: usize = 12;
 /// Smaller shifts are not worth a row.
 const LEAST_SHIFT: f64 = 0.005;
 /// The classes of an enum's most frequent values. All others share one.
@@ -48,31 +46,21 @@ pub(super) fn run(run: &Run<'_>) -> Markup {
                         b { (of(as_marked(run))) " get the verdict that they are marked with." }
                         " Each is judged by its own version, and those marked invalid are meant to fail."
                     }
+                } @else if report.figures.total == 0 {
+                    (headline(&[], Rate::default(), report))
                 } @else if run.asked.is_empty() {
                     p.note { (amount(report.figures.total, "document")) ", judged by version " (newest) }
-                    (headline(report.figures.rates(), report))
+                    (headline(&[&report.figures], run.valid_rate(), report))
                 } @else {
                     p.note { (amount(report.figures.total, "document")) ", each judged by the version that it was asked for" }
-                    (headline(own_rates(run), report))
+                    (headline(&own_figures(run), run.valid_rate(), report))
                     (own_versions(run))
                     p.note { "If one version had to read them all, with no migration:" }
                 }
-                table.chart.outcomes {
-                    caption.unseen { "Outcomes under each version" }
-                    thead { tr { th scope="col" { "Version" } th scope="col" { span.unseen { "Outcomes" } } th.figure scope="col" { "Valid" } } }
-                    tbody { @for (version, report) in &run.results { tr {
-                        @let parts = outcomes(&report.figures, run.are_samples);
-                        th scope="row" { (version) }
-                        td.plot {
-                            (stack(parts.map(|(class, _, rate)| (class, rate))))
-                            span.unseen { @for (_, words, rate) in parts { (grouped(rate.count)) " " (words) ". " } }
-                        }
-                        td.figure { (report.figures.valid_rate()) small { (of(report.figures.valid_rate())) } }
-                    } } }
-                }
-                ul.legend { @for (class, words, _) in outcomes(&report.figures, run.are_samples) { li { (key(class)) (words) } } }
+                @if run.are_samples || report.figures.total > 0 { (outcomes_by_version(run)) }
                 (input_notes(report))
             }
+            (calls::section(&report.calls))
             @for (index, asked) in run.asked.iter().enumerate() { @if let Some(report) = &asked.report {
                 details open[index == 0] { summary { "Details for the replies to " (asked.version) } (findings(report, false)) }
             } }
@@ -86,8 +74,23 @@ pub(super) fn run(run: &Run<'_>) -> Markup {
     }
 }
 
-fn of(rate: Rate) -> String {
-    format!("{} of {}", grouped(rate.count), grouped(rate.total))
+fn outcomes_by_version(run: &Run<'_>) -> Markup {
+    html! {
+        table.chart.outcomes {
+            caption.unseen { "Outcomes under each version" }
+            thead { tr { th scope="col" { "Version" } th scope="col" { span.unseen { "Outcomes" } } th.figure scope="col" { "Valid" } } }
+            tbody { @for (version, report) in &run.results { tr {
+                @let parts = outcomes(&report.figures, run.are_samples);
+                th scope="row" { (version) }
+                td.plot {
+                    (stack(parts.map(|(class, _, rate)| (class, rate))))
+                    span.unseen { @for (_, words, rate) in parts { (grouped(rate.count)) " " (words) ". " } }
+                }
+                td.figure { (report.figures.valid_rate()) small { (of(report.figures.valid_rate())) } }
+            } } }
+        }
+        ul.legend { @for (class, words, _) in outcomes(&run.results[0].1.figures, run.are_samples) { li { (key(class)) (words) } } }
+    }
 }
 
 /// The version alone, since the page has the contract's name above it.
@@ -101,17 +104,9 @@ fn as_marked(run: &Run<'_>) -> Rate {
     Rate { count: total - changes().map(Changes::count).sum::<u64>(), total }
 }
 
-/// The rates of the replies under their own versions, taken together.
-fn own_rates(run: &Run<'_>) -> [(&'static str, Rate); 4] {
-    let sum = |rate: fn(&Figures) -> Rate| {
-        run.asked.iter().filter_map(|asked| Some(rate(&asked.report.as_ref()?.figures))).sum()
-    };
-    [
-        ("parsed", sum(Figures::parsed_rate)),
-        ("mended", sum(Figures::mended_rate)),
-        ("valid", run.valid_rate()),
-        ("correct", sum(Figures::correct_rate)),
-    ]
+/// The figures of the replies under their own versions.
+fn own_figures<'r>(run: &'r Run<'_>) -> Vec<&'r Figures> {
+    run.asked.iter().filter_map(|asked| Some(&asked.report.as_ref()?.figures)).collect()
 }
 
 fn own_versions(run: &Run<'_>) -> Markup {
@@ -126,13 +121,15 @@ fn own_versions(run: &Run<'_>) -> Markup {
     chart("Valid, by the version that was asked for", &["Version", "Chart", "Valid"], rows)
 }
 
-fn headline(rates: [(&'static str, Rate); 4], report: &Report) -> Markup {
-    let rates = rates.into_iter().chain([("tokens in re-asks", report.reasks.tokens)]);
-    html! {
-        dl.headline { @for (name, rate) in rates.filter(|(_, rate)| rate.total > 0) {
-            div { dt { (name) } dd { (rate) small { (of(rate)) @if name == "correct" { " with an expected value" } } } }
-        } }
-    }
+fn headline(parts: &[&Figures], valid: Rate, report: &Report) -> Markup {
+    let sum = |rate: fn(&Figures) -> Rate| parts.iter().copied().map(rate).sum();
+    tiles([
+        ("parsed", sum(Figures::parsed_rate)),
+        ("mended", sum(Figures::mended_rate)),
+        ("valid", valid),
+        ("match their label", sum(Figures::matched_rate)),
+        ("tokens in re-asks", report.reasks.tokens),
+    ])
 }
 
 fn input_notes(report: &Report) -> Markup {
@@ -154,34 +151,12 @@ fn input_notes(report: &Report) -> Markup {
 fn findings(report: &Report, are_samples: bool) -> Markup {
     let figures = &report.figures;
     html! {
+        (accuracy::table(figures))
         .findings {
             div { (failures(figures, are_samples)) (changes(report, are_samples)) (expectations(figures)) (repairs(figures)) }
             div { (values(figures)) (shifts(report)) (sources(figures)) }
         }
     }
-}
-
-/// A titled table of the first rows, or nothing if there are none.
-fn chart(title: &str, heads: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
-    let rows: Vec<_> = rows.collect();
-    html! { @if !rows.is_empty() {
-        table.chart {
-            caption { (Text(title)) }
-            thead.unseen { tr { @for head in heads { th scope="col" { (head) } } } }
-            tbody { @for row in rows.iter().take(ROWS) { tr { (row) } } }
-        }
-        @if rows.len() > ROWS { p.note { "And " (grouped((rows.len() - ROWS) as u64)) " more." } }
-    } }
-}
-
-fn lines(found: &Occurrences) -> String {
-    let first = grouped(found.lines.first().copied().unwrap_or_default());
-    format!("{}on line {first}", if found.count > 1 { "first " } else { "" })
-}
-
-/// The cells of a row with a bar and its count.
-fn counted(label: &Markup, class: &str, count: u64, greatest: u64) -> Markup {
-    html! { th scope="row" { (label) } td.plot { (bar(class, Rate { count, total: greatest })) } td.figure { (grouped(count)) } }
 }
 
 fn failures(figures: &Figures, are_samples: bool) -> Markup {
@@ -214,11 +189,18 @@ fn changes(report: &Report, are_samples: bool) -> Markup {
 }
 
 fn expectations(figures: &Figures) -> Markup {
-    let Figures { expected, correct, ref incorrect, .. } = *figures;
+    let Figures { expected, correct, matched, ref incorrect, .. } = *figures;
+    // With partial labels, the first answer that differs from its label need not be a wrong one.
+    let first = (matched == correct).then(|| lines(incorrect));
     let kinds = [
         (html! { "correct" }, "valid", correct),
-        (html! { "valid, but another value" small { (lines(incorrect)) } }, "invalid", incorrect.count),
-        (html! { "not valid" }, "unparsed", expected - correct - incorrect.count),
+        (html! { "right in all that is labelled" }, "valid", matched - correct),
+        (
+            html! { "valid, but another value" @if let Some(first) = first { small { (first) } } },
+            "invalid",
+            correct + incorrect.count - matched,
+        ),
+        (html! { "no valid answer" }, "unparsed", expected - correct - incorrect.count),
     ];
     let rows =
         kinds.iter().filter(|kind| kind.2 > 0).map(|(label, class, count)| counted(label, class, *count, expected));
@@ -238,10 +220,10 @@ fn sources(figures: &Figures) -> Markup {
         html! {
             th scope="row" {
                 (Text(source.model.as_deref().unwrap_or("no model named")))
-                small { (Text(&source.version)) @if let Some(revision) = source.prompt { ", prompt " (revision) } ": " (of(source.valid)) }
+                small { (Text(&version_and_prompt(source))) }
             }
             td.plot { (stack([("valid", source.valid)])) }
-            td.figure { (source.valid) }
+            td.figure { (source.valid) small { (of(source.valid)) } }
         }
     });
     chart("Valid, by recorded model, version and prompt", &["Source", "Chart", "Valid"], rows)

@@ -1,6 +1,7 @@
 //! Words and numbers on the page.
 
 use driftlock_core::rejection::Printable;
+use driftlock_llm::replay::{Occurrences, Rate, Source};
 use maud::{Markup, Render, html};
 
 /// Text from a schema or a file. Besides being escaped, it cannot turn the direction of what is around it.
@@ -41,4 +42,21 @@ pub(super) fn grouped(number: u64) -> String {
 /// Such as `1 line` or `1,200 lines`.
 pub(super) fn amount(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Such as `9 of 1,200`.
+pub(super) fn of(rate: Rate) -> String {
+    format!("{} of {}", grouped(rate.count), grouped(rate.total))
+}
+
+/// Such as `first on line 7`.
+pub(super) fn lines(found: &Occurrences) -> String {
+    let first = grouped(found.lines.first().copied().unwrap_or_default());
+    format!("{}on line {first}", if found.count > 1 { "first " } else { "" })
+}
+
+/// Such as `1.2.0, prompt 3`.
+pub(super) fn version_and_prompt(source: &Source) -> String {
+    let version = Some(source.version.clone()).filter(|version| !version.is_empty());
+    Vec::from_iter(version.into_iter().chain(source.prompt.map(|revision| format!("prompt {revision}")))).join(", ")
 }

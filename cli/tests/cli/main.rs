@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod accuracy;
 mod commands;
 mod export;
 mod files;

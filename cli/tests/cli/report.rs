@@ -141,6 +141,33 @@ fn a_sample_whose_reply_gives_another_value_is_shown() {
 }
 
 #[test]
+fn models_stand_side_by_side_with_their_rule_failures_and_the_tools_risks() {
+    let schema = r#"{"type": "object", "properties": {"sum": {"type": "integer"}, "to": {"type": "string"}},
+        "required": ["sum", "to"], "additionalProperties": false}"#;
+    let call = |model, state, attempt| json!({"driftlock_trace": 1, "contract": "pay", "version": "1.0.0", "gen_ai.request.model": model, "state": state, "attempts": [attempt], "expected": {"sum": 5}});
+    let issue = json!({"path": "/to", "code": "misquote", "rule": "x-quotes"});
+    let lines = [
+        call("large", "accepted", json!({"code": "accepted", "reply": r#"{"sum": 5, "to": "a"}"#})),
+        call("small", "review", json!({"code": "rule", "reply": r#"{"sum": 5, "to": "b"}"#, "issues": [issue]})),
+    ];
+    let settings = "[tools.find]\nrisk = 'read'\n[tools.pay]\nrisk = 'irreversible'\n\
+        [tool_sets.desk]\ntools = ['pay']\nproviders = ['mcp']";
+    let tree = Tree::new(&[
+        ("schemas/driftlock.toml", settings),
+        ("schemas/find/1.0.0.json", schema),
+        ("schemas/pay/1.0.0.json", schema),
+        ("traces.jsonl", &lines.map(|line| line.to_string()).join("\n")),
+    ]);
+    let page = page(&tree, "--replay traces.jsonl");
+    assert_eq!(rows(&page, "scores")[1], "/sum missed on line 2|100.0%  1 of 1|0.0%  0 of 1|50.0%  1 of 2");
+    assert_eq!(rows(&page, "chart\"><caption>Rule failures"), ["/to misquote, on line 2||1"]);
+    assert!(page.contains("<dt>went to review</dt><dd>50.0%"));
+    let tools = rows(&page, "overview tools");
+    assert!(tools[0].starts_with("pay 1.0.0|irreversible") && tools[0].ends_with("|desk"), "{tools:?}");
+    assert_eq!(tools[1], "find 1.0.0|read Changes nothing.|no set");
+}
+
+#[test]
 fn text_stays_text_and_the_page_loads_nothing() {
     let hostile = "\"><script src=//a>`</style><img>`\u{202e}\u{1b}";
     let version = |values| {

@@ -7,6 +7,17 @@ use std::iter::Sum;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::accuracy::Accuracy;
+
+/// How many kinds of failure, and how many sources, are told apart.
+pub(super) const MAX_KINDS: usize = 1000;
+/// How many bytes of a name from the input are kept.
+const MAX_NAME_BYTES: usize = 100;
+
+pub(super) fn short(name: &str) -> &str {
+    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+}
+
 /// The figures of one version. They hold paths, codes and line numbers, and no value of a document.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -21,12 +32,20 @@ pub struct Figures {
     pub mended: u64,
     /// How many were accepted, the mended ones included.
     pub valid: u64,
-    /// How many came with an expected value.
+    /// How many came with an expected value. A labelled call counts once, with or without an answer.
     pub expected: u64,
     /// How many were valid and equal to their expected value.
     pub correct: u64,
     /// The valid documents that differ from their expected value.
     pub incorrect: Occurrences,
+    /// How many were valid and right in all that their expected value names, which may be only a part.
+    pub matched: u64,
+    /// How often each leaf that the expected values name was right, in the order of the paths.
+    pub accuracy: Vec<Accuracy>,
+    /// How often each list that has items in an expected value had just as many.
+    pub list_lengths: Vec<Accuracy>,
+    /// The expected values with a key that the schema does not declare, such as a misspelt one.
+    pub unknown_labels: Occurrences,
     /// For each kind of repair, how many valid documents needed it.
     pub repairs: BTreeMap<&'static str, u64>,
     /// What went wrong and where, the most frequent first.
@@ -35,7 +54,7 @@ pub struct Figures {
     pub unlisted_failures: u64,
     /// The nulls and enum values of the valid documents.
     pub fields: Vec<Field>,
-    /// The answers in trace records, by what produced them.
+    /// The answers in trace records, and in lines that name a model or prompt, by what produced them.
     pub sources: Vec<Source>,
     /// How the verdicts differ from those in the trace records, and those that the samples are marked with.
     pub since_recorded: Changes,
@@ -64,6 +83,12 @@ impl Figures {
     #[must_use]
     pub fn correct_rate(&self) -> Rate {
         Rate { count: self.correct, total: self.expected }
+    }
+
+    /// The share of the documents with an expected value that were right in all that it names.
+    #[must_use]
+    pub fn matched_rate(&self) -> Rate {
+        Rate { count: self.matched, total: self.expected }
     }
 
     /// The parsed, mended, valid and correct rates, each with its name.
@@ -196,7 +221,7 @@ pub struct Share {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Source {
-    /// The version that they were asked for.
+    /// The version that they were asked for. It is empty for lines that are no trace records.
     pub version: String,
     /// The revision of the prompt.
     pub prompt: Option<u64>,
@@ -204,6 +229,12 @@ pub struct Source {
     pub model: Option<String>,
     /// How many are valid now.
     pub valid: Rate,
+    /// How many of those with a label are right in all that it names. Only a model's last answer in a call counts.
+    pub matched: Rate,
+    /// As [`Figures::accuracy`], for these answers.
+    pub accuracy: Vec<Accuracy>,
+    /// As [`Figures::list_lengths`], for these answers.
+    pub list_lengths: Vec<Accuracy>,
 }
 
 /// The documents whose verdict is not what it was.

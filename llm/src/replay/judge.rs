@@ -16,7 +16,9 @@ type Transform<'a> = Box<dyn Fn(&str, &Line<'_>) -> Result<String, VersionError>
 pub struct Judge<'a> {
     pub(super) title: String,
     contract: Option<&'a str>,
-    root: Node<'a>,
+    pub(super) root: Node<'a>,
+    /// The schema of what the step gives, which is what labels are about.
+    pub(super) final_root: Node<'a>,
     step: Option<Transform<'a>>,
     /// Whether the step is the program's own, and so may be what found a recorded reply to break a rule.
     pub(super) has_rules: bool,
@@ -68,6 +70,7 @@ impl<'a> Judge<'a> {
             title: if from == to { from.to_owned() } else { format!("{from} as {to}") },
             contract: Some(T::NAME),
             root: schema_of::<T>(),
+            final_root: schema_of::<U>(),
             step: Some(Box::new(step)),
             has_rules: true,
             counter: FieldCounter::of(schema_of::<U>()),
@@ -82,6 +85,7 @@ impl<'a> Judge<'a> {
             title: root.table().title.to_owned(),
             contract,
             root,
+            final_root: root,
             step: None,
             has_rules: false,
             counter: FieldCounter::of(root),

@@ -1,10 +1,12 @@
 //! Thresholds, so that a replay can gate a release.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use driftlock_core::rejection::Printable;
 
-use super::figures::Rate;
+use super::accuracy::Accuracy;
+use super::figures::{Figures, Rate};
 use super::report::Report;
 use super::text::shown_path;
 
@@ -22,6 +24,10 @@ pub enum Limit {
     MinValid(f64),
     /// At least this share of those with an expected value is correct.
     MinCorrect(f64),
+    /// At least this share of the labels at a path, such as `/lines/*/price`, is right. At a list, its length is.
+    ///
+    /// It is also breached while any label has a key that the schema does not declare.
+    MinAccuracy(&'static str, f64),
     /// At most this many of the [verdicts changed](Report::changes), either way.
     MaxChanged(u64),
     /// No null rate or enum share moved by more than this.
@@ -65,6 +71,7 @@ impl Report {
             Limit::MaxMended(most) => outside("the mended rate", figures.mended_rate(), 0.0, most),
             Limit::MinValid(least) => outside("the valid rate", figures.valid_rate(), least, 1.0),
             Limit::MinCorrect(least) => outside("the correct rate", figures.correct_rate(), least, 1.0),
+            Limit::MinAccuracy(path, least) => inaccuracy(figures, path, least),
             Limit::MaxReaskTokens(most) => outside("the re-asks' share of tokens", self.reasks.tokens, 0.0, most),
             Limit::MaxChanged(_) if self.changes().compared == 0 => {
                 Some("no document has an earlier verdict to compare with".to_owned())
@@ -88,6 +95,25 @@ impl Report {
             }
         }
     }
+}
+
+fn inaccuracy(figures: &Figures, path: &str, least: f64) -> Option<String> {
+    const LISTED_PATHS: usize = 10;
+    let labelled = || figures.accuracy.iter().chain(&figures.list_lengths);
+    let rate: Rate = labelled().filter(|own| own.path == path).map(Accuracy::rate).sum();
+    let what = format!("the accuracy of `{}`", Printable(shown_path(path)));
+    if let Some(line) = figures.unknown_labels.lines.first() {
+        return Some(format!(
+            "{what} is in doubt: the label on line {line} has a key that the schema does not declare"
+        ));
+    }
+    let breach = outside(&what, rate, least, 1.0)?;
+    let paths: BTreeSet<_> = labelled().map(|own| format!("`{}`", Printable(shown_path(&own.path)))).collect();
+    if rate.total > 0 || paths.is_empty() {
+        return Some(breach);
+    }
+    let more = if paths.len() > LISTED_PATHS { ", ..." } else { "" };
+    Some(format!("{breach}: the labels name {}{more}", Vec::from_iter(paths.into_iter().take(LISTED_PATHS)).join(", ")))
 }
 
 fn outside(what: &str, rate: Rate, least: f64, most: f64) -> Option<String> {

@@ -9,6 +9,9 @@ use serde::{Serialize, Serializer};
 use crate::telemetry::FORMAT as TRACE_FORMAT;
 
 const FINISH_REASONS: &str = "gen_ai.response.finish_reasons";
+const PROVIDER: &str = "gen_ai.provider.name";
+const REQUEST_MODEL: &str = "gen_ai.request.model";
+const RESPONSE_MODEL: &str = "gen_ai.response.model";
 const INPUT_TOKENS: &str = "gen_ai.usage.input_tokens";
 const OUTPUT_TOKENS: &str = "gen_ai.usage.output_tokens";
 
@@ -120,7 +123,7 @@ impl Serialize for Damage {
 
 pub(super) enum Entry<'a> {
     Trace(Trace<'a>),
-    Sample(Submission<'a>),
+    Sample(Submission<'a>, Option<Author<'a>>),
     /// The record of a confirmation, a refusal or an effect, which has nothing to judge.
     Audit,
 }
@@ -131,6 +134,16 @@ pub(super) struct Submission<'a> {
     pub(super) answer: Answer<'a>,
     pub(super) expected: Option<Value<'a>>,
     pub(super) recorded: Option<Recorded>,
+    /// Whether no later answer took its place, as after a fallback. If one did, its label counts only for its author.
+    pub(super) is_final: bool,
+}
+
+/// What produced an answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Author<'a> {
+    pub(super) version: &'a str,
+    pub(super) prompt: Option<u64>,
+    pub(super) model: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -157,13 +170,18 @@ pub(super) struct Trace<'a> {
     pub(super) contract: Option<&'a str>,
     pub(super) version: &'a str,
     pub(super) prompt: Option<u64>,
-    pub(super) model: Option<&'a str>,
+    pub(super) state: Option<&'a str>,
+    pub(super) expected: Option<Value<'a>>,
+    model: Option<&'a str>,
     is_wrapped: bool,
     attempts: Items<'a>,
 }
 
 pub(super) struct Attempt<'a> {
     pub(super) outcome: Outcome<'a>,
+    pub(super) model: Option<&'a str>,
+    /// The list of its issues, if it broke a rule.
+    pub(super) rule_issues: Option<Value<'a>>,
     /// Whether the record has its text.
     pub(super) has_text: bool,
     pub(super) input_tokens: u64,
@@ -224,8 +242,8 @@ fn is_paused(attempt: Value<'_>) -> bool {
 
 impl<'a> Entry<'a> {
     pub(super) fn of(line: Value<'a>) -> Result<Self, Damage> {
-        let [format, reply, data, expected, valid, wrapped] =
-            pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped"]);
+        let [format, reply, data, expected, valid, wrapped, model, prompt] =
+            pick(line, ["driftlock_trace", "reply", "data", "expected", "valid", "wrapped", "model", "prompt"]);
         let is_wrapped = || Ok(flag(wrapped, "wrapped")? == Some(true));
         match count(format, "driftlock_trace")? {
             Some(2..=TRACE_FORMAT) if given(line.get("event")).is_some() => return Ok(Self::Audit),
@@ -245,7 +263,11 @@ impl<'a> Entry<'a> {
             (None, None) if reply.is_some() => return Err(Damage::BadKey { key: "reply", expected: "a string" }),
             (None, None) => return Err(Damage::UnknownKind),
         };
-        Ok(Self::Sample(Submission { answer, expected, recorded }))
+        // Other tools keep the prompt's text under the same key, which is no damage.
+        let revision = prompt.map(|prompt| prompt.get("revision").unwrap_or(prompt));
+        let (prompt, model) = (count(revision, "prompt").unwrap_or_default(), model.and_then(Value::as_str));
+        let author = (prompt.is_some() || model.is_some()).then_some(Author { version: "", prompt, model });
+        Ok(Self::Sample(Submission { answer, expected, recorded, is_final: true }, author))
     }
 }
 
@@ -257,8 +279,8 @@ impl<'a> Answer<'a> {
 
 impl<'a> Trace<'a> {
     fn of(record: Value<'a>, is_wrapped: bool) -> Result<Self, Damage> {
-        let [contract, version, prompt, model, attempts] =
-            pick(record, ["contract", "version", "prompt", "gen_ai.request.model", "attempts"]);
+        let [contract, version, prompt, model, attempts, state, expected] =
+            pick(record, ["contract", "version", "prompt", REQUEST_MODEL, "attempts", "state", "expected"]);
         let Some(View::Array(attempts)) = attempts.map(Value::view) else {
             return Err(Damage::BadKey { key: "attempts", expected: "a list" });
         };
@@ -266,6 +288,8 @@ impl<'a> Trace<'a> {
             contract: text(contract, "contract")?,
             version: text(version, "version")?.unwrap_or_default(),
             prompt: count(prompt.and_then(|prompt| prompt.get("revision")), "revision")?,
+            state: state.and_then(Value::as_str),
+            expected: given(expected),
             model: model.and_then(Value::as_str),
             is_wrapped,
             attempts,
@@ -280,14 +304,35 @@ impl<'a> Trace<'a> {
             let is_resumed = index + 1 < count && is_paused(recorded);
             Ok(if is_resumed { Attempt { outcome: Outcome::NoAnswer, ..attempt } } else { attempt })
         };
-        self.attempts.clone().enumerate().map(read).collect()
+        let mut attempts = self.attempts.clone().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        self.label(&mut attempts);
+        Ok(attempts)
+    }
+
+    /// Gives the call's label to each model's last answer. An answer that was asked for again never reached the program.
+    fn label(&self, attempts: &mut [Attempt<'a>]) {
+        let mut later_model = None;
+        for attempt in attempts.iter_mut().rev() {
+            if let Outcome::Answered(submission) = &mut attempt.outcome {
+                submission.expected = self.expected.filter(|_| later_model != Some(attempt.model));
+                submission.is_final = later_model.replace(attempt.model).is_none();
+            }
+        }
     }
 
     fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
-        let [code, reply, input, output] = pick(attempt, ["code", "reply", INPUT_TOKENS, OUTPUT_TOKENS]);
+        let [code, reply, input, output, issues, provider, asked, answering] = pick(
+            attempt,
+            ["code", "reply", INPUT_TOKENS, OUTPUT_TOKENS, "issues", PROVIDER, REQUEST_MODEL, RESPONSE_MODEL],
+        );
+        // An attempt names its provider only after a fallback, when the record's model is no longer its own.
+        let first_model = self.model.filter(|_| given(provider).is_none());
+        let model = asked.and_then(Value::as_str).or(first_model).or_else(|| answering?.as_str());
+        let rule_issues = issues.filter(|_| code.and_then(Value::as_str) == Some("rule"));
         let reply = text(reply, "reply")?;
-        let submission =
-            |answer, recorded| Outcome::Answered(Submission { answer, expected: None, recorded: Some(recorded) });
+        let submission = |answer, recorded| {
+            Outcome::Answered(Submission { answer, expected: None, recorded: Some(recorded), is_final: true })
+        };
         let judged = |recorded| {
             reply.map_or(Outcome::NotCaptured, |reply| submission(Answer::of_reply(reply, self.is_wrapped), recorded))
         };
@@ -304,6 +349,6 @@ impl<'a> Trace<'a> {
         };
         let [input_tokens, output_tokens] =
             [count(input, INPUT_TOKENS)?, count(output, OUTPUT_TOKENS)?].map(Option::unwrap_or_default);
-        Ok(Attempt { outcome, has_text: reply.is_some(), input_tokens, output_tokens })
+        Ok(Attempt { outcome, model, rule_issues, has_text: reply.is_some(), input_tokens, output_tokens })
     }
 }

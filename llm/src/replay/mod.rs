@@ -1,7 +1,7 @@
 //! Judges recorded replies again, to show what a change would do to past traffic.
 //!
 //! The input is JSON Lines: trace records, samples and plain `{"reply": "..."}` lines, in any mix.
-//! `cargo driftlock replay` runs this same code on schema files.
+//! `cargo driftlock replay` runs this same code on schema files. An [`Evaluation`] makes new calls for labelled inputs.
 //!
 //! ```
 //! use driftlock::Contract;
@@ -14,9 +14,16 @@
 //! }
 //! ```
 
+mod accuracy;
+mod calls;
+mod case;
+mod comparison;
+mod evaluation;
 mod field_counts;
 mod figures;
 mod judge;
+mod judge_tally;
+mod labels;
 mod limits;
 mod line;
 mod report;
@@ -29,6 +36,11 @@ use std::num::NonZero;
 
 use driftlock::Limits;
 
+pub use self::accuracy::Accuracy;
+pub use self::calls::{Calls, RuleFailure};
+pub use self::case::Case;
+pub use self::comparison::AccuracyRow;
+pub use self::evaluation::Evaluation;
 pub use self::figures::{Changes, Failure, Field, Figures, Occurrences, Rate, Share, Source};
 pub use self::judge::Judge;
 pub use self::limits::{Breach, Limit};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::calls::Calls;
 use super::figures::{Changes, Figures, Rate};
 use super::line::Damage;
 use super::shifts::{self, Shift};
@@ -25,6 +26,8 @@ pub struct Report {
     pub shifts: Vec<Shift>,
     /// For each version that trace records asked for, how many of its replies were accepted at the time.
     pub as_recorded: BTreeMap<String, Rate>,
+    /// How the calls ended when the traces were recorded, and what the rules found.
+    pub calls: Calls,
     /// What asking again cost when the traces were recorded.
     pub reasks: Reasks,
     /// What was read and has no verdict.

@@ -1,20 +1,14 @@
 //! The running counts of one batch of lines, or of all so far. Their size does not grow with the input.
 
-use std::collections::BTreeMap;
-
 use driftlock::Limits;
 use driftlock_core::text::{Document, Syntax};
 
-use super::figures::{Changes, Failure, Figures, Occurrences, Rate, Source};
-use super::judge::{FailureKind, Judge, Verdict};
-use super::line::{Answer, Attempt, Damage, Entry, Line, Outcome, Recorded, Submission, Trace};
+use super::calls::CallTally;
+use super::figures::{Changes, MAX_KINDS, Rate, short};
+use super::judge_tally::JudgeTally;
+use super::line::{Answer, Attempt, Author, Damage, Entry, Line, Outcome, Recorded, Submission, Trace};
 use super::report::{Reasks, Report};
 use super::{Replay, shifts};
-
-/// How many kinds of failure, and how many sources, are told apart.
-const MAX_KINDS: usize = 1000;
-/// How many bytes of a version or a model's name are kept.
-const MAX_NAME_BYTES: usize = 100;
 
 pub(super) struct Tally<'r> {
     replay: &'r Replay<'r>,
@@ -22,31 +16,20 @@ pub(super) struct Tally<'r> {
     limits: Limits,
     sides: Vec<JudgeTally<'r>>,
     changed: Changes,
+    calls: CallTally,
     /// The parts that are about the input, not about a judge.
     report: Report,
 }
 
-struct JudgeTally<'r> {
-    judge: &'r Judge<'r>,
-    figures: Figures,
-    failures: BTreeMap<FailureKind, Occurrences>,
-    counts: Vec<u64>,
-}
-
 impl<'r> Tally<'r> {
     pub(super) fn new(replay: &'r Replay<'r>) -> Self {
-        let side = |judge: &'r Judge<'r>| JudgeTally {
-            judge,
-            figures: Figures::default(),
-            failures: BTreeMap::new(),
-            counts: judge.counter.empty_counts(),
-        };
         Self {
             replay,
             contract: replay.contract(),
             limits: replay.line_limits(),
-            sides: replay.judges().map(side).collect(),
+            sides: replay.judges().map(JudgeTally::new).collect(),
             changed: Changes::default(),
+            calls: CallTally::default(),
             report: Report::default(),
         }
     }
@@ -68,11 +51,11 @@ impl<'r> Tally<'r> {
         let line = Line { number, root: document.root() };
         match Entry::of(line.root)? {
             Entry::Trace(trace) if self.takes(&trace) => self.read_trace(&trace, &line)?,
-            Entry::Sample(mut submission) if !self.replay.takes_only_traces => {
+            Entry::Sample(mut submission, author) if !self.replay.takes_only_traces => {
                 if let (Answer::Parsed(data), true) = (submission.answer, is_deep) {
                     submission.answer = Answer::Json(data.source());
                 }
-                self.judge(&submission, &line, None);
+                self.judge(&submission, &line, author);
             }
             _ => self.report.passed_over.other_contracts += 1,
         }
@@ -87,19 +70,29 @@ impl<'r> Tally<'r> {
     fn read_trace(&mut self, trace: &Trace<'_>, line: &Line<'_>) -> Result<(), Damage> {
         let attempts = trace.attempts()?;
         self.report.reasks.append(reasks(&attempts));
+        if let Some(state) = trace.state.filter(|_| !attempts.is_empty()) {
+            let issues = attempts.iter().filter_map(|attempt| attempt.rule_issues);
+            self.calls.add(line.number, state, issues, self.replay.judge.root.table());
+        }
         // To count a refusal from a record without text, and not the answers beside it, would skew every rate.
         let is_captured = attempts.iter().any(|attempt| attempt.has_text)
             && !attempts.iter().any(|attempt| matches!(attempt.outcome, Outcome::NotCaptured));
-        if !is_captured && !attempts.iter().all(|attempt| matches!(attempt.outcome, Outcome::NoAnswer)) {
+        let is_unanswered = attempts.iter().all(|attempt| matches!(attempt.outcome, Outcome::NoAnswer));
+        if !is_captured && !is_unanswered {
             self.report.passed_over.not_captured += 1;
             return Ok(());
+        }
+        // Else an outage in all but a few calls could pass a threshold on accuracy.
+        if let Some(expected) = trace.expected.filter(|_| is_unanswered) {
+            self.sides.iter_mut().for_each(|side| side.miss(line.number, expected));
         }
         for attempt in &attempts {
             match &attempt.outcome {
                 Outcome::Answered(submission) => {
                     let was_accepted = submission.recorded == Some(Recorded::Valid);
                     self.add_recorded(short(trace.version), Rate { count: was_accepted.into(), total: 1 });
-                    self.judge(submission, line, Some(trace));
+                    let author = Author { version: trace.version, prompt: trace.prompt, model: attempt.model };
+                    self.judge(submission, line, Some(author));
                 }
                 Outcome::NotCaptured | Outcome::NoAnswer => self.report.passed_over.no_answer += 1,
             }
@@ -107,8 +100,8 @@ impl<'r> Tally<'r> {
         Ok(())
     }
 
-    fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, trace: Option<&Trace<'_>>) {
-        let mut verdicts = self.sides.iter_mut().map(|side| side.judge(submission, line, trace));
+    fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, author: Option<Author<'_>>) {
+        let mut verdicts = self.sides.iter_mut().map(|side| side.judge(submission, line, author));
         if let (Some(is_valid), Some(was_valid)) = (verdicts.next(), verdicts.next()) {
             self.changed.add(line.number, was_valid, is_valid);
         }
@@ -127,6 +120,7 @@ impl<'r> Tally<'r> {
     pub(super) fn append(&mut self, later: Self) {
         self.sides.iter_mut().zip(later.sides).for_each(|(side, later)| side.append(later));
         self.changed.append(later.changed);
+        self.calls.append(later.calls);
         let Report { as_recorded, reasks, passed_over, damaged, .. } = later.report;
         for (version, accepted) in as_recorded {
             self.add_recorded(&version, accepted);
@@ -144,15 +138,12 @@ impl<'r> Tally<'r> {
         Report {
             changed: against.is_some().then_some(self.changed),
             shifts: against.as_ref().map_or(Vec::new(), |against| shifts::between(&against.fields, &figures.fields)),
+            calls: self.calls.into_calls(),
             figures,
             against,
             ..self.report
         }
     }
-}
-
-fn short(name: &str) -> &str {
-    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
 }
 
 fn reasks(attempts: &[Attempt<'_>]) -> Reasks {
@@ -169,101 +160,5 @@ fn reasks(attempts: &[Attempt<'_>]) -> Reasks {
         input_tokens,
         output_tokens,
         tokens: Rate { count: input_tokens.saturating_add(output_tokens), total: all_input.saturating_add(all_output) },
-    }
-}
-
-impl JudgeTally<'_> {
-    /// Counts one document, and says whether it is valid.
-    fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, trace: Option<&Trace<'_>>) -> bool {
-        let Self { judge, figures, counts, .. } = self;
-        let verdict = judge.judge(submission, line, |value| {
-            judge.counter.count(value, counts);
-            match submission.expected {
-                Some(expected) if expected == value => figures.correct += 1,
-                Some(_) => figures.incorrect.add(line.number),
-                None => {}
-            }
-        });
-        let is_valid = matches!(verdict, Verdict::Valid(_));
-        figures.total += 1;
-        figures.expected += u64::from(submission.expected.is_some());
-        if let Some(recorded) =
-            submission.recorded.filter(|&recorded| recorded != Recorded::BrokeARule || judge.has_rules)
-        {
-            figures.since_recorded.add(line.number, recorded == Recorded::Valid, is_valid);
-        }
-        match verdict {
-            Verdict::Valid(mut repairs) => {
-                (figures.parsed, figures.valid) = (figures.parsed + 1, figures.valid + 1);
-                figures.mended += u64::from(!repairs.is_empty());
-                repairs.sort_unstable_by_key(|repair| repair.kind);
-                repairs.dedup_by_key(|repair| repair.kind);
-                for repair in repairs {
-                    *figures.repairs.entry(repair.kind.as_str()).or_default() += 1;
-                }
-            }
-            Verdict::Invalid { is_parsed, failures } => {
-                figures.parsed += u64::from(is_parsed);
-                for kind in failures {
-                    self.failures.entry(kind).or_default().add(line.number);
-                }
-            }
-        }
-        if let Some(trace) = trace {
-            self.add_source(trace.version, trace.prompt, trace.model, Rate { count: is_valid.into(), total: 1 });
-        }
-        is_valid
-    }
-
-    fn add_source(&mut self, version: &str, prompt: Option<u64>, model: Option<&str>, valid: Rate) {
-        let (version, model, sources) = (short(version), model.map(short), &mut self.figures.sources);
-        match sources.binary_search_by(|known| {
-            (&*known.version, known.prompt, known.model.as_deref()).cmp(&(version, prompt, model))
-        }) {
-            Ok(at) => sources[at].valid = [sources[at].valid, valid].into_iter().sum(),
-            Err(at) if sources.len() < MAX_KINDS => {
-                sources
-                    .insert(at, Source { version: version.to_owned(), prompt, model: model.map(str::to_owned), valid });
-            }
-            Err(_) => {}
-        }
-    }
-
-    fn append(&mut self, later: Self) {
-        let (own, more) = (&mut self.figures, later.figures);
-        own.total += more.total;
-        own.parsed += more.parsed;
-        own.mended += more.mended;
-        own.valid += more.valid;
-        own.expected += more.expected;
-        own.correct += more.correct;
-        own.incorrect.append(more.incorrect);
-        own.since_recorded.append(more.since_recorded);
-        for (kind, count) in more.repairs {
-            *own.repairs.entry(kind).or_default() += count;
-        }
-        for (kind, documents) in later.failures {
-            if self.failures.len() < MAX_KINDS || self.failures.contains_key(&kind) {
-                self.failures.entry(kind).or_default().append(documents);
-            } else {
-                own.unlisted_failures += documents.count;
-            }
-        }
-        self.counts.iter_mut().zip(later.counts).for_each(|(count, more)| *count += more);
-        for source in more.sources {
-            self.add_source(&source.version, source.prompt, source.model.as_deref(), source.valid);
-        }
-    }
-
-    fn into_figures(self) -> Figures {
-        let failure = |(FailureKind { path, code, rule }, documents)| Failure { path, code, rule, documents };
-        let mut failures: Vec<_> = self.failures.into_iter().map(failure).collect();
-        failures.sort_by_key(|failure| std::cmp::Reverse(failure.documents.count));
-        Figures {
-            schema: self.judge.title.clone(),
-            failures,
-            fields: self.judge.counter.fields(&self.counts),
-            ..self.figures
-        }
     }
 }

@@ -4,11 +4,15 @@ use std::fmt;
 
 use driftlock_core::rejection::Printable;
 
-use super::figures::{Changes, Field, Figures, Occurrences, Rate};
+use super::calls::Calls;
+use super::comparison::AccuracyRow;
+use super::figures::{Changes, Field, Figures, Occurrences, Rate, Source};
 use super::report::{PassedOver, Report};
 
 /// How many rows a table has. JSON has all of them.
 const ROWS: usize = 20;
+/// How many models and prompts stand side by side.
+const COLUMNS: usize = 8;
 /// How many line numbers, or enum values, a row has.
 const EXAMPLES: usize = 5;
 
@@ -30,6 +34,8 @@ impl fmt::Display for Report {
         let sides: Vec<_> = std::iter::once(&self.figures).chain(&self.against).collect();
         let mut tables = vec![self.own_versions()];
         tables.extend(sides.iter().map(|figures| rates(figures)));
+        tables.extend(sides.iter().flat_map(|figures| [unknown_labels(figures), accuracy(figures)]));
+        tables.push(accuracy_by_source(&self.figures));
         tables.extend(sides.iter().map(|figures| failures(figures)));
         tables.extend([
             self.changed_verdicts(),
@@ -38,6 +44,8 @@ impl fmt::Display for Report {
             Table::new("Values in valid documents", self.figures.fields.iter().map(values)),
             self.shifted(),
             sources(&self.figures),
+            calls(&self.calls),
+            rule_failures(&self.calls),
             self.reasked(),
             passed_over(self.passed_over),
             self.damaged_lines(),
@@ -100,10 +108,79 @@ impl Report {
 }
 
 fn rates(figures: &Figures) -> Table {
-    let measured = figures.rates().into_iter().filter(|&(name, rate)| rate.total > 0 || name == "valid");
-    let rows =
-        measured.map(|(name, rate)| vec![name.into(), rate.to_string(), format!("{} of {}", rate.count, rate.total)]);
+    let matched = has_partial_labels(figures).then(|| ("matched", figures.matched_rate()));
+    let measured = figures.rates().into_iter().chain(matched).filter(|&(name, rate)| rate.total > 0 || name == "valid");
+    let rows = measured.map(|(name, rate)| {
+        let meaning = match name {
+            "correct" if has_partial_labels(figures) => " equal their label, which may be partial",
+            "matched" => " are right in all that their label names",
+            _ => "",
+        };
+        vec![name.into(), rate.to_string(), format!("{} of {}{meaning}", rate.count, rate.total)]
+    });
     Table::new(&figures.schema, rows)
+}
+
+/// Whether some answer is right in all that its label names, and has more.
+fn has_partial_labels(figures: &Figures) -> bool {
+    figures.matched != figures.correct
+}
+
+fn unknown_labels(figures: &Figures) -> Table {
+    let found = &figures.unknown_labels;
+    let row = (found.count > 0).then(|| vec![found.count.to_string(), lines(found)]);
+    Table::new(format!("Labels with a key that {} does not declare", figures.schema), row)
+}
+
+fn field_name(row: &AccuracyRow<'_>) -> String {
+    format!("{}{}", shown_path(&row.overall.path), if row.is_length { " (length)" } else { "" })
+}
+
+fn accuracy(figures: &Figures) -> Table {
+    let row = |row: &AccuracyRow<'_>| {
+        let (rate, missed) = (row.overall.rate(), &row.overall.missed);
+        let missed = if missed.count > 0 { format!("missed on {}", lines(missed)) } else { String::new() };
+        vec![rate.to_string(), format!("{} of {}", rate.count, rate.total), field_name(row), missed]
+    };
+    Table::new(format!("Accuracy under {}, the lowest first", figures.schema), figures.accuracy_rows().iter().map(row))
+}
+
+/// A column for each source, under the rows that name it.
+fn accuracy_by_source(figures: &Figures) -> Table {
+    let sources = figures.labelled_sources();
+    let row = |name: &str, cell: &dyn Fn(&Source) -> String| {
+        std::iter::once(name.to_owned()).chain(sources.iter().take(COLUMNS).map(|&source| cell(source))).collect()
+    };
+    let mut rows: Vec<Vec<_>> = vec![
+        row("model", &|source| source.model.clone().unwrap_or_default()),
+        row("prompt", &|source| source.prompt.map(|revision| revision.to_string()).unwrap_or_default()),
+        row("version", &|source| source.version.clone()),
+        row("labelled answers", &|source| source.matched.total.to_string()),
+        row("matched", &|source| source.matched.to_string()),
+    ];
+    rows.retain(|row| row[1..].iter().any(|cell| !cell.is_empty()));
+    for field in figures.accuracy_rows() {
+        let rates = field.by_source.iter().take(COLUMNS).map(Rate::to_string);
+        rows.push(std::iter::once(field_name(&field)).chain(rates).collect());
+    }
+    let cut =
+        if sources.len() > COLUMNS { format!(", the first {COLUMNS} of {}", sources.len()) } else { String::new() };
+    Table::new(format!("Accuracy by model and prompt{cut}"), rows.into_iter().filter(|_| sources.len() > 1))
+}
+
+fn calls(calls: &Calls) -> Table {
+    let kinds =
+        [(calls.review, "went to review"), (calls.broke_a_rule, "broke a rule"), (calls.misquoted, "had a misquote")];
+    let row = |(rate, what): (Rate, _)| vec![rate.to_string(), format!("{} of {} {what}", rate.count, rate.total)];
+    Table::new("Calls, as recorded", kinds.into_iter().filter(|kind| kind.0.total > 0).map(row))
+}
+
+fn rule_failures(calls: &Calls) -> Table {
+    let rows = calls.rule_failures.iter().map(|failure| {
+        let path = shown_path(&failure.path).into();
+        vec![failure.calls.count.to_string(), path, failure.rule.clone(), lines(&failure.calls)]
+    });
+    Table::new("Rule failures, as recorded", rows)
 }
 
 fn failures(figures: &Figures) -> Table {
@@ -115,8 +192,9 @@ fn failures(figures: &Figures) -> Table {
 }
 
 fn incorrect(figures: &Figures) -> Table {
-    let row =
-        (figures.incorrect.count > 0).then(|| vec![figures.incorrect.count.to_string(), lines(&figures.incorrect)]);
+    // Every answer differs from a partial label, so only the accuracy tells which are wrong.
+    let row = (figures.incorrect.count > 0 && !has_partial_labels(figures))
+        .then(|| vec![figures.incorrect.count.to_string(), lines(&figures.incorrect)]);
     Table::new("Valid, but not the expected value", row)
 }
 

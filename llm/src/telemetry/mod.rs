@@ -3,6 +3,7 @@
 mod audit;
 mod counters;
 mod event;
+mod labelled;
 mod record;
 mod sink;
 mod trace;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 
 pub(crate) use self::audit::{Audit, AuditEvent};
+pub(crate) use self::labelled::{LabelledFile, labelled_record};
 pub(crate) use self::record::FORMAT;
 use self::sink::{Readers, Sink};
 pub use self::trace::Trace;

@@ -27,6 +27,20 @@ pub struct Listing {
     pub versions: Vec<ListedVersion>,
     /// For each of the newest 40 versions, how each of those reads its documents. Both run oldest first.
     pub matrix: Vec<Vec<Fit>>,
+    /// The tool whose arguments it describes, if there is one.
+    pub tool: Option<ListedTool>,
+}
+
+/// The tool of a [`Listing`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ListedTool {
+    /// The version of its arguments.
+    pub version: Version,
+    /// `read`, `write` or `irreversible`.
+    pub risk: &'static str,
+    /// The tool sets that offer it.
+    pub sets: Vec<String>,
 }
 
 /// One version of a [`Listing`].
@@ -114,9 +128,17 @@ impl Project<'_> {
             let compared = entries.len().saturating_sub(MAX_COMPARED)..entries.len();
             let row = |from| compared.clone().map(|to| fit(&mut search, entries, &versions, from, to)).collect();
             let matrix = compared.clone().map(row).collect();
-            Listing { name: entries[0].contract.name.clone(), versions, matrix }
+            let name = entries[0].contract.name.clone();
+            Listing { tool: self.listed_tool(&name), name, versions, matrix }
         };
         self.history.entries.chunk_by(|left, right| left.contract.name == right.contract.name).map(listing).collect()
+    }
+
+    fn listed_tool(&self, name: &str) -> Option<ListedTool> {
+        let (index, tool) =
+            self.toolbox.tools.iter().enumerate().find(|(_, tool)| tool.arguments.contract.name == name)?;
+        let sets = self.toolbox.sets.iter().filter(|set| set.tools.contains(&index)).map(|set| set.name.clone());
+        Some(ListedTool { version: tool.arguments.contract.version, risk: tool.risk.as_str(), sets: sets.collect() })
     }
 
     fn listed(&self, entry: &HistoryEntry, samples: Vec<PathBuf>, marks: &[Mark]) -> ListedVersion {

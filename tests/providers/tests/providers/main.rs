@@ -2,6 +2,7 @@
 
 mod endings;
 mod errors;
+mod evaluation;
 mod prompts;
 mod recovery;
 mod requests;
