@@ -43,13 +43,13 @@ pub(super) fn table(figures: &Figures) -> Markup {
             tbody {
                 tr {
                     th scope="row" { "Every field at once" }
-                    (row(&Vec::from_iter(sources.iter().map(|source| source.matched)), figures.matched_rate()))
+                    (row(&sources.iter().map(|source| source.matched).collect::<Vec<_>>(), figures.matched_rate()))
                 }
                 @for field in rows.iter().take(ROWS) { tr {
                     th scope="row" {
                         (path(&field.overall.path))
                         @if field.is_length { small { "number of items" } }
-                        @if field.overall.missed.count > 0 { small { "missed " (lines(&field.overall.missed)) } }
+                        @if field.overall.missed.count > 0 { small.wide { "missed " (lines(&field.overall.missed)) } }
                     }
                     (row(&field.by_source, field.overall.rate()))
                 } }

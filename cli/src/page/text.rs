@@ -58,5 +58,5 @@ pub(super) fn lines(found: &Occurrences) -> String {
 /// Such as `1.2.0, prompt 3`.
 pub(super) fn version_and_prompt(source: &Source) -> String {
     let version = Some(source.version.clone()).filter(|version| !version.is_empty());
-    Vec::from_iter(version.into_iter().chain(source.prompt.map(|revision| format!("prompt {revision}")))).join(", ")
+    version.into_iter().chain(source.prompt.map(|revision| format!("prompt {revision}"))).collect::<Vec<_>>().join(", ")
 }

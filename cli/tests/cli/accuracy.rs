@@ -66,7 +66,7 @@ fn each_leaf_of_a_partial_label_is_scored() {
 
 #[test]
 fn a_list_is_scored_item_by_item_and_by_its_length() {
-    let bill = |prices: &[u8]| json!({"lines": Vec::from_iter(prices.iter().map(|price| json!({"price": price})))});
+    let bill = |prices: &[u8]| json!({"lines": prices.iter().map(|price| json!({"price": price})).collect::<Vec<_>>()});
     let pairs: [[&[u8]; 2]; 5] = [[&[1, 2], &[1, 2]], [&[1], &[1, 2]], [&[1, 2], &[1]], [&[], &[]], [&[1], &[]]];
     let lines = pairs.map(|pair| labelled(pair.map(bill)));
     let report = replay(&lines, "--min-accuracy /lines/*/price=80% --min-accuracy /lines=40%", 0);

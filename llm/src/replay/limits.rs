@@ -113,7 +113,10 @@ fn inaccuracy(figures: &Figures, path: &str, least: f64) -> Option<String> {
         return Some(breach);
     }
     let more = if paths.len() > LISTED_PATHS { ", ..." } else { "" };
-    Some(format!("{breach}: the labels name {}{more}", Vec::from_iter(paths.into_iter().take(LISTED_PATHS)).join(", ")))
+    Some(format!(
+        "{breach}: the labels name {}{more}",
+        paths.into_iter().take(LISTED_PATHS).collect::<Vec<_>>().join(", ")
+    ))
 }
 
 fn outside(what: &str, rate: Rate, least: f64, most: f64) -> Option<String> {

@@ -47,14 +47,14 @@ fn a_shorter_quote_is_told_from_a_wrong_amount() {
     }
     let report = evaluation.report();
 
-    let correct = |source: &Source| Vec::from_iter(source.accuracy.iter().map(|field| field.correct));
+    let correct = |source: &Source| source.accuracy.iter().map(|field| field.correct).collect::<Vec<_>>();
     let sources = report.figures.sources.iter().map(|own| (own.model.as_deref().unwrap(), own.prompt, correct(own)));
-    assert_eq!(Vec::from_iter(sources), [("careless", Some(1), vec![1, 2]), ("terse", Some(1), vec![2, 0])]);
+    assert_eq!(sources.collect::<Vec<_>>(), [("careless", Some(1), vec![1, 2]), ("terse", Some(1), vec![2, 0])]);
     let amount = &report.figures.accuracy[0];
     assert_eq!((&*amount.path, amount.correct, amount.expected), ("/amount", 3, 6));
     assert_eq!(amount.missed.lines, [1, 3]);
     let limits = [Limit::MinAccuracy("/amount", 0.5), Limit::MinAccuracy("/evidence", 0.5)];
-    assert_eq!(Vec::from_iter(report.breaches(&limits).iter().map(|breach| breach.limit)), limits[1..]);
+    assert_eq!(report.breaches(&limits).iter().map(|breach| breach.limit).collect::<Vec<_>>(), limits[1..]);
 
     let saved = Replay::new(Judge::contract::<Claim>()).run(file.reopen().unwrap()).unwrap();
     assert_eq!(json!(saved)["sources"], json!(report)["sources"]);

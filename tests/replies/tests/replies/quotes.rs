@@ -96,10 +96,10 @@ fn many_quotes_are_placed_as_a_search_word_by_word_places_them() {
         }
         let (mut quotes, mut expected) = (Vec::new(), Vec::new());
         for _ in 0..10 {
-            let quoted = &words[random.usize(..34)..][..random.usize(1..=6)];
-            let first = words.windows(quoted.len()).position(|window| window == quoted).unwrap();
-            let last = first + quoted.len() - 1;
-            quotes.push(quoted.join(" "));
+            let passage = &words[random.usize(..34)..][..random.usize(1..=6)];
+            let first = words.windows(passage.len()).position(|window| window == passage).unwrap();
+            let last = first + passage.len() - 1;
+            quotes.push(passage.join(" "));
             expected.push(starts[first]..starts[last] + words[last].len());
         }
         assert_eq!(spans(&letter, &quotes).unwrap(), expected);
