@@ -29,7 +29,7 @@ pub use driftlock_macros::Consumer;
 #[doc = include_str!("drift/producer.md")]
 pub use driftlock_macros::Producer;
 pub use migrate::{Consent, Fill, Filled, Migrate, Origin, Origins, Received, Traced, VersionError};
-pub use prompt::Prompt;
+pub use prompt::{Prompt, PromptTurn};
 pub use reply::{Event, Item, Mode, Repair, RepairKind, Reply, Stream};
 pub use rules::{Findings, Rules, Vetted};
 pub use value::{FormatType, Json, Never, Number, Omittable};

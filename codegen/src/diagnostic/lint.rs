@@ -58,6 +58,7 @@ impl Lint {
     pub(crate) const UNREACHABLE_VARIANT: Self = Self::new("unreachable_variant", Level::Warn, Level::Warn);
     pub(crate) const UNENFORCED_DISCRIMINATOR: Self = Self::new("unenforced_discriminator", Level::Warn, Level::Warn);
     pub(crate) const MISSING_TYPE: Self = Self::new("missing_type", Level::Warn, Level::Allow);
+    pub(crate) const UNKNOWN_IN_PROMPT: Self = Self::new("unknown_in_prompt", Level::Warn, Level::Warn);
     pub(crate) const NO_UNKNOWN: Self = Self::new("no_unknown", Level::Advise, Level::Allow);
     pub(crate) const UNBOUNDED_TEXT: Self = Self::new("unbounded_text", Level::Advise, Level::Allow);
     pub(crate) const UNBOUNDED_LIST: Self = Self::new("unbounded_list", Level::Advise, Level::Allow);
@@ -73,6 +74,7 @@ impl Lint {
         Self::UNREACHABLE_VARIANT,
         Self::UNENFORCED_DISCRIMINATOR,
         Self::MISSING_TYPE,
+        Self::UNKNOWN_IN_PROMPT,
         Self::NO_UNKNOWN,
         Self::UNBOUNDED_TEXT,
         Self::UNBOUNDED_LIST,

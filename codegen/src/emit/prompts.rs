@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::Emitter;
 use super::print::Printer;
 use super::wire::quoted;
-use crate::checks::prompt::Prompt;
+use crate::checks::prompt::{Prompt, Role, Turns};
 use crate::types::identifier::ident;
 use crate::versions::lock::PromptRecord;
 
@@ -26,7 +26,7 @@ impl Emitter<'_, '_> {
     }
 
     fn prompt_items(&self, prompt: &Prompt, bound_to: &str, reply: &TokenStream) -> TokenStream {
-        let Prompt { revision, settings, template, .. } = prompt;
+        let Prompt { revision, sent_settings: settings, turns: Turns { template, .. }, .. } = prompt;
         let name = format_ident!("Revision{revision}");
         let (label, variables) = (name.to_string(), template.variables().into_iter());
         let doc = format!(" Revision {revision}, with a value for each of its variables.");
@@ -52,6 +52,11 @@ impl Emitter<'_, '_> {
         let (prefix, settings) = (&template.prefix, quoted(settings));
         let (revision, fingerprint) =
             (Literal::u32_unsuffixed(*revision), PromptRecord::of(prompt, bound_to).fingerprint);
+        let size_limit = prompt
+            .size_limit
+            .map(Literal::usize_unsuffixed)
+            .map(|bytes| quote!(const SIZE_LIMIT: Option<usize> = Some(#bytes);));
+        let roles = self.role_items(&prompt.turns);
         quote! {
             #[doc = #doc]
             #[derive(Clone, Copy)]
@@ -73,11 +78,37 @@ impl Emitter<'_, '_> {
                 const SETTINGS: &'static str = #settings;
                 const PREFIX: &'static str = #prefix;
                 const FINGERPRINT: &'static str = #fingerprint;
+                #size_limit
+                #roles
 
                 fn suffix(&self) -> String {
                     #suffix
                 }
             }
         }
+    }
+
+    /// What a prompt of several turns has beyond the trait's defaults.
+    fn role_items(&self, turns: &Turns) -> Option<TokenStream> {
+        let runtime = &self.options.runtime;
+        let leading = turns.leading.iter().map(|turn| {
+            let text = &turn.text;
+            match turn.role {
+                Role::System => quote!(#runtime::PromptTurn::System(#text)),
+                Role::User => quote!(#runtime::PromptTurn::User(#text)),
+                Role::Assistant => quote!(#runtime::PromptTurn::Assistant(#text)),
+                Role::Cache => quote!(#runtime::PromptTurn::CacheMark),
+            }
+        });
+        let start = &turns.template.prefix[turns.last_start..];
+        (!turns.leading.is_empty()).then(|| {
+            quote! {
+                const LEADING_TURNS: &'static [#runtime::PromptTurn] = &[#(#leading),*];
+
+                fn last_turn(&self) -> String {
+                    [#start, &self.suffix()].concat()
+                }
+            }
+        })
     }
 }

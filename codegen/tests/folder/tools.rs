@@ -115,3 +115,27 @@ fn a_set_is_held_to_the_limits_on_a_whole_request() {
     assert!(errors(17, &nullable, "anthropic").contains("at most 16 unions"));
     assert!(errors(129, NOTE, "mcp").contains("list from 1 to 128"));
 }
+
+#[test]
+fn a_tool_that_is_not_strict_is_sent_whole_and_counts_toward_no_limit() {
+    let map = r#"{"type": "object", "additionalProperties": false, "required": ["counts"],
+        "properties": {"counts": {"type": "object", "additionalProperties": {"type": "integer", "maximum": 9}}}}"#;
+    let with = |schema: &str, count: usize, strict: bool| {
+        let names: Vec<_> = (0..count).map(|index| format!("t{index}")).collect();
+        let tools: Vec<_> = names.iter().map(|name| format!("{name} = {{ risk = 'read', strict = {strict} }}")).collect();
+        let set = format!("[tool_sets.desk]\nproviders = ['openai', 'anthropic']\ntools = {names:?}");
+        let settings = format!("source = 'service'\n[tools]\n{}\n{set}", tools.join("\n"));
+        let paths: Vec<_> = names.iter().map(|name| format!("{name}/1.0.0.json")).collect();
+        let files = paths.iter().map(|path| (path.as_str(), schema));
+        build(&files.chain([("driftlock.toml", settings.as_str())]).collect::<Vec<_>>())
+    };
+    assert!(with(map, 1, true).text().contains("or set `strict = false` under `[tools.t0]`"));
+    assert!(with(NOTE, 21, true).text().contains("at most 20 strict tools"));
+    let loose = with(map, 21, false);
+    assert_eq!(loose.code().matches(r#""strict":false"#).count(), 42);
+    assert!(loose.code().contains(r#""maximum":9"#) && !loose.code().contains("is_wrapped: true"));
+
+    // Neither provider takes `not` at the root.
+    let negated = map.replacen('{', r#"{"not": {"required": ["counts", "other"]},"#, 1);
+    assert_eq!(with(&negated, 1, false).code().matches("is_wrapped: true").count(), 2);
+}

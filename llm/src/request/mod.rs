@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use driftlock::{Contract, Export, Json, Prompt, Provider, Rejection};
+use driftlock::{Contract, Export, Json, Prompt, PromptTurn, Provider, Rejection};
 use driftlock_core::limits::WIDEST;
 use driftlock_core::text::Document;
 use serde::ser::{Error, Serialize, Serializer};
@@ -47,7 +47,7 @@ pub struct Request<T> {
     context_window: Option<u32>,
     /// The paused reply that this request resumes.
     resumed: Option<Arc<Response>>,
-    /// The system turns of versioned prompts, which come before `system`.
+    /// The system turn of a versioned prompt, which comes before `system`.
     instructions: Option<String>,
     system: Option<String>,
     turns: Vec<Turn>,
@@ -132,7 +132,9 @@ impl<T: Contract> Request<T> {
         Self { export, ..self }
     }
 
-    /// Adds a versioned prompt as the user's turn, with its model and settings for those that this request does not set.
+    /// Adds the turns of a versioned prompt. Its model, settings and size limit apply where this request sets none.
+    ///
+    /// Its instructions come before the [`system`](Self::system) prompt, and replace those of an earlier prompt.
     #[must_use]
     pub fn prompt<P: Prompt<Reply = T>>(mut self, prompt: &P) -> Self {
         self.prompt = Some((P::REVISION, P::FINGERPRINT.into()));
@@ -140,7 +142,16 @@ impl<T: Contract> Request<T> {
         for (key, json) in Object::parse(P::SETTINGS).unwrap_or_default().into_members() {
             self.suggested.set(&key, json);
         }
-        self.user(prompt.render())
+        self.suggested.size_limit = P::SIZE_LIMIT.or(self.suggested.size_limit);
+        for &turn in P::LEADING_TURNS {
+            match turn {
+                PromptTurn::System(text) => self.instructions = Some(text.to_owned()),
+                PromptTurn::User(text) => self.turns.push(Turn::User(text.to_owned())),
+                PromptTurn::Assistant(json) => self.turns.push(Turn::Example(json.to_owned())),
+                PromptTurn::CacheMark => self.turns.push(Turn::CacheMark),
+            }
+        }
+        self.user(prompt.last_turn())
     }
 
     /// Names the model. Gemini takes it in the URL, so there it only tells what the model can do, and is recorded.

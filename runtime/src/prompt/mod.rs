@@ -27,12 +27,34 @@ pub trait Prompt {
     const PREFIX: &'static str;
     /// A SHA-256 digest, in hexadecimal, of the template, the model, the settings and the version's fingerprint.
     const FINGERPRINT: &'static str;
+    /// The `size_limit` of the front matter: the most bytes that a conversation with this prompt may have.
+    const SIZE_LIMIT: Option<usize> = None;
+    /// The instructions and examples before the [last turn](Self::last_turn). A prompt without roles has none.
+    const LEADING_TURNS: &'static [PromptTurn] = &[];
 
     /// The text that follows [`PREFIX`](Self::PREFIX), with the values filled in.
     fn suffix(&self) -> String;
 
-    /// The whole prompt.
+    /// The whole prompt as one text. If it has roles, they are lost, and a blank line stands between its turns.
     fn render(&self) -> String {
         [Self::PREFIX, &self.suffix()].concat()
     }
+
+    /// The user's last turn, with the values filled in. No other turn has a variable.
+    fn last_turn(&self) -> String {
+        self.render()
+    }
+}
+
+/// A fixed turn of a [`Prompt`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromptTurn {
+    /// The instructions.
+    System(&'static str),
+    /// The input of an example.
+    User(&'static str),
+    /// The answer to an example, which the build has found valid.
+    Assistant(&'static str),
+    /// The end of a prefix that is worth caching.
+    CacheMark,
 }

@@ -9,6 +9,7 @@ pub mod counters;
 pub use contracts::claim::v1::Claim;
 pub use contracts::claim::v1::prompts::Revision1 as ClaimPrompt;
 pub use contracts::sizes::v1::Sizes;
+pub use contracts::sizes::v1::prompts::Revision1 as SizesPrompt;
 pub use contracts::visit::v1::Visit;
 pub use contracts::visit::v1::prompts::Revision1;
 

@@ -6,7 +6,8 @@ use std::ops::Range;
 use driftlock_core::Rejection;
 use serde_json::{Map, Value};
 
-use super::{Prompt, Template};
+use super::template::Template;
+use super::{Prompt, Role};
 use crate::Diagnostic;
 
 /// What a stretch of a prompt claims to be.
@@ -14,6 +15,8 @@ use crate::Diagnostic;
 enum Claim {
     /// A fence marked `json`.
     Valid,
+    /// A turn of the model.
+    Answer,
     /// A fence marked `json invalid`.
     Invalid,
     /// Prose, or a fence without a language. It may hold examples.
@@ -31,21 +34,29 @@ pub(crate) fn check_examples(
     validate: impl Fn(&str) -> Result<(), Rejection>,
 ) -> Vec<Diagnostic> {
     let text = &prompt.text;
-    let examples = stretches(text, prompt.body.clone()).into_iter().flat_map(|(claim, span)| match claim {
+    let leading = prompt.turns.leading.iter().flat_map(|turn| match turn.role {
+        Role::Assistant => vec![(Claim::Answer, turn.span.clone())],
+        Role::System => stretches(text, turn.span.clone()),
+        // What an example gives the model to read may be any JSON.
+        Role::User | Role::Cache => Vec::new(),
+    });
+    let examples = leading.chain(stretches(text, prompt.turns.last.clone())).flat_map(|(claim, span)| match claim {
         Claim::Unmarked => unmarked_examples(text, span, keys).into_iter().map(|span| (Claim::Valid, span)).collect(),
         Claim::Other => Vec::new(),
         // What a variable puts into an example is not known here.
-        _ if !Template::parse(&text[span.clone()]).is_ok_and(|example| example.slots.is_empty()) => Vec::new(),
+        _ if Template::parse_fixed(text, span.clone()).is_err() => Vec::new(),
         _ => vec![(claim, span)],
     });
     let error = |span, message| Diagnostic::error("wrong_example", &prompt.path, message).at(text, span);
     let findings =
         examples.filter_map(|(claim, span)| match (claim, validate(&text[span.clone()].replace("\\{{", "{{"))) {
-            (Claim::Valid, Err(rejection)) => {
+            (Claim::Valid | Claim::Answer, Err(rejection)) => {
                 let issue = &rejection.issues()[0];
                 let start = span.start + issue.position().map_or(0, |position| position.offset);
                 let message = format!("this example is {}", crate::checks::samples::first_issue(&rejection));
-                Some(error(start..start + 1, message).help("correct it: a model copies what it is shown").help(MARKS))
+                let help =
+                    if claim == Claim::Answer { "write the turn as nothing but JSON, with no fence" } else { MARKS };
+                Some(error(start..start + 1, message).help("correct it: a model copies what it is shown").help(help))
             }
             (Claim::Invalid, Ok(())) => {
                 Some(error(span, "this example is marked `invalid`, but the schema accepts it".to_owned()).help(MARKS))
@@ -53,6 +64,11 @@ pub(crate) fn check_examples(
             _ => None,
         });
     findings.collect()
+}
+
+/// The stretches of Markdown outside its fences.
+pub(super) fn prose(text: &str, body: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+    stretches(text, body).into_iter().step_by(2).map(|(_, span)| span)
 }
 
 /// Cuts Markdown into the contents of its fences and the prose between them.

@@ -1,13 +1,16 @@
 //! Prompts: a template for one version of a contract, with the model and the settings that it is for.
 
 mod examples;
+mod mentions;
 mod template;
+mod turns;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) use examples::check_examples;
-pub(crate) use template::Template;
+pub(crate) use mentions::{Names, Vocabulary};
+pub(crate) use turns::{Role, Turns};
 
 use crate::Diagnostic;
 use crate::schema::fingerprint::digest;
@@ -24,7 +27,10 @@ pub(crate) struct Prompt {
     pub(crate) model: Option<String>,
     /// The other keys of the front matter, as a compact JSON object with sorted keys.
     pub(crate) settings: String,
-    pub(crate) template: Template,
+    /// The same without `size_limit`, which no provider is sent.
+    pub(crate) sent_settings: String,
+    pub(crate) size_limit: Option<usize>,
+    pub(crate) turns: Turns,
 }
 
 const FRONT_MATTER: &str = "front matter is TOML between two `+++` lines, with keys such as `model = \"name\"`";
@@ -45,16 +51,38 @@ impl Prompt {
             Some(_) => return Err(error(front, "`model` must be a string").help(FRONT_MATTER).into()),
             None => None,
         };
-        let settings = to_json(&toml::Value::Table(settings)).ok_or_else(|| {
-            error(front, "a setting has no JSON form").help("write a date as a string, and use finite numbers")
-        })?;
+        let as_json = |settings: &toml::Table| {
+            to_json(&toml::Value::Table(settings.clone())).ok_or_else(|| {
+                error(front.clone(), "a setting has no JSON form")
+                    .help("write a date as a string, and use finite numbers")
+            })
+        };
+        let all_settings = as_json(&settings)?;
+        let size_limit = settings.remove("size_limit").map(|limit| {
+            let bytes = limit.as_integer().and_then(|bytes| u32::try_from(bytes).ok()).filter(|&bytes| bytes > 0);
+            bytes.ok_or_else(|| error(front.clone(), "`size_limit` must be a number of bytes, from 1 to 4,294,967,295"))
+        });
+        let (size_limit, sent_settings) = (size_limit.transpose()?.map(|bytes| bytes as usize), as_json(&settings)?);
         if body.is_empty() {
             return Err(error(body, "the prompt has no text").help("write it below the front matter").into());
         }
-        let template = Template::parse(&text[body.clone()]).map_err(|fault| {
-            error(body.start + fault.span.start..body.start + fault.span.end, fault.message).help(fault.help)
-        })?;
-        Ok(Self { revision, path: path.to_owned(), text, body, model, settings, template })
+        let turns =
+            Turns::parse(&text, body.clone()).map_err(|fault| error(fault.span, fault.message).help(fault.help))?;
+        if size_limit.is_some_and(|limit| limit < turns.template.prefix.len()) {
+            let message = "the prompt's fixed text is over its `size_limit`";
+            return Err(error(front, message).help("the limit is in bytes, and is on the whole conversation").into());
+        }
+        Ok(Self {
+            revision,
+            path: path.to_owned(),
+            text,
+            body,
+            model,
+            settings: all_settings,
+            sent_settings,
+            size_limit,
+            turns,
+        })
     }
 
     pub(crate) fn text_digest(&self) -> String {

@@ -20,10 +20,37 @@ pub(crate) struct TemplateError {
 const FREE_TAIL: usize = 400;
 
 impl Template {
-    pub(super) fn parse(text: &str) -> Result<Self, TemplateError> {
-        let mut template = Self { prefix: String::new(), slots: Vec::new() };
+    /// The template at `span` in a file, which goes on from a fixed `prefix`.
+    pub(super) fn parse(prefix: String, file: &str, span: Range<usize>) -> Result<Self, TemplateError> {
+        let (template, first_variable) = Self::split(prefix, file, span)?;
+        let tail: usize = template.slots.iter().map(|(_, fixed)| fixed.len()).sum();
+        match first_variable.filter(|_| tail > template.prefix.len().max(FREE_TAIL)) {
+            Some(span) => Err(TemplateError {
+                span,
+                message: "most of the fixed text comes after this variable, where no prefix cache can hold it",
+                help: "put the instructions first and the variables last",
+            }),
+            None => Ok(template),
+        }
+    }
+
+    /// The text at `span` in a file, where no variable may stand.
+    pub(super) fn parse_fixed(file: &str, span: Range<usize>) -> Result<String, TemplateError> {
+        match Self::split(String::new(), file, span)? {
+            (template, None) => Ok(template.prefix),
+            (_, Some(span)) => Err(TemplateError {
+                span,
+                message: "only the last turn may have a variable, so that no value passes for an instruction or an example",
+                help: "move it there, or give text that you trust to `Request::system`",
+            }),
+        }
+    }
+
+    /// The template, and where its first variable is.
+    fn split(prefix: String, file: &str, span: Range<usize>) -> Result<(Self, Option<Range<usize>>), TemplateError> {
+        let mut template = Self { prefix, slots: Vec::new() };
         let mut first_variable = None;
-        let mut at = 0;
+        let (text, mut at) = (&file[..span.end], span.start);
         while let Some(start) = text[at..].find("{{").map(|offset| at + offset) {
             if let Some(before) = text[at..start].strip_suffix('\\') {
                 template.fixed().extend([before, "{{"]);
@@ -36,7 +63,11 @@ impl Template {
                 return Err(TemplateError {
                     span: start..start + 2,
                     message: "`{{` does not start a variable",
-                    help: "write a name in snake case, as in `{{ticket_text}}`, or `\\{{` for two braces",
+                    help: if inside.is_some_and(|inside| inside.trim().starts_with('@')) {
+                        "put a marker on a line of its own"
+                    } else {
+                        "write a name in snake case, as in `{{ticket_text}}`, or `\\{{` for two braces"
+                    },
                 });
             };
             at = start + inside.len() + 4;
@@ -44,16 +75,7 @@ impl Template {
             template.slots.push((inside.trim().to_owned(), String::new()));
         }
         template.fixed().push_str(&text[at..]);
-
-        let tail: usize = template.slots.iter().map(|(_, fixed)| fixed.len()).sum();
-        match first_variable.filter(|_| tail > template.prefix.len().max(FREE_TAIL)) {
-            Some(span) => Err(TemplateError {
-                span,
-                message: "most of the fixed text comes after this variable, where no prefix cache can hold it",
-                help: "put the instructions first and the variables last",
-            }),
-            None => Ok(template),
-        }
+        Ok((template, first_variable))
     }
 
     fn fixed(&mut self) -> &mut String {

@@ -1,6 +1,7 @@
 //! The versions of each contract through time: which are released, and whether their numbers tell the truth.
 
 mod meaning;
+mod mentions;
 mod numbers;
 mod patches;
 mod release;
@@ -85,6 +86,7 @@ impl History {
         let names = settings.tools.keys().map(toml::Spanned::get_ref);
         let tools = names.filter_map(|name| Some((name.clone(), ToolTerms::planned(settings, folders, name)?)));
         let history = Self { lock, entries, tools: tools.collect() };
+        diagnostics.extend(history.unknown_in_prompts(graph, settings));
         diagnostics.extend(history.deletions(folder, settings, &present));
         history
     }

@@ -99,3 +99,104 @@ fn samples_keep_their_verdicts_and_are_never_locked() {
     folder.write(samples, good.replace("true", "false")).stops_with(&["marked invalid", "samples.jsonl:1:1"]);
     folder.write(samples, "{\"data\": 1}").stops_with(&["bad_sample"]);
 }
+
+const ROLES: &str = "+++\nsize_limit = 900\n+++\n{{@system}}\nSort.\n{{@user}}\n{\"a\": 9, \"b\": 9}\n{{@assistant}}\n\
+    {\"a\": 5, \"b\": 0, \"c\": 0}\n{{@cache}}\n{{@user}}\n{{it}}\n";
+
+#[test]
+fn roles_and_examples_are_checked() {
+    for (from, to, words) in [
+        ("\"a\": 5", "\"a\": 6", "wrong_example"),
+        ("{\"a\": 5", "Sure: {\"a\": 5", "nothing but JSON"),
+        ("Sort.", "Sort {{it}}.", "only the last turn may have a variable"),
+        ("\"c\": 0", "\"c\": {{it}}", "only the last turn may have a variable"),
+        ("{{@system}}\n", "", "has no role"),
+        ("{{@system}}", "{{@developer}}", "no marker"),
+        ("{{@system}}\n", "{{@system}}\n{{@user}} ", "a line of its own"),
+        ("{{@assistant}}", "{{@system}}", "out of order"),
+        ("Sort.", "", "no text"),
+        ("{{@user}}\n{{it}}", "", "not the user's"),
+        ("{{@cache}}", "{{@cache}}\nMore.", "between two turns"),
+        ("900", "9", "over its `size_limit`"),
+        ("900", "\"9 kB\"", "a number of bytes"),
+    ] {
+        folder().write(PROMPT, ROLES.replace(from, to)).stops_with(&[words]);
+    }
+    let code = folder().write(PROMPT, ROLES).build().unwrap();
+    assert_eq!(folder().write(PROMPT, format!("\u{feff}{}", ROLES.replace('\n', "\r\n"))).build().unwrap(), code);
+    assert!(!folder().write(PROMPT, "Write\n\\{{@user}}\nhere.").build().unwrap().contains("LEADING_TURNS"));
+}
+
+#[test]
+fn examples_and_the_size_limit_are_locked() {
+    for (from, to, words) in
+        [("\"a\": 5", "\"a\": 4", "its text was changed"), ("900", "901", "its settings went from")]
+    {
+        folder().write(PROMPT, ROLES).lock().unwrap().edit(PROMPT, from, to).stops_with(&[words]);
+    }
+}
+
+/// A contract whose first version had `urgency`, beside a tool.
+fn tickets() -> Folder {
+    let folder = Folder::new();
+    let ticket = |level: &str| {
+        format!(
+            r#"{{"type": "object", "properties": {{"category": {{"enum": ["water", "power", "other"]}}, "{level}": {{"type": "integer"}},
+            "tone": {{"enum": ["calm", "angry", null]}}, "location": {{"type": "string"}}, "need_onsite": {{"type": "boolean"}},
+            "items": {{"type": "array", "items": {{"type": "object", "properties": {{"amount": {{"type": "number"}}}}}}}}}}}}"#
+        )
+    };
+    folder.write("job/1.0.0.json", ticket("urgency")).write("job/2.0.0.json", ticket("priority"));
+    let tool = r#"{"type": "object", "properties": {"street": {"type": "string"}}, "additionalProperties": false}"#;
+    folder.write("find_crew/1.0.0.json", tool).settings("[tools.find_crew]\nrisk = \"read\"");
+    folder
+}
+
+fn unknown_names(folder: &Folder, text: &str) -> Vec<String> {
+    let warnings = folder.write("job/2.0.0.prompt-1.md", text).warnings();
+    let lines = warnings.lines().filter(|line| line.contains("[unknown_in_prompt]"));
+    lines.map(|line| line.split('`').nth(1).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_field_or_value_that_the_schema_lacks_is_reported() {
+    let folder = tickets();
+    for (text, name) in [
+        ("Think about `urgency` first.", "urgency"),
+        ("Set `severity` to 5 for a fire. Set `severity` to 1 otherwise.", "severity"),
+        ("Put the street in `address`.", "address"),
+        ("The `deadline` field is a date.", "deadline"),
+        ("Think about `needOnsite`.", "needOnsite"),
+        ("Think about `catagory`.", "catagory"),
+        ("It is `water`, `power` or `roads`.", "roads"),
+        ("Set `category` to `gas` if it is not water.", "gas"),
+        ("`category` must be one of `water` (pipes), `angry`.", "angry"),
+        ("Write `\"category\": \"Water\"`.", "Water"),
+        ("For a leak of gas, use `gas`.", "gas"),
+        ("Sum `items[].price`.", "price"),
+        ("Fields:\n- `location`: where it is\n- `reporter`: who wrote", "reporter"),
+    ] {
+        assert_eq!(unknown_names(&folder, text), [name], "{text}");
+    }
+    assert!(!folder.lock().unwrap().warnings().contains("unknown_in_prompt"));
+}
+
+#[test]
+fn backticks_around_other_things_are_left_alone() {
+    let folder = tickets();
+    for text in [
+        "Set `category` to `water`, `tone` to `null`, and `need_onsite` to `true`. Sum `items[].amount`.",
+        "Use `find_crew` with the `street` field.",
+        "The text is in `letter`, the date in `today`. <letter>{{text}}</letter> {{today}}",
+        "The input has a `subject` field.",
+        "Set `location` to `unknown`. Use `nowhere` for an empty `location`.",
+        "Give dates as `YYYY-MM-DD` and money in `EUR`. Answer in `JSON`.",
+        "Never use `misc`. Mind words such as `asap`, e.g. in `urgent`.",
+        "People paste the output of `ping -c 3`, `dmesg` or `notes.txt`.",
+        "Copy `subject` to `location`.",
+        "```text\nSet `severity`.\n```\nA lone ` and `` é `",
+        "{{@user}}\nSet `severity`.\n{{@assistant}}\n{}\n{{@user}}\n{{it}}",
+    ] {
+        assert_eq!(unknown_names(&folder, text), [""; 0], "{text}");
+    }
+}
