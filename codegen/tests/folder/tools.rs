@@ -122,7 +122,8 @@ fn a_tool_that_is_not_strict_is_sent_whole_and_counts_toward_no_limit() {
         "properties": {"counts": {"type": "object", "additionalProperties": {"type": "integer", "maximum": 9}}}}"#;
     let with = |schema: &str, count: usize, strict: bool| {
         let names: Vec<_> = (0..count).map(|index| format!("t{index}")).collect();
-        let tools: Vec<_> = names.iter().map(|name| format!("{name} = {{ risk = 'read', strict = {strict} }}")).collect();
+        let tools: Vec<_> =
+            names.iter().map(|name| format!("{name} = {{ risk = 'read', strict = {strict} }}")).collect();
         let set = format!("[tool_sets.desk]\nproviders = ['openai', 'anthropic']\ntools = {names:?}");
         let settings = format!("source = 'service'\n[tools]\n{}\n{set}", tools.join("\n"));
         let paths: Vec<_> = names.iter().map(|name| format!("{name}/1.0.0.json")).collect();

@@ -315,7 +315,12 @@ impl<T: Contract> Request<T> {
 
     pub(crate) fn context(&self) -> RequestContext {
         let is_bare = self.sends_schema() && !self.allows_calls();
-        RequestContext { token_limit: self.limit(), is_bare, resumed: self.resumed.clone() }
+        RequestContext {
+            token_limit: self.limit(),
+            is_bare,
+            tool_choice: self.tool_choice,
+            resumed: self.resumed.clone(),
+        }
     }
 
     /// This request from the start of its reply, with another token limit.

@@ -14,7 +14,8 @@ use crate::{Answer, Response, ToolCall};
 
 /// Whether the model has to call a tool.
 ///
-/// A forced call lapses to `Auto` once the model has made one, or it could never answer.
+/// A forced call lapses to `Auto` once the model has made one, or it could never answer. A reply that
+/// goes against the choice is a [`BadOutput`](crate::ErrorKind::BadOutput), since some servers ignore it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ToolChoice {

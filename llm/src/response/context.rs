@@ -6,13 +6,14 @@ use driftlock::Mode;
 
 use super::{Response, ends_early};
 use crate::api::join_turns;
-use crate::{Cut, Failure, ToolCall, Usage};
+use crate::{Cut, ErrorKind, Failure, ProviderError, ToolCall, ToolChoice, Usage};
 
 /// The parts of a request that its response is held against.
 pub(crate) struct RequestContext {
     pub(crate) token_limit: Option<u32>,
     /// Whether the reply should be bare JSON: the output schema was sent, and no words can lead up to a tool call.
     pub(crate) is_bare: bool,
+    pub(crate) tool_choice: ToolChoice,
     /// The paused reply that the request resumes.
     pub(crate) resumed: Option<Arc<Response>>,
 }
@@ -37,10 +38,24 @@ impl Response {
     /// Holds it against its request. Doing so twice changes nothing.
     pub(crate) fn answering(mut self, context: &RequestContext) -> Self {
         self.mode = Some(if context.is_bare { Mode::Bare } else { Mode::FreeText });
-        match context.resumed.as_deref().filter(|_| !self.is_joined) {
+        let whole = match context.resumed.as_deref().filter(|_| !self.is_joined) {
             Some(paused) => self.within(context.token_limit).after(paused),
             None => self.within(context.token_limit),
-        }
+        };
+        whole.obeying(context.tool_choice)
+    }
+
+    /// Servers may ignore a tool choice, as llama.cpp does when the model's chat template has no tools.
+    fn obeying(self, choice: ToolChoice) -> Self {
+        let cause = match (choice, self.ending.as_deref()) {
+            (ToolChoice::None, Ok([_, ..])) => "it calls a tool, which the request ruled out",
+            (ToolChoice::Required | ToolChoice::Tool(_), Ok([])) => "it lacks the tool call that the request forced",
+            (ToolChoice::Tool(name), Ok(calls)) if calls.iter().any(|call| call.name != name) => {
+                "it calls another tool than the request forced"
+            }
+            _ => return self,
+        };
+        Self { ending: Err(ProviderError::because(ErrorKind::BadOutput, cause).into()), turn: Vec::new(), ..self }
     }
 
     pub(super) fn within(mut self, token_limit: Option<u32>) -> Self {

@@ -5,8 +5,8 @@ use driftlock::Provider::{
     self, Anthropic, Gemini, LlamaCpp, Ollama, OllamaNative, OpenAi, OpenAiCompatible, OpenAiResponses, Vllm,
 };
 use driftlock_llm::tools::ToolOutcome;
-use driftlock_llm::{ErrorKind, Request, Response, ToolChoice, Transcript};
-use provider_tests::{Revision1, Visit};
+use driftlock_llm::{ErrorKind, Failure, Request, Response, ToolChoice, Transcript};
+use provider_tests::{Revision1, VISIT, Visit};
 use serde_json::{Value, json};
 use tool_tests::{Clerk, Pay, Search, Total, office, reading};
 
@@ -306,6 +306,29 @@ fn a_tool_choice_is_written_for_each_provider_and_lapses_after_a_call() {
     assert!(unable["tools"].is_null() && unable["format"].is_object());
     let both = body(&asking().member("tools", r#"[{"type": "web_search"}]"#).unwrap());
     assert_eq!(both["tools"][2], json!({"type": "web_search"}));
+}
+
+#[test]
+fn a_reply_that_goes_against_the_tool_choice_is_bad_output() {
+    let call = json!({"id": "a", "function": {"name": "search", "arguments": "{}"}});
+    let messages = [json!({"content": VISIT}), json!({"tool_calls": [call]})];
+    let passes = |choice| {
+        messages.each_ref().map(|message| {
+            let body = json!({"choices": [{"message": message, "finish_reason": "stop"}]});
+            match asking().tool_choice(choice).read(200, body.to_string()).answer(Visit::OPENAI) {
+                Err(Failure::Provider(error)) if error.kind() == ErrorKind::BadOutput => false,
+                other => other.map(|_| true).unwrap(),
+            }
+        })
+    };
+    assert_eq!(
+        [ToolChoice::Auto, ToolChoice::None, ToolChoice::Required].map(passes),
+        [[true, true], [true, false], [false, true]]
+    );
+    assert_eq!(
+        [ToolChoice::tool::<Search>(), ToolChoice::tool::<Total>()].map(passes),
+        [[false, true], [false, false]]
+    );
 }
 
 #[test]
