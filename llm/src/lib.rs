@@ -7,7 +7,6 @@ mod failure;
 pub mod ledger;
 pub mod lines;
 mod object;
-mod problem;
 mod recovery;
 pub mod replay;
 mod request;
@@ -17,8 +16,9 @@ mod tool_call;
 pub mod tools;
 mod usage;
 
+#[doc(no_inline)]
+pub use driftlock::Problem;
 pub use failure::{Cut, ErrorKind, Failure, ProviderError};
-pub use problem::Problem;
 pub use recovery::{Attempt, Outcome, Recovery, State};
 pub use request::{Attachment, Request, ToolChoice, ToolResult, ToolTurn, Transcript, Turn};
 pub use response::{Answer, EventStream, Response};

@@ -178,3 +178,24 @@ fn a_fault_that_a_schema_reaches_in_many_ways() {
         }
     });
 }
+
+#[test]
+fn the_closest_branch_of_nested_unions() {
+    let object = |node| Branch { node, types: Types::OBJECT, labels: &[] };
+    let members =
+        |key| Keyword::Members { properties: vec![("inner", 1), (key, 4)].leak(), patterns: &[], additional: None };
+    let table = table(vec![
+        vec![Keyword::AnyOf(Union { tag: None, branches: vec![object(2), object(3)].leak() })],
+        vec![Keyword::Ref(0)],
+        vec![members("left"), Keyword::Required(&["left"])],
+        vec![members("right"), Keyword::Required(&["right"])],
+        vec![Keyword::Type(Types::INTEGER)],
+    ]);
+    assert_linear(|size| {
+        let (depth, keys) = (size / 30, self::object((0..size).map(name)));
+        let core = keys.replace('}', r#","right":null}"#);
+        let text = format!("{}{core}{}", r#"{"inner":"#.repeat(depth), r#","right":1}"#.repeat(depth));
+        let rejection = table.node(0).validate(&text).unwrap_err();
+        assert_eq!(rejection.issues()[0].path(), "/inner".repeat(depth) + "/right");
+    });
+}

@@ -16,6 +16,7 @@ mod growth;
 mod interop;
 pub mod low_level;
 mod migrate;
+mod problem;
 mod prompt;
 mod reply;
 mod rules;
@@ -29,6 +30,7 @@ pub use driftlock_macros::Consumer;
 #[doc = include_str!("drift/producer.md")]
 pub use driftlock_macros::Producer;
 pub use migrate::{Consent, Fill, Filled, Migrate, Origin, Origins, Received, Traced, VersionError};
+pub use problem::Problem;
 pub use prompt::{Prompt, PromptTurn};
 pub use reply::{Event, Item, Mode, Repair, RepairKind, Reply, Stream};
 pub use rules::{Findings, Rules, Vetted};

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use driftlock::{Rejection, Reply};
+use driftlock::{Code, Rejection, Reply};
 use driftlock_build::{Arena, is_yaml, validate_yaml};
 use driftlock_core::rejection::Printable;
 use driftlock_core::table::Node;
@@ -71,6 +71,8 @@ struct Verdicts {
     text: String,
     total: usize,
     invalid: usize,
+    /// The first line whose document seems to go on in the next.
+    continued: Option<u64>,
 }
 
 /// How much of a batch's output is gathered before the rest of the batch has to wait for its turn.
@@ -87,25 +89,44 @@ impl Validate {
 
     fn validate(&self, schema: Node<'_>) -> anyhow::Result<Outcome> {
         let (progress, limit) = (Progress::new("Validating"), schema.table().limits.max_bytes());
-        let (mut total, mut invalid) = (0, 0);
-        let mut print = |verdicts: Verdicts| {
-            (total, invalid) = (total + verdicts.total, invalid + verdicts.invalid);
-            if verdicts.text.is_empty() { Ok(()) } else { progress.suspend(|| output::part(&verdicts.text)) }
-        };
+        let (mut total, mut invalid, mut hints) = (0, 0, Vec::new());
         for path in &self.files {
             let (input, name) = (Input::open(path, &progress)?, &name_of(path));
+            let (mut documents, mut continued) = (0, None);
+            let mut print = |verdicts: Verdicts| {
+                (documents, invalid) = (documents + verdicts.total, invalid + verdicts.invalid);
+                continued = continued.or(verdicts.continued);
+                if verdicts.text.is_empty() { Ok(()) } else { progress.suspend(|| output::part(&verdicts.text)) }
+            };
+            let whole = |bytes: &[u8]| {
+                let mut verdicts = Verdicts::default();
+                let verdict = self.judge(schema, schema.table().text(bytes));
+                self.add(&mut verdicts, Origin { name, line: None }, &verdict).map(|()| verdicts)
+            };
             if self.jsonl {
-                let work = |lines: &mut Lines<'_>| self.judge_lines(schema, name, lines);
-                Batches { max_line_bytes: limit, threads: self.jobs }.run(input, work, |verdicts| print(verdicts?))?;
+                let (work, mut is_empty) = (|lines: &mut Lines<'_>| self.judge_lines(schema, name, lines), true);
+                Batches { max_line_bytes: limit, threads: self.jobs }.run(input, work, |verdicts| {
+                    print(verdicts.inspect(|verdicts| is_empty &= verdicts.total == 0)?)
+                })?;
+                // A step that failed before this one in a pipe leaves no lines.
+                if is_empty {
+                    print(whole(b"")?)?;
+                }
             } else if self.yaml || (is_yaml(path) && !self.reply) {
                 self.judge_yaml(schema, name, &input.read_whole(limit)?, &mut print)?;
             } else {
-                let (mut verdicts, bytes) = (Verdicts::default(), input.read_whole(limit)?);
-                self.add(&mut verdicts, Origin { name, line: None }, &self.judge(schema, schema.table().text(&bytes)))?;
-                print(verdicts)?;
+                print(whole(&input.read_whole(limit)?)?)?;
             }
+            total += documents;
+            hints.extend(continued.map(|line| Origin { name, line: Some(line) }.to_string()));
         }
         drop(progress);
+        for origin in hints {
+            output::error(format_args!(
+                "{origin} starts a document that is pretty-printed over several lines, and --jsonl takes one on each \
+                line: leave out --jsonl, or compact the input with `jq -c`"
+            ));
+        }
         if !self.json {
             output::status("Validated", format_args!("{}, {invalid} invalid", output::counted(total, "document")));
         }
@@ -113,12 +134,18 @@ impl Validate {
     }
 
     fn judge_lines(&self, schema: Node<'_>, name: &str, lines: &mut Lines<'_>) -> io::Result<Verdicts> {
-        let mut verdicts = Verdicts::default();
+        let (mut verdicts, mut cut_off) = (Verdicts::default(), None);
         while verdicts.text.len() < MAX_GATHERED_BYTES
             && let Some((number, line)) = lines.next()
         {
             let text = line.or_else(|bytes| schema.table().text(bytes));
-            self.add(&mut verdicts, Origin { name, line: Some(number) }, &self.judge(schema, text))?;
+            if cut_off.is_some() && line.is_ok_and(|line| line.starts_with([' ', '\t', '"', '}', ']'])) {
+                verdicts.continued = verdicts.continued.or(cut_off);
+            }
+            let verdict = self.judge(schema, text);
+            let is_cut_off = |rejection: &Rejection| rejection.issues().iter().any(|own| own.code() == Code::CutOff);
+            cut_off = verdict.as_ref().is_err_and(is_cut_off).then_some(number);
+            self.add(&mut verdicts, Origin { name, line: Some(number) }, &verdict)?;
         }
         Ok(verdicts)
     }

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod accuracy;
+mod causes;
 mod commands;
 mod export;
 mod files;

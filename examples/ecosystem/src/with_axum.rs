@@ -5,8 +5,7 @@ use axum::body::Bytes;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use driftlock::Contract;
-use driftlock_llm::Problem;
+use driftlock::{Contract, Problem};
 
 use crate::contracts::triage::v1::Triage;
 

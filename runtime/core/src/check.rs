@@ -95,7 +95,11 @@ impl Table<'_> {
             return Err(self.reject(Syntax::TooLarge.issue(&self.limits)));
         }
         str::from_utf8(bytes).map_err(|error| {
-            let syntax = if error.error_len().is_some() { Syntax::NotUtf8 } else { Syntax::CutOff };
+            let syntax = match error.error_len() {
+                _ if Syntax::is_utf_16(bytes) => Syntax::Utf16,
+                Some(_) => Syntax::NotUtf8,
+                None => Syntax::CutOff,
+            };
             let before = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
             self.malformed(before, &Malformed { syntax, offset: before.len(), path: Vec::new() }).located_in(before)
         })

@@ -20,6 +20,8 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use driftlock_core::text::Syntax;
+
 pub(crate) use canonical::{Position, canonical, value_key};
 pub(crate) use companions::{Companions, find_companions};
 #[cfg(feature = "tooling")]
@@ -55,6 +57,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
         return Err(Diagnostic::error("too_large", path, message)
             .help("split it, and join the parts with `$ref`")
             .into());
+    }
+    if Syntax::is_utf_16(&bytes) {
+        return Err(unreadable(&"it is UTF-16", "save it as UTF-8"));
     }
     String::from_utf8(bytes).map_err(|_| unreadable(&"it is not valid UTF-8", "save it as UTF-8"))
 }

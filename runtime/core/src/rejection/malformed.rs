@@ -11,6 +11,9 @@ impl Syntax {
         let syntax = |expected, found| Issue::new(Code::Syntax, expected, found);
         match self {
             Self::NotUtf8 => syntax("UTF-8 text", "other bytes"),
+            Self::Utf16 => syntax("UTF-8 text", "UTF-16"),
+            Self::Comment => syntax("strict JSON", "a comment"),
+            Self::CodeFence => syntax("bare JSON", "a Markdown code fence"),
             Self::Empty => syntax("a JSON value", "no text"),
             Self::ExpectedValue => syntax("a JSON value", "other text"),
             Self::ExpectedKey => syntax("a key in double quotes", "other text"),

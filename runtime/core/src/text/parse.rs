@@ -35,7 +35,8 @@ impl<'a> Document<'a> {
         if cursor.is_at_end() {
             Ok(document)
         } else {
-            Err(Malformed { syntax: Syntax::TrailingText, offset: cursor.at, path: Vec::new() })
+            let syntax = Syntax::TrailingText.or_cause(text.as_bytes(), cursor.at);
+            Err(Malformed { syntax, offset: cursor.at, path: Vec::new() })
         }
     }
 
@@ -230,7 +231,7 @@ impl Parser<'_, '_> {
             {
                 Syntax::NotFinite
             }
-            other => other,
+            other => other.or_cause(self.cursor.bytes(), self.cursor.at),
         };
 
         let mut opens = vec![self.open];

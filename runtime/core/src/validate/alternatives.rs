@@ -67,6 +67,12 @@ impl<'s> Alternative<'s> {
     }
 }
 
+impl AsRef<[NodeId]> for Alternative<'_> {
+    fn as_ref(&self) -> &[NodeId] {
+        &self.nodes
+    }
+}
+
 impl<'s> PartialValue<'s> {
     /// A value of the schema `node`, of which nothing is known yet.
     #[must_use]
@@ -79,6 +85,8 @@ impl<'s> PartialValue<'s> {
         let mut found: Vec<Alternative<'s>> = Vec::new();
         let unexpanded = |start: Alternative<'s>| (Alternative { nodes: Vec::new(), ..start }, start.nodes, Vec::new());
         let mut work: Vec<(_, _, Vec<&Union<'_>>)> = starts.into_iter().map(unexpanded).collect();
+        // The work is a stack, and the alternatives are to come out in the order of the schema.
+        work.reverse();
         let mut count = work.len();
         while let Some((mut alternative, mut pending, mut unions)) = work.pop() {
             while let Some(node) = pending.pop() {
@@ -98,7 +106,7 @@ impl<'s> PartialValue<'s> {
             if let Some(union) = unions.pop().filter(|union| count + union.branches.len() <= MAX_ALTERNATIVES) {
                 count += union.branches.len();
                 work.extend(
-                    union.branches.iter().map(|branch| (alternative.clone(), vec![branch.node], unions.clone())),
+                    union.branches.iter().rev().map(|branch| (alternative.clone(), vec![branch.node], unions.clone())),
                 );
             } else if found.iter().all(|known| known.nodes != alternative.nodes) {
                 found.push(alternative);

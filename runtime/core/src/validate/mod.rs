@@ -15,6 +15,7 @@
 
 mod alternatives;
 mod applicable;
+mod distance;
 mod evaluated;
 mod key_finder;
 mod members;

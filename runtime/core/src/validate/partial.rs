@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::alternatives::{Alternative, PartialValue};
-use super::violation::Violation;
+use super::union::Blame;
+use super::violation::{Violation, either};
+use super::walk::Validator;
 use crate::pattern::{Dfa, Engine};
 use crate::table::{Keyword, SortedNames, Table, Types};
 use crate::text::{Document, Step, Value, View, push_quoted};
@@ -102,8 +104,11 @@ impl<'s> PartialValue<'s> {
         }
         Err(match &self.0[..] {
             [only] if wants_issues => only.at(step).issues(child),
-            [first, ..] if wants_issues => {
-                vec![Violation::NoMatch { branches: self.0.len() }.to_issue(first.table, child)]
+            all @ [first, ..] if wants_issues => {
+                match Validator::new(first.table).blame(all.iter().map(|alternative| alternative.at(step)), child) {
+                    Blame::Closest(alternative) => alternative.issues(child),
+                    Blame::Tie(issue) => vec![*issue],
+                }
             }
             _ => Vec::new(),
         })
@@ -205,8 +210,8 @@ impl<'s> Remaining<'s> {
 pub struct PartialString<'s> {
     /// Empty once nothing more can be learnt.
     alternatives: Vec<Vec<(Remaining<'s>, Violation<'s>)>>,
-    /// How many alternatives there were at first.
-    branches: usize,
+    /// Why each of the other alternatives is out, in the order in which they dropped out.
+    violations: Vec<Violation<'s>>,
     content: String,
 }
 
@@ -216,13 +221,12 @@ impl<'s> PartialString<'s> {
         if alternatives.iter().any(Vec::is_empty) {
             alternatives.clear();
         }
-        Self { branches: alternatives.len(), alternatives, content: String::new() }
+        Self { alternatives, violations: Vec::new(), content: String::new() }
     }
 
     /// Takes more of the string. Gives an issue once at most, at the first character that no valid string has there.
     pub fn take(&mut self, table: &Table<'_>, more: &str) -> Option<Issue> {
         let mut characters = more.chars();
-        let mut last_violation = None;
         while !self.alternatives.is_empty() {
             let character = characters.next()?;
             self.content.push(character);
@@ -230,16 +234,19 @@ impl<'s> PartialString<'s> {
                 let violation = limits
                     .iter_mut()
                     .find_map(|(remaining, violation)| (!remaining.take(character)).then_some(*violation));
-                last_violation = violation.or(last_violation);
+                self.violations.extend(violation);
                 violation.is_none()
             });
         }
-        match last_violation? {
-            violation @ Violation::UnknownKey { .. } => {
-                to_issue(table, violation, &object_with(std::iter::once(self.content.clone())))
-            }
-            _ if self.branches > 1 => to_issue(table, Violation::NoMatch { branches: self.branches }, "0"),
-            violation => to_issue(table, violation, &quoted(&self.content)),
+        let violations = std::mem::take(&mut self.violations);
+        let longest_lived = *violations.last()?;
+        if let Violation::UnknownKey { .. } = longest_lived {
+            return to_issue(table, longest_lived, &object_with(std::iter::once(self.content.clone())));
         }
+        let stand_in = quoted(&self.content);
+        let document = Document::parse(&stand_in, &Limits::STANDARD.with_max_bytes(usize::MAX)).ok()?;
+        either(&violations, table, document.root())
+            .map(Issue::unquoted)
+            .or_else(|| to_issue(table, longest_lived, &stand_in))
     }
 }

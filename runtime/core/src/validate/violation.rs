@@ -1,5 +1,7 @@
 //! The words for each way to break a schema. None of them may come from the document.
 
+use std::collections::HashSet;
+
 use crate::rejection::BuildIssue;
 use crate::suggest::nearest;
 use crate::table::{Bound, Keyword, Literal, NodeId, Table, Types, holds, walked_keyword};
@@ -83,6 +85,44 @@ impl Violation<'_> {
         };
         table.issue_at(issue, value)
     }
+}
+
+/// One issue for the violations of several alternatives by one value. None if they all ask the same.
+pub(super) fn either(violations: &[Violation<'_>], table: &Table<'_>, value: Value<'_>) -> Option<Issue> {
+    let lists = violations.iter().map(|violation| match *violation {
+        Violation::Keyword(&Keyword::Enum(literals)) => Some(literals),
+        _ => None,
+    });
+    if let Some(mut lists) = lists.collect::<Option<Vec<_>>>() {
+        lists.dedup_by(|later, earlier| std::ptr::eq(*later, *earlier));
+        let mut literals = lists.concat();
+        let mut seen = HashSet::new();
+        literals.retain(|literal| literal.as_str().is_none_or(|label| seen.insert(label)));
+        let is_news = literals.len() > lists.first()?.len();
+        return is_news.then(|| Violation::Keyword(&Keyword::Enum(&literals)).to_issue(table, value));
+    }
+    let (mut types, mut wishes) = (Some(Types::NONE), Vec::new());
+    for violation in violations {
+        types = match *violation {
+            Violation::Keyword(&Keyword::Type(own)) => types.map(|types| types.or(own)),
+            // Only a walk of their parts finds the words for these.
+            Violation::Keyword(walked_keyword!()) | Violation::UnknownKey { .. } => return None,
+            _ => None,
+        };
+        let wish = violation.to_issue(table, value).expected().to_owned();
+        if !wishes.contains(&wish) {
+            wishes.push(wish);
+        }
+        if wishes.len() > LISTED {
+            return Some(Violation::NoMatch { branches: violations.len() }.to_issue(table, value));
+        }
+    }
+    (wishes.len() > 1).then(|| match types {
+        Some(types) => Violation::Keyword(&Keyword::Type(types)).to_issue(table, value),
+        None => {
+            table.issue_at(Issue::new(Code::NoMatch, wishes.join(", or "), "a value that fits no alternative"), value)
+        }
+    })
 }
 
 fn missing_key(table: &Table<'_>, object: Value<'_>, key: &str, because_of: Option<&str>) -> Issue {

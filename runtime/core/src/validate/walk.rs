@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
+use super::distance::Distances;
 use super::key_finder::KeyFinder;
 use super::value_hasher::ValueHasher;
 use super::violation::Violation;
@@ -40,6 +41,10 @@ pub struct Validator<'s> {
     verdicts: HashMap<(NodeId, u32), Verdict, RandomState>,
     revisits: usize,
     furthest_value: u32,
+    /// None until a union has failed on a large value.
+    pub(super) distances: Option<Box<Distances<'s>>>,
+    /// How many steps the measuring of distances has taken.
+    pub(super) measured: usize,
 }
 
 /// What a walk of one node and one value has found.
@@ -79,6 +84,8 @@ impl<'s> Validator<'s> {
             verdicts: HashMap::default(),
             revisits: 0,
             furthest_value: 0,
+            distances: None,
+            measured: 0,
         }
     }
 
@@ -138,7 +145,11 @@ impl<'s> Validator<'s> {
     #[cold]
     #[inline(never)]
     fn report(&mut self, violation: Violation<'_>, value: Value<'_>) {
-        let issue = violation.to_issue(self.table, value);
+        self.record(violation.to_issue(self.table, value));
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, issue: Issue) {
         if self.issues.contains(&issue) {
             // Wording a repeat takes as long as many visits, so from here on every verdict is remembered.
             self.revisits = usize::MAX / 2;
@@ -196,6 +207,15 @@ impl<'s> Validator<'s> {
             }
         }
         verdict
+    }
+
+    /// Whether a value keeps one keyword of `node`.
+    #[inline(never)]
+    pub(super) fn keeps(&mut self, node: NodeId, keyword: &Keyword<'_>, value: Value<'_>) -> bool {
+        self.keyword(
+            keyword,
+            &mut Visit { node, shortcut: self.shortcut(node), value, view: value.view(), required_keys: 0 },
+        )
     }
 
     /// Whatever has a loop is a call. Inlined, its setting up would be paid for by every scalar.

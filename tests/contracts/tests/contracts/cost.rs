@@ -26,7 +26,7 @@ fn decoding_allocates_only_what_the_value_holds() {
 fn nested_unions_do_not_multiply() {
     let text = nested(120, "1");
     assert_eq!(Tree::from_json(&text).unwrap().to_json().unwrap(), text);
-    assert_eq!(first_code(Tree::from_json(&nested(120, "\"x\""))), Code::NoMatch);
+    assert_eq!(first_code(Tree::from_json(&nested(120, "\"x\""))), Code::Type);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_violation_comes_as_soon_as_nothing_could_mend_it() {
 
 #[test]
 fn a_union_narrows_as_its_members_come() {
-    is_doomed_by_its_last_byte::<Command>(r#"{"op": "sx"#, Code::NoMatch, "/op");
+    is_doomed_by_its_last_byte::<Command>(r#"{"op": "sx"#, Code::Enum, "/op");
     is_doomed_by_its_last_byte::<Command>(r#"{"op": "move", "te"#, Code::UnknownKey, "/te");
     is_doomed_by_its_last_byte::<Command>(r#"{"to": "a", "op": "s"#, Code::Enum, "/op");
     is_doomed_by_its_last_byte::<Command>(r#"{"text": "12345678901"#, Code::MaxLength, "/text");

@@ -1,11 +1,11 @@
 //! A rejection as the answer to an HTTP request.
 
-use driftlock::{Code, Rejection};
+use crate::{Code, Rejection};
 
 /// A [`Rejection`] as the problem details of RFC 9457. It holds paths and codes, and none of the body's values.
 ///
 /// ```
-/// use driftlock_llm::Problem;
+/// use driftlock::Problem;
 ///
 /// let problem = Problem::from(driftlock::Json::from_json("{").unwrap_err());
 /// assert_eq!(problem.status(), 400);
