@@ -4,6 +4,7 @@
 
 mod api;
 mod failure;
+mod json_text;
 pub mod ledger;
 pub mod lines;
 mod object;
@@ -19,7 +20,7 @@ mod usage;
 #[doc(no_inline)]
 pub use driftlock::Problem;
 pub use failure::{Cut, ErrorKind, Failure, ProviderError};
-pub use recovery::{Attempt, Outcome, Recovery, State};
+pub use recovery::{Attempt, Correction, Outcome, Proposal, Recovery, State};
 pub use request::{Attachment, Request, ToolChoice, ToolResult, ToolTurn, Transcript, Turn};
 pub use response::{Answer, EventStream, Response};
 pub use telemetry::{Telemetry, Trace};

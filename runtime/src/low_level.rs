@@ -20,7 +20,8 @@ use crate::codec::Wire;
 pub use crate::codec::{decode_carefully, decode_quickly};
 pub use crate::interop::serde::serialize_parsed;
 pub use crate::prompt::{is_angle_bracket, is_unseen};
-pub use crate::reply::{from_wrapped_json, read_reply, read_reply_with, read_wrapped_reply};
+pub use crate::reply::{find_answer, from_wrapped_json, read_reply, read_reply_with, read_wrapped_reply};
+pub use crate::rules::RuntimeEnums;
 
 /// The schema of a generated type.
 #[must_use]

@@ -28,10 +28,11 @@ impl Emitter<'_, '_> {
             let provider = provider_variant(exported.provider);
             let (schema, request, is_wrapped) =
                 (quoted(&exported.schema), quoted(&exported.request), exported.is_wrapped);
+            let template = exported.template.as_deref().map(quoted).map(|template| quote!(.with_template(#template)));
             quote! {
                 #[doc = #doc]
                 pub const #name: #runtime::Export<Self> =
-                    #runtime::Export::new(#runtime::Provider::#provider, #schema, #request, #is_wrapped);
+                    #runtime::Export::new(#runtime::Provider::#provider, #schema, #request, #is_wrapped) #template;
             }
         });
         if constants.len() > 0 {

@@ -10,6 +10,7 @@ use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::schema::graph::{Graph, subschemas_of};
+use crate::schema::load::Safeguard;
 use crate::types::model::{Kind, Model, ModuleId, RootType, Selection, Type};
 
 /// The part of the graph that one module needs, numbered from 0.
@@ -18,18 +19,18 @@ pub(super) struct Table<'a> {
     row_of: HashMap<NodeId, usize>,
     patterns: Vec<&'a Pattern<'a>>,
     pattern_of: HashMap<&'a str, usize>,
-    /// The rows that have `x-quotes`, each with the name of its source.
-    quoted: Vec<(usize, &'a str)>,
+    /// The rows that have `x-quotes` or `x-runtime-enum`, each with that mark and what it names.
+    string_marks: Vec<(usize, Safeguard, &'a str)>,
     /// What `x-sensitive` says of each row.
     marks: Vec<Mark>,
 }
 
 impl<'a> Table<'a> {
     pub(super) fn new(model: &Model<'a>, module: ModuleId, marks: &[Mark]) -> Self {
-        // A root whose type is shared is read by that module's table, and is needed here only for its quotes.
-        let has_quotes =
-            |node| model.graph.reachable([node]).iter().any(|&own| model.graph.quoted_source(own).is_some());
-        let is_needed = |own: &&RootType| model[own.id].module == module || has_quotes(own.root.node);
+        // A root whose type is shared is read by that module's table, and is needed here only for its marked strings.
+        let has_marked_strings =
+            |node| model.graph.reachable([node]).iter().any(|&own| model.graph.string_marks(own).next().is_some());
+        let is_needed = |own: &&RootType| model[own.id].module == module || has_marked_strings(own.root.node);
         let mut roots: Vec<_> = model[module].contract_types().filter(is_needed).map(|own| own.root.node).collect();
         for named in model[module].types.iter().map(|&id| &model[id]) {
             roots.push(named.node);
@@ -58,7 +59,7 @@ impl<'a> Table<'a> {
             row_of: HashMap::new(),
             patterns: Vec::new(),
             pattern_of: HashMap::new(),
-            quoted: Vec::new(),
+            string_marks: Vec::new(),
             marks: Vec::new(),
         };
         // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
@@ -69,10 +70,10 @@ impl<'a> Table<'a> {
                 table.add_patterns(keyword);
             }
             let next = table.rows.len();
-            let source = model.graph.quoted_source(node);
-            table.quoted.extend(source.map(|source| (next, source)));
+            table.string_marks.extend(model.graph.string_marks(node).map(|(mark, name)| (next, mark, name)));
+            let is_plain = model.graph.string_marks(node).next().is_none();
             let mark = marks.get(node as usize).copied().unwrap_or(Mark::None);
-            let is_leaf = source.is_none() && mark == Mark::None && subschemas_of(keywords).next().is_none();
+            let is_leaf = is_plain && mark == Mark::None && subschemas_of(keywords).next().is_none();
             let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };
             if row == next {
                 table.rows.push(keywords);
@@ -103,13 +104,14 @@ impl<'a> Table<'a> {
         quote!(TABLE.node(#id))
     }
 
-    /// An expression for the strings under `root` that quote a source, if there are any.
-    pub(super) fn quoting(&self, graph: &Graph<'_>, root: NodeId) -> Option<TokenStream> {
-        let reached = if self.quoted.is_empty() { Vec::new() } else { graph.reachable([root]) };
+    /// An expression for the strings under `root` that have `mark`, if there are any.
+    pub(super) fn marked_strings(&self, graph: &Graph<'_>, root: NodeId, mark: Safeguard) -> Option<TokenStream> {
+        let reached = if self.string_marks.is_empty() { Vec::new() } else { graph.reachable([root]) };
         let rows: HashSet<_> = reached.iter().filter_map(|node| self.row_of.get(node)).collect();
-        let quoted: Vec<_> = self.quoted.iter().filter(|(row, _)| rows.contains(row)).collect();
-        (!quoted.is_empty()).then(|| {
-            let sources = slice(quoted.iter().map(|&&(row, source)| pair(Token::usize_unsuffixed(row), source)));
+        let marked: Vec<_> =
+            self.string_marks.iter().filter(|(row, own, _)| *own == mark && rows.contains(row)).collect();
+        (!marked.is_empty()).then(|| {
+            let sources = slice(marked.iter().map(|&&(row, _, source)| pair(Token::usize_unsuffixed(row), source)));
             let root = self.node(root);
             quote!(rt::Quoting { root: #root, sources: #sources })
         })

@@ -11,8 +11,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 
 pub const ANSWER: &str = r#"{"category": "water", "priority": 5, "summary": "A main has burst.", "location": "Station Road", "need_onsite": true}"#;
-pub const TOO_URGENT: &str =
-    r#"{"category": "water", "priority": 11, "summary": "A main has burst.", "location": null, "need_onsite": true}"#;
+pub const TOO_URGENT: &str = r#"{"category": "water", "priority": 11, "summary": "A main has burst.", "location": "Station Road", "need_onsite": true}"#;
 
 pub struct StandIn {
     pub url: String,

@@ -63,6 +63,15 @@ impl Failure {
         }
     }
 
+    /// Whether the provider is down, overloaded or out of credit. That casts no doubt on the request or on any answer,
+    /// so the call belongs in a queue for later, and not in one for review.
+    #[must_use]
+    pub fn is_outage(&self) -> bool {
+        use ErrorKind::{Interrupted, Quota, RateLimited, Unavailable};
+        let Self::Provider(error) = self else { return false };
+        error.is_transient() || matches!(error.kind(), RateLimited | Unavailable | Interrupted | Quota)
+    }
+
     /// The issues, if the reply was [invalid](Self::Invalid).
     #[must_use]
     pub fn rejection(&self) -> Option<&Rejection> {

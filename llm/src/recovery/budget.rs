@@ -12,13 +12,20 @@ const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A caller should not be held for longer than this, even if the provider asks for it.
 const LONGEST_WAIT: Duration = Duration::from_mins(1);
 
-/// What a recovery may still spend. It starts with nothing.
+/// What a recovery may spend on one model. It starts with nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Budget {
     pub(super) reasks: u32,
     pub(super) retries: u32,
     pub(super) token_ceiling: u32,
-    retries_taken: u32,
+    spent: Spent,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Spent {
+    reasks: u32,
+    retries: u32,
+    waits: u32,
 }
 
 /// What to do about a failure.
@@ -31,6 +38,10 @@ pub(super) enum Next<T> {
     Raise(u32),
     /// Send it with the token that resumes the reply.
     Resume,
+    /// This model has given no answer that holds, and is not to be asked again.
+    GiveUp,
+    /// The provider has failed, and is not to be asked again.
+    Fail,
     End(fn(Failure) -> State<T>),
 }
 
@@ -41,7 +52,7 @@ impl Budget {
             Failure::Refusal | Failure::Blocked => Some(Next::End(State::Refused)),
             Failure::Invalid(rejection) => match rejection.route() {
                 Some(Route::AskUser) => Some(Next::End(State::AskUser)),
-                Some(Route::Review) => None,
+                Some(Route::Review) => Some(Next::End(State::Review)),
                 Some(Route::Retry) | None => self.reask(),
             },
             Failure::Empty | Failure::CutOff(Cut::Unfinished) => self.reask(),
@@ -49,26 +60,31 @@ impl Budget {
             Failure::CutOff(Cut::Paused) if response.continuation().is_some() => self.resume(),
             Failure::CutOff(_) => None,
             Failure::Provider(error) if error.kind() == ErrorKind::BadOutput => self.reask(),
-            Failure::Provider(error) if error.is_transient() => self.retry(response.retry_after),
-            Failure::Provider(_) => Some(Next::End(State::Failed)),
+            Failure::Provider(error) if error.is_transient() => self.retry(response.retry_after).or(Some(Next::Fail)),
+            Failure::Provider(_) => Some(Next::Fail),
         };
-        next.unwrap_or(Next::End(State::Review))
+        next.unwrap_or(Next::GiveUp)
+    }
+
+    /// The same budget, with nothing spent.
+    pub(super) fn renewed(self) -> Self {
+        Self { spent: Spent::default(), ..self }
     }
 
     fn reask<T>(&mut self) -> Option<Next<T>> {
-        self.reasks = self.reasks.checked_sub(1)?;
+        take_one(&mut self.spent.reasks, self.reasks)?;
         Some(Next::Reask)
     }
 
     fn resume<T>(&mut self) -> Option<Next<T>> {
-        self.retries = self.retries.checked_sub(1)?;
+        take_one(&mut self.spent.retries, self.retries)?;
         Some(Next::Resume)
     }
 
     fn retry<T>(&mut self, asked: Duration) -> Option<Next<T>> {
-        self.retries = self.retries.checked_sub(1)?;
-        let doubled = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(self.retries_taken)).min(LONGEST_WAIT);
-        self.retries_taken += 1;
+        take_one(&mut self.spent.retries, self.retries)?;
+        let doubled = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(self.spent.waits)).min(LONGEST_WAIT);
+        self.spent.waits += 1;
         // Callers that failed together should not come back together.
         let wait = doubled.mul_f64(1.0 - fastrand::f64() / 4.0).max(asked);
         (wait <= LONGEST_WAIT).then_some(Next::Retry(wait))
@@ -84,4 +100,8 @@ impl Budget {
         };
         (raised > token_limit.or(used).unwrap_or(0)).then_some(Next::Raise(raised))
     }
+}
+
+fn take_one(spent: &mut u32, budget: u32) -> Option<()> {
+    (*spent < budget).then(|| *spent += 1)
 }

@@ -1,23 +1,33 @@
 //! What happens after each kind of failure: a state machine without I/O, and two drivers for it.
 
 mod budget;
+mod changes;
+mod faulty;
 mod outcome;
+mod parts;
+mod proposal;
+mod reading;
 mod reask;
+mod transitions;
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use driftlock::{Contract, Rejection, Repair, Rules, Vetted};
-use driftlock_core::table::Node;
+use driftlock::{Contract, Export, Rejection, Rules, Vetted};
 
 use self::budget::{Budget, Next};
+use self::changes::Allowance;
+use self::faulty::Faulty;
+pub(crate) use self::faulty::UNCHANGED_RULE;
 use self::outcome::RuleSet;
 pub use self::outcome::{Attempt, Outcome, State};
-use self::reask::{NO_REPLY, reask};
+pub use self::proposal::{Correction, Proposal};
+use self::reading::judge_by;
 use crate::{Answer, Failure, ProviderError, Request, Response};
 
-type Judge<'a, T> = Box<dyn Fn(&str) -> Result<Vetted<T>, Rejection> + Send + Sync + 'a>;
+type Judge<'a, T> = Box<dyn Fn(Option<Export<T>>, &str) -> Result<Vetted<T>, Rejection> + Send + Sync + 'a>;
 
 /// Takes one request to its [`Outcome`], and sends again only where a budget allows it.
 ///
@@ -30,11 +40,27 @@ type Judge<'a, T> = Box<dyn Fn(&str) -> Result<Vetted<T>, Rejection> + Send + Sy
 /// | `transient_error` | the same request, after a wait | [`retries`](Self::retries) |
 /// | `provider_error` | ends as [`Failed`](State::Failed) | |
 ///
-/// Every budget starts at nothing, and a spent one ends in [`Review`](State::Review).
+/// Every budget starts at nothing. An answer that stays in doubt ends in [`Review`](State::Review). An outage goes to
+/// the next [`fallback`](Self::fallback), or else ends as `Failed`.
 #[must_use]
 pub struct Recovery<'a, T> {
     first_request: Request<T>,
     request: Request<T>,
+    /// The last request for the whole answer, while `request` is one for parts.
+    whole_request: Option<Request<T>>,
+    /// Those that have not been tried.
+    fallbacks: VecDeque<Request<T>>,
+    /// How many have.
+    fallback: usize,
+    escalates: bool,
+    /// Why the last model was given up on, if the call was escalated.
+    doubt: Option<Failure>,
+    is_local: bool,
+    allowed: Vec<Allowance>,
+    /// The last answer that could be read.
+    faulty: Option<Faulty>,
+    /// The one before it, if they differ where they had no need to.
+    earlier: Option<String>,
     judge: Option<Judge<'a, T>>,
     rules: RuleSet,
     budget: Budget,
@@ -51,6 +77,15 @@ impl<'a, T: Contract> Recovery<'a, T> {
         Self {
             first_request: request.clone(),
             request,
+            whole_request: None,
+            fallbacks: VecDeque::new(),
+            fallback: 0,
+            escalates: false,
+            doubt: None,
+            is_local: false,
+            allowed: Vec::new(),
+            faulty: None,
+            earlier: None,
             judge: None,
             rules: RuleSet::default(),
             budget: Budget::default(),
@@ -61,20 +96,65 @@ impl<'a, T: Contract> Recovery<'a, T> {
         }
     }
 
-    /// Holds each answer against rules, too.
+    /// Holds each answer against rules, too, and [narrows](Request::narrowed) the request to their run-time enums.
     pub fn rules<C: Sync + ?Sized>(self, rules: &'a Rules<T, C>, context: &'a C) -> Self {
-        let export = self.request.export;
         Self {
-            judge: Some(Box::new(move |text| rules.read_for(export, text, context))),
+            first_request: self.first_request.narrowed(rules, context),
+            request: self.request.narrowed(rules, context),
+            judge: Some(Box::new(move |export, text| judge_by(rules, context, export, text))),
             rules: RuleSet { names: rules.names().collect(), revision: rules.revision() },
             ..self
         }
     }
 
     /// How often the model may be told what was wrong, and asked again.
+    ///
+    /// A later answer that changes a value which had no issue goes to review, unless that is [allowed](Self::allow_change).
     pub fn reasks(mut self, count: u32) -> Self {
         self.budget.reasks = count;
         self
+    }
+
+    /// Lets a [re-ask](Self::reasks) ask only for the parts that have issues, such as one item of a long list.
+    ///
+    /// The reply is `{"part_1": ..., "part_2": ...}`. Its parts are put in place, and the whole answer is checked again.
+    /// The whole is asked for if it could not be read, has an issue at its root, or has more than 24 issues.
+    pub fn local_repair(self) -> Self {
+        Self { is_local: true, ..self }
+    }
+
+    /// Lets a re-ask change the values at a JSON Pointer although they had no issue, such as a `/summary` in free words.
+    ///
+    /// `*` stands for any one step, and the empty pointer for the whole answer. The change is still
+    /// [listed](Attempt::changed).
+    pub fn allow_change(mut self, path: &str) -> Self {
+        self.allowed.push(Allowance::of_pattern(path));
+        self
+    }
+
+    /// Adds a model to turn to when those before it are out. `aim` is given the first request.
+    ///
+    /// ```
+    /// # use driftlock::{Contract, Export};
+    /// # use driftlock_llm::Recovery;
+    /// fn with_fallbacks<T: Contract>(recovery: Recovery<'_, T>, other: Export<T>) -> Recovery<'_, T> {
+    ///     recovery.fallback(|request| request.model("smaller")).fallback(|request| request.aimed_at(other).model("theirs"))
+    /// }
+    /// ```
+    ///
+    /// It is asked after an [outage](Failure::is_outage) once the retries are spent. It is also asked when the key or the
+    /// model is unknown, the prompt is too long, the body is no response, or the request fails its
+    /// [`check`](Request::check). A refusal never falls back. Each model has the budgets to itself.
+    pub fn fallback(mut self, aim: impl FnOnce(Request<T>) -> Request<T>) -> Self {
+        self.fallbacks.push_back(aim(self.first_request.clone()));
+        self
+    }
+
+    /// Also turns to the next [fallback](Self::fallback) when a model has given no valid answer within its budgets.
+    ///
+    /// What a rule sends to a person still goes there at once.
+    pub fn escalate(self) -> Self {
+        Self { escalates: true, ..self }
     }
 
     /// How often a request may be sent again after a transient error, or to resume a reply that Gemini paused.
@@ -108,40 +188,38 @@ impl<'a, T: Contract> Recovery<'a, T> {
         let latency = self.since.elapsed().saturating_sub(std::mem::take(&mut self.wait));
         let response = sent.unwrap_or_else(|error| Response::of_error(self.request.provider(), error));
         let response = response.answering(&self.request.context());
-        let answer = response.answer_by(self.request.export, |text| self.judge(text), |vetted| &vetted.repairs);
-        let mut attempt = Attempt::of(response, &answer, latency);
-        let failure = match answer {
+        let reading = self.read(&response);
+        let mut attempt = self.attempt(response, &reading, latency);
+        let failure = match reading.answer {
             Ok(Answer::Value(vetted)) => return self.end(attempt, State::Accepted(vetted)),
             Ok(Answer::ToolCalls(calls)) => return self.end(attempt, State::ToolCalls(calls)),
             Err(failure) => failure,
         };
+        let is_answer = reading.json.is_some();
+        if let Some(json) = reading.json {
+            self.keep(json, &failure, !reading.changed.is_empty());
+        }
         match self.budget.route(&failure, &attempt.response, self.request.limit()) {
-            Next::End(state) => return self.end(attempt, state(failure)),
             Next::Retry(wait) => self.wait = wait,
-            Next::Raise(tokens) => self.request = self.request.raised_to(tokens),
-            Next::Resume => self.request = self.request.continued(&attempt.response, []),
-            Next::Reask => {
-                let said = Some(attempt.response.raw_text()).filter(|said| !said.trim().is_empty());
-                let text = attempt.reask.insert(reask(&failure, &self.request));
-                self.request = self.request.assistant(said.unwrap_or(NO_REPLY)).user(text.clone());
+            Next::Raise(tokens) => {
+                self.request = self.request.raised_to(tokens);
+                self.whole_request = self.whole_request.map(|request| request.raised_to(tokens));
             }
+            Next::Resume => self.request = self.request.continued(&attempt.response, []),
+            Next::Reask => attempt.reask = Some(self.ask_again(&failure, attempt.response.raw_text(), is_answer)),
+            Next::GiveUp if self.escalates && self.fall_back(&mut attempt) => self.doubt = Some(failure),
+            Next::GiveUp => return self.end(attempt, State::Review(failure)),
+            Next::Fail if self.may_fall_back(&failure) && self.fall_back(&mut attempt) => {}
+            Next::Fail => {
+                // The call was bound for review before it was escalated, and an error there does not change that.
+                let state = self.doubt.take().map_or(State::Failed(failure), State::Review);
+                return self.end(attempt, state);
+            }
+            Next::End(state) => return self.end(attempt, state(failure)),
         }
         self.attempts.push(attempt);
         self.since = Instant::now();
         ControlFlow::Continue(self)
-    }
-
-    fn judge(&self, text: &str) -> Result<Vetted<T>, Rejection> {
-        match &self.judge {
-            Some(judge) => judge(text),
-            None => Rules::new().read_for(self.request.export, text, &()),
-        }
-    }
-
-    fn end(mut self, last: Attempt, state: State<T>) -> ControlFlow<Outcome<T>, Self> {
-        self.attempts.push(last);
-        let Self { attempts, first_request: request, request: last_request, rules, started, .. } = self;
-        ControlFlow::Break(Outcome { state, attempts, request, last_request, rules, latency: started.elapsed() })
     }
 
     /// Drives the recovery on this thread, which sleeps through each wait.
@@ -185,18 +263,6 @@ impl<'a, T: Contract> Recovery<'a, T> {
     }
 }
 
-impl Attempt {
-    fn of<T>(response: Response, answer: &Result<Answer<Vetted<T>>, Failure>, latency: Duration) -> Self {
-        let repairs = match answer {
-            Ok(Answer::Value(vetted)) => vetted.repairs.clone(),
-            Err(Failure::Invalid(_)) => repairs_in(response.raw_text()),
-            _ => Vec::new(),
-        };
-        let (code, failure) = (code_of(answer), answer.as_ref().err().cloned());
-        Self { response, code, failure, repairs, reask: None, latency }
-    }
-}
-
 pub(crate) fn code_of<V>(answer: &Result<Answer<V>, Failure>) -> &'static str {
     match answer {
         Ok(Answer::Value(_)) => "accepted",
@@ -209,13 +275,10 @@ pub(crate) fn code_of<V>(answer: &Result<Answer<V>, Failure>) -> &'static str {
 pub(crate) fn state_without_budget<V>(answer: &Result<Answer<V>, Failure>, response: &Response) -> &'static str {
     match answer.as_ref().map_err(|failure| (failure, Budget::default().route::<()>(failure, response, None))) {
         Err((failure, Next::End(state))) => state(failure.clone()).as_str(),
+        Err((_, Next::GiveUp)) => "review",
+        Err((_, Next::Fail)) => "failed",
         _ => code_of(answer),
     }
-}
-
-/// A rejection lists no repairs, so a refused reply is read once more, as any JSON.
-fn repairs_in(text: &str) -> Vec<Repair> {
-    driftlock::low_level::read_reply(Node::ANY, text).map(|reply| reply.repairs).unwrap_or_default()
 }
 
 impl<T> fmt::Debug for Recovery<'_, T> {

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use driftlock::{Contract, Repair, Vetted};
 
+use super::Proposal;
+use super::reask::as_reply;
 use crate::{Failure, Request, Response, ToolCall, Usage};
 
 /// The end of a [`Recovery`](crate::Recovery), with every attempt, so that a retry never hides a fault.
@@ -13,9 +15,12 @@ use crate::{Failure, Request, Response, ToolCall, Usage};
 pub struct Outcome<T> {
     /// How it ended.
     pub state: State<T>,
+    /// What the model proposed, if it wrote anything and the state is `Review`, `AskUser` or `Failed`.
+    pub proposal: Option<Proposal<T>>,
     pub(crate) attempts: Vec<Attempt>,
     /// The request as it was first sent.
     pub(crate) request: Request<T>,
+    /// The last request that asked for a whole answer.
     pub(super) last_request: Request<T>,
     pub(crate) rules: RuleSet,
     pub(crate) latency: Duration,
@@ -39,9 +44,9 @@ pub enum State<T> {
     Refused(Failure),
     /// The user, whom a rule wants asked.
     AskUser(Failure),
-    /// A person who checks answers: a rule says so, or the budget for this failure is spent.
+    /// A person who checks answers: a rule says so, or the model has given none that holds within the budgets.
     Review(Failure),
-    /// Whoever runs the program: sending again would not mend this error.
+    /// Whoever runs the program: the provider [is out](Failure::is_outage), or sending again would not mend this error.
     Failed(Failure),
 }
 
@@ -54,6 +59,19 @@ pub struct Attempt {
     pub(super) repairs: Vec<Repair>,
     pub(super) reask: Option<String>,
     pub(super) latency: Duration,
+    pub(crate) target: Target,
+    pub(super) parts: Vec<String>,
+    /// The whole answer as JSON, if only parts were asked for and they could be read.
+    pub(crate) merged: Option<String>,
+    pub(super) changed: Vec<String>,
+}
+
+/// Where a request went.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub(crate) fallback: usize,
+    pub(crate) model: Option<String>,
+    pub(crate) is_wrapped: bool,
 }
 
 impl<T> Outcome<T> {
@@ -72,10 +90,16 @@ impl<T> Outcome<T> {
 
 impl<T: Contract> Outcome<T> {
     /// The request that goes on after [`State::ToolCalls`]: the last one that was sent, [continued](Request::continued).
+    ///
+    /// It is aimed at the model that answered. After a local repair it has the whole answer, and not the parts.
     #[must_use]
     pub fn continued(&self, results: impl IntoIterator<Item = serde_json::Value>) -> Request<T> {
         let request = self.last_request.clone();
         match self.attempts.last() {
+            Some(Attempt { merged: Some(json), .. }) => {
+                let reply = as_reply(json, request.export);
+                request.assistant(reply)
+            }
             Some(last) => request.continued(&last.response, results),
             None => request,
         }
@@ -96,7 +120,7 @@ impl<T> State<T> {
         }
     }
 
-    /// What was wrong with the last attempt, if anything was.
+    /// Why the call has no answer, if it has none.
     #[must_use]
     pub const fn failure(&self) -> Option<&Failure> {
         match self {
@@ -139,6 +163,26 @@ impl Attempt {
         self.reask.as_deref()
     }
 
+    /// Which [fallback](crate::Recovery::fallback) was asked, counted from 1. It is 0 for the first request's own model.
+    #[must_use]
+    pub fn fallback(&self) -> usize {
+        self.target.fallback
+    }
+
+    /// The JSON Pointers of `part_1`, `part_2` and so on, if it was a [local repair](crate::Recovery::local_repair).
+    #[must_use]
+    pub fn parts(&self) -> &[String] {
+        &self.parts
+    }
+
+    /// The JSON Pointers at which its answer differs from the one before, though that had no issue there.
+    ///
+    /// It also has those that are [allowed](crate::Recovery::allow_change).
+    #[must_use]
+    pub fn changed(&self) -> &[String] {
+        &self.changed
+    }
+
     /// How long the response took, without the wait before the request.
     #[must_use]
     pub fn latency(&self) -> Duration {
@@ -150,6 +194,7 @@ impl fmt::Debug for Attempt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Attempt")
             .field("code", &self.code)
+            .field("fallback", &self.fallback())
             .field("failure", &self.failure)
             .field("repairs", &self.repairs)
             .field("usage", &self.response.usage())

@@ -8,6 +8,7 @@ use driftlock_core::text::{Document, Value};
 
 use super::field_counts::FieldCounter;
 use super::line::{Answer, Line, Recorded, Submission};
+use crate::recovery::UNCHANGED_RULE;
 
 /// Turns a valid answer into the final value, both as JSON.
 type Transform<'a> = Box<dyn Fn(&str, &Line<'_>) -> Result<String, VersionError> + Sync + 'a>;
@@ -113,13 +114,15 @@ impl<'a> Judge<'a> {
         line: &Line<'_>,
         accept: impl FnOnce(Value<'_>),
     ) -> Verdict {
-        if submission.recorded != Some(Recorded::BrokeARule) || self.has_rules {
-            return self.judge_answer(submission.answer, line, accept);
-        }
-        // Only rules can overturn what a rule has found.
+        let rule = match submission.recorded {
+            // Only rules can overturn what a rule has found.
+            Some(Recorded::BrokeARule) if !self.has_rules => None,
+            Some(Recorded::ChangedValidValues) => Some(UNCHANGED_RULE),
+            _ => return self.judge_answer(submission.answer, line, accept),
+        };
         match self.judge_answer(submission.answer, line, |_| {}) {
             Verdict::Valid(_) => {
-                Verdict::Invalid { is_parsed: true, failures: vec![FailureKind::at_root("rule", None)] }
+                Verdict::Invalid { is_parsed: true, failures: vec![FailureKind::at_root("rule", rule)] }
             }
             invalid @ Verdict::Invalid { .. } => invalid,
         }

@@ -6,6 +6,7 @@ use driftlock::Limits;
 use driftlock_core::text::{Decimal, Items, Syntax, Value, View};
 use serde::{Serialize, Serializer};
 
+use crate::recovery::UNCHANGED_RULE;
 use crate::telemetry::FORMAT as TRACE_FORMAT;
 
 const FINISH_REASONS: &str = "gen_ai.response.finish_reasons";
@@ -163,6 +164,8 @@ pub(super) enum Recorded {
     Valid,
     Invalid,
     BrokeARule,
+    /// It changed valid values of the answer before it, which no judge of one document can see.
+    ChangedValidValues,
 }
 
 pub(super) struct Trace<'a> {
@@ -233,6 +236,11 @@ fn flag(value: Option<Value<'_>>, key: &'static str) -> Result<Option<bool>, Dam
         Some(View::Bool(flag)) => Ok(Some(flag)),
         Some(_) => Err(Damage::BadKey { key, expected: "true or false" }),
     }
+}
+
+fn has_changed_valid_values(attempt: Value<'_>) -> bool {
+    let Some(View::Array(mut issues)) = attempt.get("issues").map(Value::view) else { return false };
+    issues.any(|issue| issue.get("rule").and_then(Value::as_str) == Some(UNCHANGED_RULE))
 }
 
 fn is_paused(attempt: Value<'_>) -> bool {
@@ -320,6 +328,20 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// What to judge of an attempt. For a reply that had only parts, it is the whole answer with those in place.
+    fn answer(&self, attempt: Value<'a>, reply: Option<&'a str>) -> Result<Option<Answer<'a>>, Damage> {
+        let [code, parts, merged, wrapped] = pick(attempt, ["code", "parts", "merged", "wrapped"]);
+        let is_wrapped = flag(wrapped, "wrapped")?.unwrap_or(self.is_wrapped);
+        Ok(match (text(merged, "merged")?, given(parts)) {
+            (Some(json), _) => Some(Answer::Json(json)),
+            (None, Some(_)) if code.and_then(Value::as_str) == Some("syntax") => {
+                reply.and(Some(Answer::Withheld("syntax")))
+            }
+            (None, Some(_)) => reply.and(Some(Answer::Withheld("schema"))),
+            (None, None) => reply.map(|reply| Answer::of_reply(reply, is_wrapped)),
+        })
+    }
+
     fn attempt(&self, attempt: Value<'a>) -> Result<Attempt<'a>, Damage> {
         let [code, reply, input, output, issues, provider, asked, answering] = pick(
             attempt,
@@ -333,12 +355,12 @@ impl<'a> Trace<'a> {
         let submission = |answer, recorded| {
             Outcome::Answered(Submission { answer, expected: None, recorded: Some(recorded), is_final: true })
         };
-        let judged = |recorded| {
-            reply.map_or(Outcome::NotCaptured, |reply| submission(Answer::of_reply(reply, self.is_wrapped), recorded))
-        };
+        let answer = self.answer(attempt, reply)?;
+        let judged = |recorded| answer.map_or(Outcome::NotCaptured, |answer| submission(answer, recorded));
         let outcome = match code.and_then(Value::as_str).unwrap_or_default() {
             "accepted" => judged(Recorded::Valid),
             "syntax" | "schema" => judged(Recorded::Invalid),
+            "rule" if has_changed_valid_values(attempt) => judged(Recorded::ChangedValidValues),
             "rule" => judged(Recorded::BrokeARule),
             "tool_calls" | "text" | "transient_error" | "provider_error" => Outcome::NoAnswer,
             code => {

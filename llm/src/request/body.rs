@@ -49,11 +49,11 @@ impl<T: Contract> Request<T> {
         }
         let sends_schema = self.sends_schema();
         if sends_schema {
-            body.merge(Object::parse(self.export.request()).unwrap_or_default());
+            body.merge(self.schema_members());
         }
         let order = if self.allows_calls() { CALL_THEN_ANSWER } else { ANSWER };
         let is_in_words = self.schema_as != SchemaAs::Nothing && !sends_schema;
-        self.add_conversation(is_in_words.then(|| format!("{order}\n{}", self.export.schema())), &mut body);
+        self.add_conversation(is_in_words.then(|| format!("{order}\n{}", self.schema_without_lists())), &mut body);
         body
     }
 

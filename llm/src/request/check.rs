@@ -27,10 +27,11 @@ impl<T: Contract> Request<T> {
     ///
     /// | Kind | When |
     /// |---|---|
-    /// | `BadRequest` | It lacks a model, a token limit or a message that the provider needs, or a call lacks its result. It has what the provider cannot take: a type of file, a forced call, too many cache marks, or JSON that was written for another provider. |
+    /// | `BadRequest` | It lacks a model, a token limit or a message that the provider needs, a call lacks its result, or the list of a [run-time enum](Self::narrowed) is missing or empty. It has what the provider cannot take: a type of file, a forced call, too many cache marks, or JSON that was written for another provider. |
     /// | `TooLong` | It is over its [size limit](Self::size_limit). Or the provider is `ollama` and the conversation may not fit its [context](Self::context_window), since that endpoint would answer without having read the start. |
     pub fn check(&self) -> Result<(), ProviderError> {
         self.check_size()?;
+        self.check_lists()?;
         let fault = self.fault_in_turns().or_else(|| self.fault_in_tools()).or_else(|| self.member_left_behind());
         if let Some(cause) = fault {
             return Err(ProviderError::because(ErrorKind::BadRequest, cause));

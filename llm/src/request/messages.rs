@@ -28,6 +28,8 @@ impl<T: Contract> Request<T> {
         let marks = (api.forms.marks)(self.model_name());
         let mut messages = Messages { api, written: Vec::new(), renamed: 0 };
         let system = self.system_text(note.take_if(|_| self.instructions.is_some()).as_deref());
+        // A tenant's lists are no part of the instructions.
+        let mut note = note.into_iter().chain(self.lists_in_words()).reduce(|note, lists| format!("{note}\n\n{lists}"));
         let mut turns = &self.turns[..];
         let history = body.take(api.layout.turns);
         let leading_mark = marks.filter(|_| history.is_none() && turns.first() == Some(&Turn::CacheMark));

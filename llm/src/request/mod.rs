@@ -4,6 +4,7 @@ mod attachment;
 mod body;
 mod check;
 mod messages;
+mod schema;
 mod tools;
 mod transcript;
 mod turn;
@@ -12,13 +13,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use driftlock::{Contract, Export, Json, Prompt, PromptTurn, Provider, Rejection};
+use driftlock::{Contract, Export, Json, Mode, Prompt, PromptTurn, Provider, Rejection};
 use driftlock_core::limits::WIDEST;
 use driftlock_core::text::Document;
 use serde::ser::{Error, Serialize, Serializer};
 
 pub use self::attachment::Attachment;
 pub(crate) use self::attachment::FileType;
+use self::schema::Tailoring;
+pub(crate) use self::schema::part_key;
 pub use self::tools::ToolChoice;
 use self::tools::Tools;
 pub use self::transcript::Transcript;
@@ -62,6 +65,7 @@ pub struct Request<T> {
     other_members: Vec<(Provider, Object)>,
     is_streamed: bool,
     schema_as: SchemaAs,
+    pub(crate) tailoring: Tailoring,
 }
 
 /// How the model learns of the schema.
@@ -113,6 +117,7 @@ impl<T: Contract> Request<T> {
             other_members: Vec::new(),
             is_streamed: false,
             schema_as: SchemaAs::Format,
+            tailoring: Tailoring::default(),
         }
     }
 
@@ -314,10 +319,14 @@ impl<T: Contract> Request<T> {
     }
 
     pub(crate) fn context(&self) -> RequestContext {
+        // With the schema sent and no tool to call, no words can lead up to the JSON.
         let is_bare = self.sends_schema() && !self.allows_calls();
+        let mode = self.parts().is_empty().then_some(if is_bare { Mode::Bare } else { Mode::FreeText });
+        let lists = self.tailoring.lists.clone();
         RequestContext {
             token_limit: self.limit(),
-            is_bare,
+            mode,
+            lists,
             tool_choice: self.tool_choice,
             resumed: self.resumed.clone(),
         }
@@ -375,6 +384,7 @@ impl<T> Clone for Request<T> {
             other_members: self.other_members.clone(),
             turns: self.turns.clone(),
             members: self.members.clone(),
+            tailoring: self.tailoring.clone(),
             ..*self
         }
     }

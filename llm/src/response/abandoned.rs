@@ -20,7 +20,11 @@ pub(super) fn rejection<T: Contract>(export: Export<T>, text: &str, mode: Mode) 
 
 /// What follows `{"value":`, unless the reply is whole and valid, since then the wrapper's end is no fault.
 fn inside_wrapper<T: Contract>(export: Export<T>, text: &str) -> Option<&str> {
+    after_wrapper(text).filter(|_| export.read_reply(text).is_err())
+}
+
+/// What follows `{"value":` at the start of a text.
+pub(crate) fn after_wrapper(text: &str) -> Option<&str> {
     let opening = ["{", "\"", WRAPPER_KEY, "\"", ":"];
-    let inside = opening.iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
-    export.read_reply(text).is_err().then_some(inside)
+    opening.iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))
 }

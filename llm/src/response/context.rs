@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use driftlock::Mode;
+use driftlock::low_level::RuntimeEnums;
 
 use super::{Response, ends_early};
 use crate::api::join_turns;
@@ -11,8 +12,9 @@ use crate::{Cut, ErrorKind, Failure, ProviderError, ToolCall, ToolChoice, Usage}
 /// The parts of a request that its response is held against.
 pub(crate) struct RequestContext {
     pub(crate) token_limit: Option<u32>,
-    /// Whether the reply should be bare JSON: the output schema was sent, and no words can lead up to a tool call.
-    pub(crate) is_bare: bool,
+    /// What the reply may hold besides the answer. `None` if it is to hold only parts of one.
+    pub(crate) mode: Option<Mode>,
+    pub(crate) lists: RuntimeEnums,
     pub(crate) tool_choice: ToolChoice,
     /// The paused reply that the request resumes.
     pub(crate) resumed: Option<Arc<Response>>,
@@ -37,7 +39,7 @@ pub(super) struct Pause {
 impl Response {
     /// Holds it against its request. Doing so twice changes nothing.
     pub(crate) fn answering(mut self, context: &RequestContext) -> Self {
-        self.mode = Some(if context.is_bare { Mode::Bare } else { Mode::FreeText });
+        (self.mode, self.lists) = (context.mode, context.lists.clone());
         let whole = match context.resumed.as_deref().filter(|_| !self.is_joined) {
             Some(paused) => self.within(context.token_limit).after(paused),
             None => self.within(context.token_limit),

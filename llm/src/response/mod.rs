@@ -10,9 +10,11 @@ mod stream;
 use std::fmt;
 use std::time::Duration;
 
+use driftlock::low_level::RuntimeEnums;
 use driftlock::{Contract, Export, Mode, Provider, Rejection, Repair, RepairKind, Reply};
 use driftlock_core::text::{Document, Malformed, Syntax};
 
+pub(crate) use self::abandoned::after_wrapper;
 pub(crate) use self::context::RequestContext;
 use self::context::{Pause, Spent};
 use self::sse::Event;
@@ -60,6 +62,8 @@ pub struct Response {
     is_broken_off: bool,
     /// What its text may hold besides the answer, once its request is known.
     mode: Option<Mode>,
+    /// The run-time enums of its request.
+    lists: RuntimeEnums,
     pause: Option<Box<Pause>>,
     /// Whether it starts with the paused reply that it resumes.
     is_joined: bool,
@@ -115,6 +119,7 @@ impl Response {
             may_hide_a_cut: draft.hides_cuts,
             is_broken_off: false,
             mode: None,
+            lists: RuntimeEnums::default(),
             pause: token.map(|token| Box::new(Pause { token, calls: with_arguments(draft.calls) })),
             is_joined: false,
             retry_after: draft.retry_after,
@@ -164,9 +169,12 @@ impl Response {
     /// # Errors
     ///
     /// When [`text`](Self::text) would fail, or the contract refuses the text. A request's stream that was broken off
-    /// after its text had broken the contract is [invalid](Failure::Invalid), and not interrupted.
+    /// after its text had broken the contract is [invalid](Failure::Invalid), and not interrupted. A string
+    /// marked `x-runtime-enum` has to be in the list that the request was [narrowed](crate::Request::narrowed) to.
     pub fn answer<T: Contract>(&self, export: Export<T>) -> Result<Answer<Reply<T>>, Failure> {
-        self.answer_by(export, |text| export.read_reply(text), |reply| &reply.repairs)
+        let read =
+            |text: &str| export.read_reply(text).and_then(|reply| self.lists.check(&reply.value).map(|()| reply));
+        self.answer_by(export, read, |reply| &reply.repairs)
     }
 
     pub(crate) fn answer_by<T: Contract, V>(

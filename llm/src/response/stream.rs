@@ -66,11 +66,12 @@ impl EventStream {
     /// Takes the next bytes, and gives the text that they add to the answer.
     ///
     /// That text is for showing, or for a [`driftlock::Stream`]. A refusal or a cut may still follow it, so act only
-    /// on what [`finish`](Self::finish) gives.
+    /// on what [`finish`](Self::finish) gives. The reply to a [local repair](crate::Recovery::local_repair) gives no
+    /// text here, since its parts are not the answer.
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> &str {
         let shown = self.draft.text.len();
         self.take(chunk.as_ref());
-        self.draft.text.get(shown..).unwrap_or_default()
+        self.text_from(shown)
     }
 
     /// Takes the data of one event, from a client that has split the stream itself. It gives what [`push`](Self::push) does.
@@ -81,7 +82,12 @@ impl EventStream {
             read_data(Api::of(self.provider), self.status, data.as_ref(), &mut self.draft);
             self.check_size(0);
         }
-        self.draft.text.get(shown..).unwrap_or_default()
+        self.text_from(shown)
+    }
+
+    fn text_from(&self, start: usize) -> &str {
+        let is_for_parts = self.context.as_ref().is_some_and(|context| context.mode.is_none());
+        self.draft.text.get(start..).filter(|_| !is_for_parts).unwrap_or_default()
     }
 
     /// Ends the stream. It is complete only if it has had its stop reason, and ends between events.

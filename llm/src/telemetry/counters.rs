@@ -26,6 +26,10 @@ pub(super) fn count(record: &Record<'_>) {
             }
         }
     }
+    let fallbacks = record.attempts.iter().filter_map(|attempt| attempt.fallback.as_ref());
+    for (_, provider) in fallbacks.map(|own| (own.fallback, own.provider)).collect::<BTreeSet<_>>() {
+        add("driftlock_fallbacks_total", contract, &[("provider", provider)], 1);
+    }
     for call in &record.tool_calls {
         let tool = &[("tool", call.name.unwrap_or_default()), ("version", call.version.unwrap_or_default())];
         let labels = [("course", call.course), ("status", call.status), ("denied", flag(call.denied))];
@@ -36,6 +40,15 @@ pub(super) fn count(record: &Record<'_>) {
 
 pub(super) fn count_audit(event: &str, audit: &Audit<'_>) {
     add("driftlock_audit_events_total", &[("tool", audit.tool), ("version", audit.version)], &[("event", event)], 1);
+}
+
+pub(super) fn count_correction(contract: &str, version: &str, is_edited: bool) {
+    add(
+        "driftlock_corrections_total",
+        &[("contract", contract), ("version", version)],
+        &[("edited", flag(is_edited))],
+        1,
+    );
 }
 
 pub(super) fn count_lost_record() {

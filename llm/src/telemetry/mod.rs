@@ -1,6 +1,7 @@
 //! A record of each call: as a `tracing` event, as counters and as a line of JSON.
 
 mod audit;
+mod correction;
 mod counters;
 mod event;
 mod labelled;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::SystemTime;
 
-use driftlock::{Code, Issue, Provider, Rejection};
+use driftlock::{Code, Issue, Origins, Provider, Rejection};
+use driftlock_core::table::Node;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
@@ -87,6 +88,8 @@ pub(super) struct OriginRecord {
 #[derive(Serialize)]
 pub(super) struct AttemptRecord<'a> {
     pub(super) code: &'static str,
+    #[serde(flatten)]
+    pub(super) fallback: Option<FallbackRecord<'a>>,
     #[serde(rename = "error.type", skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<&'static str>,
     #[serde(rename = "http.response.status_code", skip_serializing_if = "Option::is_none")]
@@ -103,10 +106,27 @@ pub(super) struct AttemptRecord<'a> {
     pub(super) latency_ms: Option<f64>,
     pub(super) repairs: Vec<&'static str>,
     pub(super) issues: Vec<IssueRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) parts: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) changed: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) merged: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) reply: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) reask: Option<&'a str>,
+}
+
+/// Where an attempt went, if not where the first one did.
+#[derive(Serialize)]
+pub(super) struct FallbackRecord<'a> {
+    pub(super) fallback: usize,
+    #[serde(rename = "gen_ai.provider.name")]
+    pub(super) provider: &'static str,
+    #[serde(rename = "gen_ai.request.model", skip_serializing_if = "Option::is_none")]
+    pub(super) model: Option<&'a str>,
+    pub(super) wrapped: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -187,9 +207,19 @@ impl<'a> AttemptRecord<'a> {
             latency_ms: None,
             repairs: Vec::new(),
             issues: IssueRecord::all(failure.and_then(Failure::rejection)),
+            fallback: None,
+            parts: Vec::new(),
+            changed: BTreeSet::new(),
+            merged: None,
             reply: None,
             reask: None,
         }
+    }
+}
+
+impl OriginRecord {
+    pub(super) fn all(origins: &Origins, schema: Node<'_>) -> BTreeSet<Self> {
+        origins.iter().map(|(path, origin)| Self { path: schema.mask_path(path), origin: origin.as_str() }).collect()
     }
 }
 

@@ -8,7 +8,9 @@ use driftlock::{Contract, Origins, Provider, Traced};
 use driftlock_core::table::Node;
 use serde_json::value::RawValue;
 
-use super::record::{AttemptRecord, FORMAT, OriginRecord, PromptRecord, Record, Settings, ToolRecord, provider_name};
+use super::record::{
+    AttemptRecord, FORMAT, FallbackRecord, OriginRecord, PromptRecord, Record, Settings, ToolRecord, provider_name,
+};
 use crate::recovery::{code_of, state_without_budget};
 use crate::{Outcome, Response, State, tools};
 
@@ -53,10 +55,7 @@ impl<'a> Trace<'a> {
         let mut record = self.call.record();
         record.tool_calls = self.tool_calls.iter().map(ToolRecord::of).collect();
         if let Some((origins, node)) = self.origins {
-            let filled = origins
-                .iter()
-                .map(|(path, origin)| OriginRecord { path: node.mask_path(path), origin: origin.as_str() });
-            record.origins = filled.collect();
+            record.origins = OriginRecord::all(origins, node);
         }
         record
     }
@@ -70,9 +69,18 @@ impl<'a> Trace<'a> {
 impl<T: Contract> Call for Outcome<T> {
     fn record(&self) -> Record<'_> {
         let request = &self.request;
+        let masked = |path: &String| schema_of::<T>().mask_path(path);
         let attempts = self.attempts.iter().map(|attempt| AttemptRecord {
             repairs: attempt.repairs().iter().map(|repair| repair.kind.as_str()).collect(),
             latency_ms: Some(milliseconds(attempt.latency())),
+            fallback: (attempt.fallback() > 0).then(|| FallbackRecord {
+                fallback: attempt.fallback(),
+                provider: provider_name(attempt.response().provider()),
+                model: attempt.target.model.as_deref(),
+                wrapped: attempt.target.is_wrapped,
+            }),
+            parts: attempt.parts().iter().map(masked).collect(),
+            changed: attempt.changed().iter().map(masked).collect(),
             ..AttemptRecord::of(attempt.response(), attempt.code(), attempt.failure())
         });
         Record {
@@ -94,6 +102,7 @@ impl<T: Contract> Call for Outcome<T> {
     fn add_raw_text<'a>(&'a self, record: &mut Record<'a>) {
         for (recorded, attempt) in record.attempts.iter_mut().zip(&self.attempts) {
             (recorded.reply, recorded.reask) = (Some(attempt.response().raw_text()), attempt.reask());
+            recorded.merged = attempt.merged.as_deref();
         }
         if let State::Accepted(vetted) = &self.state {
             record.value = vetted.value.to_masked_json().ok().and_then(|json| RawValue::from_string(json).ok());

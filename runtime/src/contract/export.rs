@@ -39,6 +39,8 @@ pub struct Export<T> {
     provider: Provider,
     schema: &'static str,
     request: &'static str,
+    /// The schema with its `x-runtime-enum` marks.
+    template: &'static str,
     is_wrapped: bool,
     contract: PhantomData<fn() -> T>,
 }
@@ -47,7 +49,19 @@ impl<T> Export<T> {
     #[doc(hidden)]
     #[must_use]
     pub const fn new(provider: Provider, schema: &'static str, request: &'static str, is_wrapped: bool) -> Self {
-        Self { provider, schema, request, is_wrapped, contract: PhantomData }
+        Self { provider, schema, request, template: schema, is_wrapped, contract: PhantomData }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_template(self, template: &'static str) -> Self {
+        Self { template, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn template(self) -> &'static str {
+        self.template
     }
 
     /// The provider that it is for.

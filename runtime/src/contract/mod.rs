@@ -32,6 +32,10 @@ pub trait Contract: Wire {
     #[doc(hidden)]
     const QUOTING: Option<Quoting> = None;
 
+    /// The strings that are marked `x-runtime-enum`, for [`Rules`](crate::Rules).
+    #[doc(hidden)]
+    const RUNTIME_ENUMS: Option<Quoting> = None;
+
     /// Whether the build holds later versions to what their numbers promise, so that this one may read their documents.
     #[doc(hidden)]
     const READS_LATER_VERSIONS: bool = true;

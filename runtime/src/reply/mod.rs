@@ -105,6 +105,13 @@ pub fn read_reply_with<R>(
     read(root, text, |json| root.check(json).map(|document| take(document.root())))
 }
 
+/// The answer in a raw reply as strict JSON, without its wrapper, whether or not it satisfies the schema.
+#[must_use]
+pub fn find_answer(root: Node<'_>, text: &str, is_wrapped: bool) -> Option<String> {
+    let keep = |json: &str| root.table().parse(json).map(|document| document.root().source().to_owned());
+    if is_wrapped { read_wrapped(root, text, keep) } else { read(root, text, keep) }.ok().map(|reply| reply.value)
+}
+
 /// Hands the answer to `decode` as strict JSON, and moves its issues to the raw text.
 pub(crate) fn read<T>(
     root: Node<'_>,

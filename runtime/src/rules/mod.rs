@@ -1,22 +1,27 @@
 //! Rules beyond the schema: those that compare fields, or need the request.
 
 mod findings;
+mod runtime_enums;
 
 use std::fmt;
 
+use driftlock_core::provider::RUNTIME_ENUM;
 use driftlock_core::rejection::BuildIssue;
 
 pub use self::findings::Findings;
+pub use self::runtime_enums::RuntimeEnums;
 use crate::codec::decode_unlocated;
 use crate::contract::quotes::{Quote, locate};
 use crate::{Code, Contract, Export, Issue, Rejection, Repair, Reply, Route, reply};
 
 type Rule<T, C> = Box<dyn Fn(&T, &C, &mut Findings<'_>) + Send + Sync>;
 type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
+type List<C> = Box<dyn Fn(&C) -> Vec<String> + Send + Sync>;
 
 /// What an answer `T` must satisfy besides its schema, given the request's context `C`.
 ///
 /// It always holds the contract's `x-quotes`: a marked string must occur in its [source](Self::source).
+/// In the same way, a string marked `x-runtime-enum` must be in its [list](Self::runtime_enum).
 /// Rules run only on an answer that the schema accepts, and all of them run. Build it once, and share
 /// it between threads.
 ///
@@ -40,6 +45,7 @@ type Source<C> = Box<dyn Fn(&C) -> &str + Send + Sync>;
 /// ```
 pub struct Rules<T, C: ?Sized> {
     sources: Vec<(&'static str, Source<C>)>,
+    lists: Vec<(&'static str, List<C>)>,
     checks: Vec<(&'static str, Rule<T, C>)>,
     revision: Option<u32>,
 }
@@ -66,10 +72,10 @@ impl<T> Vetted<T> {
 const QUOTES_RULE: &str = "x-quotes";
 
 impl<T: Contract, C: ?Sized> Rules<T, C> {
-    /// No rules but the contract's `x-quotes`.
+    /// No rules but the contract's `x-quotes` and `x-runtime-enum`.
     #[must_use]
     pub fn new() -> Self {
-        Self { sources: Vec::new(), checks: Vec::new(), revision: None }
+        Self { sources: Vec::new(), lists: Vec::new(), checks: Vec::new(), revision: None }
     }
 
     /// Numbers this set of rules, so that a trace tells which one judged an answer. Raise it when a rule changes.
@@ -86,7 +92,8 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
 
     /// The name of each rule, in the order in which they run.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        T::QUOTING.map(|_| QUOTES_RULE).into_iter().chain(self.checks.iter().map(|&(name, _)| name))
+        let marks = [T::QUOTING.map(|_| QUOTES_RULE), T::RUNTIME_ENUMS.map(|_| RUNTIME_ENUM)];
+        marks.into_iter().flatten().chain(self.checks.iter().map(|&(name, _)| name))
     }
 
     /// Says where the context has the text that `"x-quotes": name` means.
@@ -98,6 +105,28 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
         self.sources.retain(|(known, _)| *known != name);
         self.sources.push((name, Box::new(text)));
         self
+    }
+
+    /// Says where the context has the values that `"x-runtime-enum": name` allows, such as a tenant's categories.
+    ///
+    /// A marked string has to equal one of them, letter for letter. One whose list was not given is sent to review. So
+    /// is every answer while there is a list that the contract never names, since its mark may have been lost.
+    #[must_use]
+    pub fn runtime_enum<S: AsRef<str>>(
+        mut self,
+        name: &'static str,
+        values: impl Fn(&C) -> &[S] + Send + Sync + 'static,
+    ) -> Self {
+        let list = move |context: &C| values(context).iter().map(|value| value.as_ref().to_owned()).collect();
+        self.lists.retain(|(known, _)| *known != name);
+        self.lists.push((name, Box::new(list)));
+        self
+    }
+
+    /// The lists for one request.
+    #[doc(hidden)]
+    pub fn runtime_enums(&self, context: &C) -> RuntimeEnums {
+        RuntimeEnums::new(self.lists.iter().map(|(name, list)| (*name, list(context))))
     }
 
     /// Adds a rule. Its issues have the code [`Code::Rule`], and `name` as their [`Issue::rule`].
@@ -143,12 +172,27 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
         self.apply(value, &value.to_json()?, context)
     }
 
+    /// Checks a value as [`check`](Self::check) does, but for the rules that are waived. Gives those that it breaks.
+    #[doc(hidden)]
+    pub fn check_waiving(&self, value: &T, context: &C, waived: &[String]) -> Result<Vec<&'static str>, Rejection> {
+        let (_, mut issues) = self.findings(value, &value.to_json()?, context)?;
+        let is_broken = |&rule: &&str| issues.iter().any(|issue| issue.rule() == Some(rule));
+        let used: Vec<_> = self.names().filter(|rule| waived.iter().any(|own| own == rule)).filter(is_broken).collect();
+        issues.retain(|issue| issue.rule().is_none_or(|rule| !used.contains(&rule)));
+        if issues.is_empty() { Ok(used) } else { Err(T::NODE.reject(issues)) }
+    }
+
     fn decode(&self, json: &str, context: &C) -> Result<(T, Vec<Quote>), Rejection> {
         let value = decode_unlocated(json, &T::LIMITS)?;
         self.apply(&value, json, context).map(|quotes| (value, quotes))
     }
 
     fn apply(&self, value: &T, json: &str, context: &C) -> Result<Vec<Quote>, Rejection> {
+        let (quotes, issues) = self.findings(value, json, context)?;
+        if issues.is_empty() { Ok(quotes) } else { Err(T::NODE.reject(issues)) }
+    }
+
+    fn findings(&self, value: &T, json: &str, context: &C) -> Result<(Vec<Quote>, Vec<Issue>), Rejection> {
         let table = T::NODE.table();
         let document = table.parse(json)?;
         let (mut quotes, mut issues) = (Vec::new(), Vec::new());
@@ -172,12 +216,13 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
             let issue = Issue::new(Code::Misquote, expected, "one that never quotes it");
             issues.push(issue.under_rule(QUOTES_RULE, Route::Review));
         }
+        issues.extend(self.runtime_enums(context).issues::<T>(document.root())?);
         for (rule, check) in &self.checks {
             check(value, context, &mut Findings { rule, table, answer: document.root(), issues: &mut issues });
         }
         // If the limit on issues drops some, the one that decides the route must stay.
         issues.sort_by_key(|issue| std::cmp::Reverse(issue.route()));
-        if issues.is_empty() { Ok(quotes) } else { Err(T::NODE.reject(issues)) }
+        Ok((quotes, issues))
     }
 
     fn text_of<'c>(&self, source: &str, context: &'c C) -> Option<&'c str> {

@@ -5,3 +5,5 @@ fn dispatch(_: Triage) {}
 fn run_tools(_: Vec<ToolCall>) {}
 fn queue_for_a_person(_: Failure) {}
 let (ticket, url, request, rules): (&str, &str, Request<Triage>, driftlock::Rules<Triage, str>) = given();
+fn try_again_later() {}
+fn url_of(_: driftlock::Provider) -> &'static str { given() }

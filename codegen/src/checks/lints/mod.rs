@@ -12,7 +12,7 @@ pub(crate) fn check(model: &Model<'_>, contract: &ContractVersion, module: &Modu
     let types = model.types_of(module);
     let nodes = model.graph.reachable(contract.root_nodes());
     let mut diagnostics: Vec<_> = model.graph.lints(&nodes, &contract.rules).collect();
-    diagnostics.extend(model.graph.check_quotes(&nodes));
+    diagnostics.extend(model.graph.check_string_marks(&nodes));
     diagnostics.extend(reused_names(model, contract, module));
     let lints = impossible(model, module, &types).into_iter().chain(advice::advise(model, &types));
     let lints = lints.chain(unions::check_unions(model, &types));

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use crate::emit::Emitter;
 use crate::emit::table::limits_expression;
 use crate::schema::fingerprint::digest;
+use crate::schema::load::Safeguard;
 use crate::types::model::{RootType, TypeId};
 
 impl Emitter<'_, '_> {
@@ -17,8 +18,11 @@ impl Emitter<'_, '_> {
         let (runtime, path) = (&self.options.runtime, self.path_of(*id));
         let entry = self.options.entry(&self.model[self.module])?;
         let (name, version) = (entry.contract.name_of(root), entry.contract.version.to_string());
-        let quoting = self.table.quoting(&self.model.graph, root.node);
-        let quoting = quoting.map(|quoting| quote!(const QUOTING: Option<rt::Quoting> = Some(#quoting);));
+        let marks = [(Safeguard::Quotes, quote!(QUOTING)), (Safeguard::RuntimeEnum, quote!(RUNTIME_ENUMS))];
+        let marks = marks.map(|(mark, constant)| {
+            let strings = self.table.marked_strings(&self.model.graph, root.node, mark)?;
+            Some(quote!(const #constant: Option<rt::Quoting> = Some(#strings);))
+        });
         let fingerprint = match &root.definition {
             Some(definition) => digest(&format!("{}#{definition}", entry.fingerprint)),
             None => entry.fingerprint.clone(),
@@ -32,7 +36,7 @@ impl Emitter<'_, '_> {
                 const VERSION: &'static str = #version;
                 const SCHEMA: &'static str = #schema;
                 const FINGERPRINT: &'static str = #fingerprint;
-                #quoting
+                #(#marks)*
                 #distrust
             }
         })

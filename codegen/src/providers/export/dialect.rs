@@ -3,6 +3,7 @@
 //! Where a provider's documentation is silent or unclear, these take the side that cannot cause an error.
 
 use driftlock_core::Provider;
+use driftlock_core::provider::SchemaLimits;
 use driftlock_core::table::Literal;
 
 use super::Counts;
@@ -149,15 +150,11 @@ pub(super) enum Recursion {
     Refused,
 }
 
-const NO_LIMITS: Counts = Counts {
-    properties: usize::MAX,
-    optional: usize::MAX,
-    unions: usize::MAX,
-    enum_values: usize::MAX,
-    characters: usize::MAX,
-    depth: usize::MAX,
-    constraints: usize::MAX,
-};
+const NO_LIMITS: Counts = counts(SchemaLimits::NONE);
+
+const fn counts(SchemaLimits { properties, optional, unions, enum_values, characters, .. }: SchemaLimits) -> Counts {
+    Counts { properties, optional, unions, enum_values, characters, depth: usize::MAX, constraints: usize::MAX }
+}
 
 static OPENAI: Dialect = Dialect {
     name: "OpenAI",
@@ -186,9 +183,9 @@ static OPENAI: Dialect = Dialect {
     enums: Enums::Unescaped,
     references: References::Shared,
     recursion: Recursion::Any,
-    limits: Counts { properties: 5_000, depth: 10, enum_values: 1_000, characters: 120_000, ..NO_LIMITS },
+    limits: Counts { depth: 10, ..counts(SchemaLimits::of(Provider::OpenAi)) },
     crowded_object: None,
-    long_enum: Some((250, 15_000)),
+    long_enum: SchemaLimits::of(Provider::OpenAi).long_enum,
 };
 
 static ANTHROPIC: Dialect = Dialect {
@@ -201,7 +198,7 @@ static ANTHROPIC: Dialect = Dialect {
     enums: Enums::MixedAndCaseless,
     references: References::SharedWhenAlike,
     recursion: Recursion::Refused,
-    limits: Counts { optional: 24, unions: 16, ..NO_LIMITS },
+    limits: counts(SchemaLimits::of(Provider::Anthropic)),
     crowded_object: Some((16, 24)),
     long_enum: None,
     ..OPENAI
@@ -461,5 +458,20 @@ impl Names {
         let name = name.replace(|letter| !self.has(letter), "_");
         let start = if self.starts_well(&name) { "" } else { "_" };
         start.chars().chain(name.chars()).take(self.max_length).collect()
+    }
+}
+
+#[test]
+fn the_limits_at_run_time_are_those_of_the_build() {
+    for &provider in Provider::ALL {
+        let (Some(OutputApi { dialect, .. }), limits) = (Api::of(provider).output, SchemaLimits::of(provider)) else {
+            continue;
+        };
+        assert_eq!(
+            (Counts { depth: usize::MAX, ..dialect.limits }, dialect.long_enum),
+            (counts(limits), limits.long_enum)
+        );
+        let enums = (dialect.enums != Enums::Unescaped, dialect.enums != Enums::MixedAndCaseless);
+        assert_eq!(enums, (limits.lists_escapes, limits.keeps_case), "{provider}");
     }
 }

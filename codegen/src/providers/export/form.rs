@@ -53,6 +53,8 @@ pub(super) enum Content<'a> {
     Anything,
     /// Any value of the type.
     Scalar,
+    /// A string from the list that has this name at run time.
+    RuntimeEnum(&'a str),
     Values(Vec<Literal<'a>>),
     /// `rest` is `None` if no further item is allowed.
     Items {
@@ -98,7 +100,9 @@ impl<'a> Form<'a> {
                 Content::Members { properties, rest } => (&properties[..], &[][..], *rest),
                 Content::Items { prefix, rest } => (&[][..], &prefix[..], *rest),
                 Content::Branch(slot) => (&[][..], &[][..], Some(*slot)),
-                Content::Anything | Content::Scalar | Content::Values(_) => (&[][..], &[][..], None),
+                Content::Anything | Content::Scalar | Content::RuntimeEnum(_) | Content::Values(_) => {
+                    (&[][..], &[][..], None)
+                }
             };
             let values = properties.iter().map(|property| (property.value, !property.is_required));
             values.chain(items.iter().copied().chain(last).map(|slot| (slot, false)))

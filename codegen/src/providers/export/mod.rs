@@ -61,6 +61,8 @@ pub struct Exported {
     pub moved: Vec<Moved>,
     /// Its size by the measures that providers limit. All are 0 for MCP, which takes a schema as it is.
     pub counts: Counts,
+    /// The schema with its `x-runtime-enum` marks, if it has any, which a request replaces by their lists.
+    pub(crate) template: Option<String>,
 }
 
 /// A constraint that a provider is only told in words.
@@ -169,8 +171,8 @@ pub(crate) fn constant_name(provider: Provider) -> String {
 }
 
 impl Exported {
-    fn new(provider: Provider, Sent { schema, is_wrapped, moved, counts }: Sent, request: String) -> Self {
-        Self { provider, schema, request, is_wrapped, moved, counts }
+    fn new(provider: Provider, Sent { schema, is_wrapped, moved, counts, template }: Sent, request: String) -> Self {
+        Self { provider, schema, request, is_wrapped, moved, counts, template }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use driftlock_core::Provider;
+use driftlock_core::provider::RUNTIME_ENUM;
 use driftlock_core::table::{Literal, NodeId};
 
 use super::dialect::{Api, Names, ToolApi};
@@ -59,6 +60,7 @@ pub(crate) struct Excess {
 /// The schema of a result only informs, so one that the provider cannot take is left out and is no error.
 /// The name is checked by [`check_tools`].
 pub(crate) fn tool(graph: &Graph<'_>, source: ToolSource<'_>, provider: Provider) -> Result<ToolDefinition, Refusal> {
+    refuse_runtime_enums(graph, source.arguments)?;
     let api = Api::of(provider).tool;
     let description = source.description.or_else(|| graph.annotation(source.arguments, "description")).map(str::trim);
     let arguments = if api.has_strict_flag && !source.is_strict {
@@ -111,6 +113,17 @@ fn unenforced_schema(graph: &Graph<'_>, node: NodeId, keys: Option<Names>, said:
         .as_object()
         .is_some_and(|properties| keys.is_none_or(|names| properties.keys().all(|key| names.allow(key))));
     if is_plain && fits { sent } else { whole(graph, node, said, true) }
+}
+
+/// A tool's gates have no lists, so the mark would look like a check and be none.
+fn refuse_runtime_enums(graph: &Graph<'_>, arguments: NodeId) -> Result<(), Refusal> {
+    let Some(mark) = graph.reachable([arguments]).into_iter().find_map(|node| graph.schema(node).member(RUNTIME_ENUM))
+    else {
+        return Ok(());
+    };
+    let error =
+        mark.key.error("bad_runtime_enum", format!("`{RUNTIME_ENUM}` is not enforced in the arguments of a tool"));
+    Err(error.help("remove it, and check the value in the tool's handler").into())
 }
 
 fn object_schema(

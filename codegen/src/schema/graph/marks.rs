@@ -22,7 +22,8 @@ impl Graph<'_> {
         let all: Vec<_> = self.ids().collect();
         // A quote can repeat any part of its source, the secret included.
         let beside_a_mark = self.reachable(self.leading_to(&all, |node| masked.contains(&node)));
-        let is_quote = |&node: &NodeId| self.notes(node).dialect.is_some() && self.quoted_source(node).is_some();
+        let is_quote =
+            |&node: &NodeId| self.notes(node).dialect.is_some() && self.named_by(Safeguard::Quotes, node).is_some();
         masked.extend(beside_a_mark.into_iter().filter(is_quote));
         let holders = self.leading_to(&all, |node| masked.contains(&node));
         let mark = |node| match (masked.contains(node), holders.contains(node)) {

@@ -12,7 +12,7 @@
 //! | What applies under this key, or at this index? | `properties`, `items` |
 //! | What are the cases of a value, and can two of them overlap? | `unions`, `overlap` |
 //! | Which values does it list, and what bounds it? | `values`, `assertions` |
-//! | What do driftlock's annotations say? | `marks`, `quotes`, `renames` |
+//! | What do driftlock's annotations say? | `marks`, `string_marks`, `renames` |
 
 mod assertions;
 mod builder;
@@ -24,8 +24,8 @@ mod marks;
 mod open;
 mod overlap;
 mod properties;
-mod quotes;
 mod renames;
+mod string_marks;
 mod unions;
 mod values;
 

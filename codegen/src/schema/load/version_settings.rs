@@ -48,6 +48,8 @@ pub(crate) enum Safeguard {
     Sensitive,
     #[serde(rename = "x-quotes")]
     Quotes,
+    #[serde(rename = "x-runtime-enum")]
+    RuntimeEnum,
     #[serde(rename = "x-null-means")]
     NullMeans,
     #[serde(rename = "risk")]
@@ -58,13 +60,16 @@ pub(crate) enum Safeguard {
 
 impl Safeguard {
     /// The safeguards that are annotations of a schema, and not settings of a tool.
-    pub(crate) const MARKS: [Self; 3] = [Self::Sensitive, Self::Quotes, Self::NullMeans];
+    pub(crate) const MARKS: [Self; 4] = [Self::Sensitive, Self::Quotes, Self::RuntimeEnum, Self::NullMeans];
+    /// The marks that hold a string against something which the program gives by name.
+    pub(crate) const STRING_MARKS: [Self; 2] = [Self::Quotes, Self::RuntimeEnum];
 
     /// The name of its annotation or setting.
     pub(crate) const fn as_str(self) -> &'static str {
         match self {
             Self::Sensitive => "x-sensitive",
             Self::Quotes => "x-quotes",
+            Self::RuntimeEnum => driftlock_core::provider::RUNTIME_ENUM,
             Self::NullMeans => "x-null-means",
             Self::Risk => "risk",
             Self::Result => "result",

@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
         self.first_false(value, &[Claim::holds(node)]) == Ok(None)
     }
 
-    /// Whether a schema, or one that it leads to, has `x-sensitive`, `x-quotes`, `x-null-means` or `x-unit`.
+    /// Whether a schema, or one that it leads to, has an annotation that takes a reason to remove.
     pub(crate) fn leads_to_a_mark(&self, node: NodeId) -> bool {
         let graph = &self.graph;
         let find = || graph.leading_to(&graph.ids().collect::<Vec<_>>(), |node| graph.has_safeguard(node));

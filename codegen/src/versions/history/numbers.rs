@@ -88,7 +88,9 @@ impl History {
         }
         for [from, to] in self.fallbacks() {
             let mut changes = judge.changes(from, to).list;
-            changes.retain(|change| matches!(change.kind, ChangeKind::Unmasked | ChangeKind::Unquoted));
+            changes.retain(|change| {
+                matches!(change.kind, ChangeKind::Unmasked | ChangeKind::Unquoted | ChangeKind::Unlisted)
+            });
             judge.judgement.diagnostics.extend(silent_changes(graph, from, slice::from_ref(to), &changes));
         }
         judge.judgement

@@ -1,12 +1,16 @@
 //! Requests, responses and recovery, against bodies in each provider's documented form.
 
+mod corrections;
 mod endings;
 mod errors;
 mod evaluation;
+mod fallback;
+mod local_repair;
 mod prompts;
 mod recovery;
 mod requests;
 mod response_ids;
+mod runtime_enums;
 mod sending;
 mod stops;
 mod streams;

@@ -7,19 +7,19 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use driftlock::Provider::{Gemini, OpenAi};
-use driftlock::{Contract, RepairKind, Route, Rules};
-use driftlock_llm::{Attempt, Outcome, ProviderError, Recovery, Request, Response, State, Turn};
-use provider_tests::bodies::whole;
+use driftlock::{Contract, Provider, RepairKind, Route, Rules};
+use driftlock_llm::{Attempt, Outcome, ProviderError, Recovery, Request, Response, State, Telemetry, Turn};
+use provider_tests::bodies::{normal_stop, whole};
 use provider_tests::{Claim, Sizes, VISIT, Visit};
 use serde_json::{Value, json};
 
 use crate::read;
 
 const TOO_URGENT: &str = r#"```json
-{"urgency": 9, "rooms": [], "phone": null, "note": ""}
+{"urgency": 9, "rooms": ["hall", "Küche 🍳"], "phone": null, "note": "a \"quoted\"\nline"}
 ```"#;
 
-fn says(text: &str) -> Response {
+pub(crate) fn says(text: &str) -> Response {
     stops(text, "stop")
 }
 
@@ -27,7 +27,7 @@ fn stops(text: &str, reason: &str) -> Response {
     read(OpenAi, &whole(OpenAi, text, reason))
 }
 
-fn status(status: u16) -> Response {
+pub(crate) fn status(status: u16) -> Response {
     Response::read(OpenAi, status, "{}")
 }
 
@@ -56,6 +56,19 @@ pub(crate) fn play<T: Contract>(
     panic!("went on after the last response")
 }
 
+/// A reply that ends normally, in a provider's own form.
+pub(crate) fn said_by(provider: Provider, text: impl std::fmt::Display) -> Response {
+    read(provider, &whole(provider, &text.to_string(), normal_stop(provider)))
+}
+
+/// The line of a trace file, with raw text or without.
+pub(crate) fn recorded<T: Contract + Sync>(outcome: &Outcome<T>, has_raw_text: bool) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let open = if has_raw_text { Telemetry::to_file_with_raw_text } else { Telemetry::to_file };
+    crate::telemetry::observe(|| open(file.path()).unwrap().record(outcome));
+    std::fs::read_to_string(file.path()).unwrap()
+}
+
 pub(crate) fn story<T>(outcome: &Outcome<T>) -> String {
     let codes: Vec<_> = outcome.attempts().iter().map(Attempt::code).collect();
     format!("{} -> {}", codes.join(" "), outcome.state.as_str())
@@ -69,7 +82,7 @@ fn by_default_nothing_is_sent_twice() {
         (says("I would rather not."), "syntax -> review"),
         (says(""), "empty -> review"),
         (stops(VISIT, "length"), "cut_off -> review"),
-        (status(503), "transient_error -> review"),
+        (status(503), "transient_error -> failed"),
     ];
     for (response, expected) in cases {
         assert_eq!(story(&play(visit(), &[response]).0), expected);
@@ -89,7 +102,7 @@ fn some_failures_are_never_retried_whatever_the_budget() {
         (status(401), "provider_error -> failed"),
         (stops(VISIT, "tired"), "provider_error -> failed"),
         (stops(VISIT, "repetition"), "cut_off -> review"),
-        (status(429).with_retry_after(Duration::from_hours(1)), "transient_error -> review"),
+        (status(429).with_retry_after(Duration::from_hours(1)), "transient_error -> failed"),
         (read(OpenAi, &call), "tool_calls -> tool_calls"),
     ];
     for (response, expected) in cases {
@@ -209,7 +222,7 @@ fn the_headers_say_when_to_send_again() {
     }
     for far_off in ["1e99", "Fri, 31 Dec 9999 23:59:59 GMT"] {
         let busy = status(429).with_headers([("retry-after", far_off)]);
-        assert_eq!(story(&play(visit().retries(1), &[busy]).0), "transient_error -> review");
+        assert_eq!(story(&play(visit().retries(1), &[busy]).0), "transient_error -> failed");
     }
 }
 

@@ -39,7 +39,7 @@ fn call() -> Outcome<Visit> {
     });
     let request = Request::new(Visit::OPENAI).prompt(&Revision1 { message: PHONE });
     let request = request.member("user", &format!("\"{PHONE}\"")).unwrap();
-    Recovery::new(request).rules(&rules, &()).reasks(4).run(|_| Ok(responses.next().unwrap()))
+    Recovery::new(request).rules(&rules, &()).reasks(4).allow_change("/rooms").run(|_| Ok(responses.next().unwrap()))
 }
 
 #[derive(Clone, Default)]

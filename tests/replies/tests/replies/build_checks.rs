@@ -1,4 +1,4 @@
-//! What the build step does with `x-quotes` and `partial_view`.
+//! What the build step does with `x-quotes`, `x-runtime-enum` and `partial_view`.
 
 use driftlock_build::{Arena, Project};
 
@@ -28,11 +28,22 @@ fn a_mark_that_would_check_nothing_stops_the_build() {
             r#"{"type": "array", "items": {"type": "string"}, "contains": {"x-quotes": "email"}}"#,
             "cannot be checked under",
         ),
+        (r#"{"type": "string", "x-runtime-enum": ["a"]}"#, "must name a list"),
+        (r#"{"type": "integer", "x-runtime-enum": "sizes"}"#, "never a string"),
+        (r#"{"type": "string", "x-runtime-enums": "sizes"}"#, "`x-runtime-enum`"),
     ] {
         let errors = generate("", property).unwrap_err();
         assert!(errors.contains(message), "{errors}");
     }
     generate("openapi_nullable = true", r#"{"type": "string", "nullable": true, "x-quotes": "email"}"#).unwrap();
+}
+
+#[test]
+fn a_tool_cannot_have_a_runtime_enum() {
+    let settings = "[tools.memo]\nrisk = \"read\"\n[tool_sets.desk]\ntools = [\"memo\"]\nproviders = [\"openai\"]";
+    generate(settings, r#"{"type": "string"}"#).unwrap();
+    let errors = generate(settings, r#"{"type": "string", "x-runtime-enum": "teams"}"#).unwrap_err();
+    assert!(errors.contains("not enforced in the arguments of a tool"), "{errors}");
 }
 
 #[test]

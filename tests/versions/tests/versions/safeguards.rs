@@ -130,6 +130,8 @@ const RESCALED: &str = r#"
 fn a_mark_that_goes_needs_a_reason() {
     each_needs_a_reason(UNMASKED, ChangeKind::Unmasked, "dropped_safeguard");
     each_needs_a_reason(UNQUOTED, ChangeKind::Unquoted, "dropped_safeguard");
+    let unlisted = UNQUOTED.replace("EMAIL", r#""x-runtime-enum":"teams""#).replace("x-quotes", "x-runtime-enum");
+    each_needs_a_reason(&unlisted, ChangeKind::Unlisted, "dropped_safeguard");
     each_needs_a_reason(NULL_REDEFINED, ChangeKind::NullRedefined, "dropped_safeguard");
 }
 

@@ -13,7 +13,7 @@ use super::annotations::meanings;
 use super::form::{Constraint, Content, Form, FormCase, FormId, Forms, Slot};
 use super::{MAX_DEPTH, Refusal, sentences, too_deep, too_large};
 use crate::schema::graph::{Conjunction, Graph, UnionId, applies_to};
-use crate::schema::load::Element;
+use crate::schema::load::{Element, Safeguard};
 use crate::types::shape::shaping_union;
 
 /// The most work that one schema may take, in units of about a byte of output.
@@ -31,6 +31,8 @@ struct ValueSchema {
     conjunction: Conjunction,
     /// The unions from which a branch has been chosen, and of which other branches may hold as well.
     overlapping: Vec<UnionId>,
+    /// The schema with its `x-runtime-enum`. A conjunction leaves out those that have nothing but a type and marks.
+    runtime_enum: Option<NodeId>,
 }
 
 struct Lowering<'g, 'a> {
@@ -51,7 +53,11 @@ pub(super) fn lower<'a>(graph: &Graph<'a>, root: NodeId) -> Result<Forms<'a>, Re
 impl<'a> Lowering<'_, 'a> {
     /// The value that all of `nodes` apply to. Without any it is reported at `outer`.
     fn slot(&mut self, nodes: &[NodeId], outer: &'a Element<'a>) -> Result<Slot<'a>, Refusal> {
-        self.slot_under(&ValueSchema { conjunction: Conjunction::ANY, overlapping: Vec::new() }, nodes, outer)
+        self.slot_under(
+            &ValueSchema { conjunction: Conjunction::ANY, overlapping: Vec::new(), runtime_enum: None },
+            nodes,
+            outer,
+        )
     }
 
     fn slot_under(
@@ -66,7 +72,10 @@ impl<'a> Lowering<'_, 'a> {
         let defined = chain.iter().position(|&node| graph.notes(node).name.is_some());
         let (around, inside) = chain.split_at(defined.unwrap_or(0));
         let (note, description) = (self.describe(around), self.describe(inside));
-        let subject = ValueSchema { conjunction: graph.conjoin(&base.conjunction, nodes), ..base.clone() };
+        let is_marked = |&node: &NodeId| graph.named_by(Safeguard::RuntimeEnum, node).is_some();
+        let runtime_enum = base.runtime_enum.or_else(|| graph.certain_with(nodes).into_iter().find(is_marked));
+        let subject =
+            ValueSchema { conjunction: graph.conjoin(&base.conjunction, nodes), runtime_enum, ..base.clone() };
         self.spend(BASE_WEIGHT + note.len() + description.len() + subject.conjunction.parts.len(), place)?;
 
         let (key, id) = ((subject, description), self.forms.len());
@@ -147,6 +156,10 @@ impl<'a> Lowering<'_, 'a> {
             Types::NONE => Ok(None),
             Types::OBJECT => self.object(subject, case, place),
             Types::ARRAY => self.array(&subject.conjunction, case, place),
+            Types::STRING => {
+                let list = subject.runtime_enum.and_then(|node| self.graph.named_by(Safeguard::RuntimeEnum, node));
+                Ok(Some(FormCase { content: list.map_or(Content::Scalar, Content::RuntimeEnum), ..case }))
+            }
             _ => Ok(Some(case)),
         }
     }

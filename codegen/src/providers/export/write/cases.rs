@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use driftlock_core::provider::RUNTIME_ENUM;
 use driftlock_core::table::{Literal, Types};
 
 use super::tally::Measure;
@@ -64,6 +65,10 @@ impl<'w, 'a> Writer<'w, 'a> {
             Content::Branch(slot) => return self.schema(*slot),
             Content::Anything => return Ok(self.anything(place)),
             Content::Scalar => {}
+            Content::RuntimeEnum(list) => {
+                self.runtime_enums.insert(list);
+                members.push((RUNTIME_ENUM, Literal::String(list)));
+            }
             Content::Values(values) if !values.iter().all(|value| self.dialect.can_list(value)) => {}
             Content::Values(values) => return Ok(vec![members[0], self.enumeration(values, place)?]),
             Content::Items { prefix, rest } => {

@@ -9,7 +9,7 @@ mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use driftlock_core::provider::WRAPPER_KEY;
+use driftlock_core::provider::{RUNTIME_ENUM, WRAPPER_KEY};
 use driftlock_core::table::{Literal, NodeId, Types};
 
 use self::definitions::{Definition, Definitions};
@@ -31,6 +31,7 @@ pub(super) struct Sent {
     pub(super) is_wrapped: bool,
     pub(super) moved: Vec<Moved>,
     pub(super) counts: Counts,
+    pub(super) template: Option<String>,
 }
 
 type Members<'a> = Vec<(&'a str, Literal<'a>)>;
@@ -45,6 +46,8 @@ struct Writer<'w, 'a> {
     moved: BTreeMap<(NodeId, &'static str), Literal<'a>>,
     /// How each pattern is sent, if it is.
     patterns: HashMap<&'a str, Option<&'a str>>,
+    /// The names of the lists whose marks have been written.
+    runtime_enums: HashSet<&'a str>,
     tally: Tally<'a>,
     /// How many objects and arrays are around the schema that is being written.
     level: usize,
@@ -75,6 +78,7 @@ pub(super) fn write<'a>(
         union_references: HashSet::new(),
         moved: BTreeMap::new(),
         patterns: HashMap::new(),
+        runtime_enums: HashSet::new(),
         tally: Tally::new(dialect),
         level: 0,
         nesting: 0,
@@ -96,7 +100,13 @@ pub(super) fn write<'a>(
     let moved = writer.moved.iter().map(|(&(owner, keyword), value)| Moved::new(graph.schema(owner), keyword, value));
     let mut moved: Vec<_> = moved.collect();
     moved.sort_by(|left, right| (&left.file, left.position).cmp(&(&right.file, right.position)));
-    Ok(Sent { schema: Literal::Object(&members).to_string(), is_wrapped, moved, counts: writer.tally.finish()? })
+    let marked = Literal::Object(&members).to_string();
+    // Inside a string the quotes would be escaped, and a property of that name has an object, so only marks match.
+    let unmark =
+        |schema: String, list: &&str| schema.replace(&format!(r#","{RUNTIME_ENUM}":{}"#, Literal::String(list)), "");
+    let schema = writer.runtime_enums.iter().fold(marked.clone(), unmark);
+    let template = (marked != schema).then_some(marked);
+    Ok(Sent { schema, is_wrapped, moved, counts: writer.tally.finish()?, template })
 }
 
 fn check_recursion(forms: &Forms<'_>, dialect: &Dialect) -> Result<(), Refusal> {

@@ -15,7 +15,8 @@ use crate::schema::resolve::{Dialect, Draft, KEYWORDS, Role, draft_name, known_k
 use crate::schema::rust_name::is_usable;
 
 /// driftlock's own annotations.
-const ANNOTATIONS: [&str; 6] = ["x-rust-name", "x-renamed-from", "x-null-means", "x-sensitive", "x-quotes", "x-unit"];
+const ANNOTATIONS: [&str; 7] =
+    ["x-rust-name", "x-renamed-from", "x-null-means", "x-sensitive", "x-quotes", "x-runtime-enum", "x-unit"];
 
 /// Formats that say how a value is stored or shown, and that nobody expects to be checked.
 const DESCRIPTIVE_FORMATS: [&str; 9] =

@@ -95,7 +95,7 @@ impl Walk<'_, '_> {
             _ => false,
         };
         if applies_less {
-            self.visit_for(Focus::Quotes, against(None));
+            self.visit_for(Focus::StringMarks, against(None));
         }
         match partner {
             Some(is) if are_written_alike(&self.search.graph, [was.node, is.node]) => {}

@@ -123,6 +123,8 @@ kinds! {
     Unmasked = "unmasked",
     /// A string no longer has to quote the source that its `x-quotes` named.
     Unquoted = "unquoted",
+    /// A string no longer has to be in the list that its `x-runtime-enum` named.
+    Unlisted = "unlisted",
     /// An `x-null-means` is different or gone.
     NullRedefined = "null_redefined",
     /// A tool has a lower risk.
@@ -144,6 +146,7 @@ impl ChangeKind {
         match self {
             Self::Unmasked => Some(Safeguard::Sensitive),
             Self::Unquoted => Some(Safeguard::Quotes),
+            Self::Unlisted => Some(Safeguard::RuntimeEnum),
             Self::NullRedefined => Some(Safeguard::NullMeans),
             Self::RiskLowered => Some(Safeguard::Risk),
             Self::ResultReplaced => Some(Safeguard::Result),

@@ -67,12 +67,12 @@ struct Place {
 enum Focus {
     All,
     Scales,
-    /// `x-sensitive`, `x-quotes` and `x-null-means`.
+    /// `x-sensitive`, `x-quotes`, `x-runtime-enum` and `x-null-means`.
     Marks,
     /// `x-sensitive` alone, for a value that has lost its field but is still kept.
     Masks,
-    /// `x-quotes` alone, which unlike a mask holds only where its condition does.
-    Quotes,
+    /// `x-quotes` and `x-runtime-enum`, which unlike a mask hold only where their condition does.
+    StringMarks,
 }
 
 impl Focus {
@@ -82,7 +82,7 @@ impl Focus {
             Self::Scales => matches!(kind, ChangeKind::Rescaled | ChangeKind::Renamed),
             Self::Marks => kind.safeguard().is_some(),
             Self::Masks => kind == ChangeKind::Unmasked,
-            Self::Quotes => kind == ChangeKind::Unquoted,
+            Self::StringMarks => matches!(kind, ChangeKind::Unquoted | ChangeKind::Unlisted),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The annotations that programs rely on: what is masked, what is a quote, and what a null or a number means.
+//! The annotations that programs rely on: what is masked, what a string is held against, and what a null or a number means.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -7,7 +7,7 @@ use driftlock_core::table::{NodeId, Types};
 use super::annotations::annotating;
 use super::{ChangeKind, Finding, Focus};
 use crate::schema::fingerprint::{Position, canonical};
-use crate::schema::graph::{Branches, Case, Conjunction, Edge, Graph, UNIT, Via};
+use crate::schema::graph::{Case, Conjunction, Graph, UNIT, Via};
 use crate::schema::load::{Element, Safeguard};
 
 /// How many bytes of a text a message shows.
@@ -23,8 +23,8 @@ pub(super) struct Stated<'a> {
     masked: Types,
     /// Whether it can be a list, and each item of that is masked.
     masks_items: bool,
-    /// Each source that a string may quote, and whether every string has to.
-    quotes: BTreeMap<&'a str, bool>,
+    /// Each source or list that a string may be held against, and whether every string is.
+    string_marks: BTreeMap<(Safeguard, &'a str), bool>,
     null_meanings: Vec<String>,
     units: Vec<String>,
     /// The descriptions, if it is a number or holds numbers. Those of single constants are compared one by one.
@@ -44,12 +44,12 @@ impl<'a> Stated<'a> {
             types: types_of(&mut all.iter()),
             masked,
             masks_items: lists.peek().is_some() && lists.all(|one| masks_items(graph, &one.schema)),
-            quotes: BTreeMap::new(),
+            string_marks: BTreeMap::new(),
             null_meanings: Vec::new(),
             units: Vec::new(),
             descriptions: None,
         };
-        let (mut strings, mut quoting) = (0, BTreeMap::<_, usize>::new());
+        let (mut strings, mut marked) = (0, BTreeMap::<_, usize>::new());
         for one in all {
             let (nodes, listed) = (annotating(graph, &one.branches), graph.listed_values(&one.schema));
             stated.add(graph, &nodes);
@@ -60,12 +60,12 @@ impl<'a> Stated<'a> {
             }
             if one.schema.types.overlaps(Types::STRING) && listed.is_none() {
                 strings += 1;
-                for source in certain_quotes(graph, &one.branches) {
-                    *quoting.entry(source).or_default() += 1;
+                for mark in certain_marks(graph, &one.branches) {
+                    *marked.entry(mark).or_default() += 1;
                 }
             }
         }
-        stated.quotes.extend(quoting.into_iter().map(|(source, count)| (source, count == strings)));
+        stated.string_marks.extend(marked.into_iter().map(|(mark, count)| (mark, count == strings)));
         stated.deduplicated()
     }
 
@@ -73,7 +73,7 @@ impl<'a> Stated<'a> {
     pub(super) fn with(mut self, graph: &Graph<'a>, nodes: &[NodeId]) -> Self {
         let applied = annotating(graph, nodes);
         self.add(graph, &applied);
-        self.quotes.extend(certain_quotes(graph, nodes).into_iter().map(|source| (source, true)));
+        self.string_marks.extend(certain_marks(graph, nodes).into_iter().map(|mark| (mark, true)));
         if applied.iter().any(|&node| graph.is_sensitive(node)) {
             self.masked = Types::ANY;
         }
@@ -84,8 +84,8 @@ impl<'a> Stated<'a> {
     }
 
     fn add(&mut self, graph: &Graph<'a>, nodes: &[NodeId]) {
-        for source in nodes.iter().filter_map(|&node| graph.quoted_source(node)) {
-            self.quotes.entry(source).or_insert(false);
+        for mark in nodes.iter().flat_map(|&node| graph.string_marks(node)) {
+            self.string_marks.entry(mark).or_insert(false);
         }
         self.null_meanings.extend(texts(graph, nodes, Safeguard::NullMeans.as_str()));
         self.units.extend(texts(graph, nodes, UNIT));
@@ -114,14 +114,10 @@ impl<'a> Stated<'a> {
             losses.push((Safeguard::Sensitive.as_str(), unmasked()));
         }
 
-        let is_lost =
-            |(source, is_certain): &(&&str, &bool)| new.quotes.get(*source).is_none_or(|now| now < *is_certain);
-        if let Some((source, _)) = self.quotes.iter().find(is_lost).filter(|_| new.types.overlaps(Types::STRING)) {
-            let message = match new.quotes.keys().find(|other| !self.quotes.contains_key(*other)) {
-                Some(other) => format!("it had to quote `{source}`, and now quotes `{other}`"),
-                None => format!("it no longer has to quote `{source}`"),
-            };
-            losses.push((Safeguard::Quotes.as_str(), (ChangeKind::Unquoted, message)));
+        if new.types.overlaps(Types::STRING) {
+            losses.extend(
+                Safeguard::STRING_MARKS.into_iter().filter_map(|mark| Some((mark.as_str(), self.lost(mark, new)?))),
+            );
         }
 
         // Where only a part of the old schema is in view, the new one may well say more.
@@ -140,6 +136,22 @@ impl<'a> Stated<'a> {
             losses.extend(message.map(|text| ("description", (ChangeKind::Rescaled, text))));
         }
         losses
+    }
+
+    /// How `new` holds fewer strings against what `mark` names, if it does.
+    fn lost(&self, mark: Safeguard, new: &Self) -> Option<Finding> {
+        let is_lost =
+            |key: &(Safeguard, &str), is_certain| new.string_marks.get(key).is_none_or(|now| now < is_certain);
+        let (&(_, name), _) =
+            self.string_marks.iter().find(|(key, is_certain)| key.0 == mark && is_lost(key, *is_certain))?;
+        let (kind, [verb, present]) = match mark {
+            Safeguard::Quotes => (ChangeKind::Unquoted, ["quote", "quotes"]),
+            _ => (ChangeKind::Unlisted, ["come from the list", "comes from"]),
+        };
+        Some(match new.string_marks.keys().find(|key| key.0 == mark && !self.string_marks.contains_key(*key)) {
+            Some((_, other)) => (kind, format!("it had to {verb} `{name}`, and now {present} `{other}`")),
+            None => (kind, format!("it no longer has to {verb} `{name}`")),
+        })
     }
 }
 
@@ -172,10 +184,9 @@ pub(super) fn redefined_constant(graph: &Graph<'_>, value: &str, branches: [&[No
     })
 }
 
-/// The sources that `nodes` demand under no condition.
-fn certain_quotes<'a>(graph: &Graph<'a>, nodes: &[NodeId]) -> HashSet<&'a str> {
-    let certain = graph.applied_via(nodes.iter().copied(), Branches::None, Edge::is_unconditional);
-    certain.into_iter().filter_map(|node| graph.quoted_source(node)).collect()
+/// The marks on strings that `nodes` have under no condition.
+fn certain_marks<'a>(graph: &Graph<'a>, nodes: &[NodeId]) -> HashSet<(Safeguard, &'a str)> {
+    graph.certain_with(nodes).into_iter().flat_map(|node| graph.string_marks(node)).collect()
 }
 
 /// Whether it is meant to be a number, or a list or map of them. A schema that takes anything is not.

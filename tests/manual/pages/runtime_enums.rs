@@ -1,0 +1,1 @@
+let (export, receipt) = (given(), given::<&str>());
