@@ -62,6 +62,30 @@ fn a_shorter_quote_is_told_from_a_wrong_amount() {
 }
 
 #[test]
+fn an_answer_that_a_fallback_gave_and_repaired_is_credited_to_it() {
+    let (cases, rules) = (cases(), Rules::<Claim, str>::new().source("email", |letter| letter));
+    let says = |answer: serde_json::Value| read(OpenAi, &whole(OpenAi, &answer.to_string(), "stop"));
+    let mut responses = [
+        Response::read(OpenAi, 503, "{}"),
+        says(json!({"amount": 30, "evidence": "made up"})),
+        says(json!({"part_1": format!("pay 30 to {SECRET}")})),
+    ]
+    .into_iter();
+    let mut evaluation = Evaluation::new();
+    let request = Request::new(Claim::OPENAI).model("first").user("A letter.");
+    let call = |_| {
+        let recovery = Recovery::new(request.clone()).rules(&rules, cases[0].input()).reasks(1).local_repair();
+        recovery.fallback(|request| request.model("second"))
+    };
+    evaluation.run(&cases[..1], call, |_| Ok(responses.next().unwrap())).unwrap();
+
+    let report = evaluation.report();
+    let [source] = &report.figures.sources[..] else { panic!("{report}") };
+    assert_eq!((source.model.as_deref(), source.matched.count, source.matched.total), (Some("second"), 1, 1));
+    assert_eq!([report.figures.total, report.figures.correct, report.calls.misquoted.count], [2, 1, 1]);
+}
+
+#[test]
 fn a_faulty_file_is_refused_before_any_call() {
     let good = json!({"input": "a", "expected": {"amount": 1}});
     for (line, cause) in [
