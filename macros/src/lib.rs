@@ -1,4 +1,4 @@
-//! Derives that stop the build when a contract and its consumers drift apart.
+//! Derives that stop the build when a contract and its consumers drift apart, and the macro `build!`.
 //!
 //! Use them through the `driftlock` crate, which re-exports them and documents their attributes.
 //!
@@ -7,6 +7,7 @@
 
 mod ast;
 mod attr;
+mod build;
 mod expand;
 mod rename_rule;
 mod ty;
@@ -26,6 +27,12 @@ pub fn derive_consumer(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Producer, attributes(contract))]
 pub fn derive_producer(input: TokenStream) -> TokenStream {
     derive(&parse_macro_input!(input), Side::Producer).into()
+}
+
+/// What `driftlock::build!` calls, with the path of that crate in front of the literal.
+#[proc_macro]
+pub fn build(input: TokenStream) -> TokenStream {
+    build::expand(input.into()).unwrap_or_else(Error::into_compile_error).into()
 }
 
 /// The impls come with the errors, so that a mistake does not echo at every use of the type.

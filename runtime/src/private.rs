@@ -14,7 +14,7 @@ pub use serde_core as serde;
 pub use crate::codec::{
     Boolean, Candidate, Checked, Decoded, Distinct, Exactly, Failed, Float, FormattedNumber, FormattedText, Int32,
     Integer, List, Map, Named, Null, Nullable, Preference, Raw, Reader, Text, Tuple, Unique, ViaSerde, Wire, Writer,
-    float, from_label, integer, list, map, text,
+    float, from_json, from_label, integer, list, map, text, to_json,
 };
 pub use crate::contract::excerpt::{as_text, join};
 pub use crate::contract::quotes::Quoting;
@@ -23,8 +23,8 @@ pub use crate::interop::schemars::SchemaSource;
 pub use crate::interop::serde::{deserialize, serialize};
 pub use crate::prompt::fill_prompt;
 pub use crate::{
-    __excerpt as excerpt, __impl_json_schema as impl_json_schema, __impl_label as impl_label,
-    __impl_serde as impl_serde, __require_idn as require_idn,
+    __excerpt as excerpt, __impl_inner as impl_inner, __impl_json_schema as impl_json_schema,
+    __impl_label as impl_label, __impl_serde as impl_serde, __impl_unions as impl_unions, __require_idn as require_idn,
 };
 
 /// A slot that decoding may have left empty.

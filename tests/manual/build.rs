@@ -1,7 +1,8 @@
 //! Turns the Rust blocks of each page of the manual into one function, in which each block sees those before it.
 //!
 //! `pages/NAME.rs` has the statements that come first, for what the page `NAME.md` takes as given. On a page that shows
-//! a schema file, `include_contracts!` stands for that contract. The tutorial is left to `.ci/tutorial`, which runs it.
+//! a schema file, `include_contracts!` stands for that contract, under the settings in `pages/NAME.toml` if there
+//! are any. The tutorial is left to `.ci/tutorial`, which runs it.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -40,6 +41,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             fs::remove_dir_all(&folder).ok();
             fs::create_dir_all(folder.join(path).with_file_name(""))?;
             fs::write(folder.join(path), schema)?;
+            if let Ok(settings) = fs::read(format!("pages/{name}.toml")) {
+                fs::write(folder.join("schemas/driftlock.toml"), settings)?;
+            }
             body = body.replace("driftlock::include_contracts!();", &generate(&folder.join("schemas"))?);
         }
         writeln!(code, "async fn {name}_page() -> Result<(), Box<dyn std::error::Error>> {{\n{body};\nOk(())\n}}")?;

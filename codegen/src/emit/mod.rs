@@ -8,6 +8,7 @@ mod docs;
 mod exports;
 mod items;
 mod masks;
+mod methods;
 mod migrate;
 mod partial;
 mod print;
@@ -187,6 +188,7 @@ impl Emitter<'_, '_> {
         printer.module(&quote!(#[doc = #doc] #deprecated pub), &module.path[1], |printer| {
             printer.items(self.imports());
             self.declared_items().for_each(|item| printer.items(item.into_token_stream()));
+            printer.items(self.methods());
             self.print_exports(printer);
             self.print_prompts(printer);
             self.print_partial_views(printer);

@@ -9,6 +9,7 @@ mod verdicts;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, Path};
+pub(crate) use verdicts::call;
 use verdicts::{Judged, Verdicts};
 
 use crate::ast::{Item, Side};
@@ -106,7 +107,7 @@ fn self_type(item: &Item) -> TokenStream {
 }
 
 /// A variable that the user's own names can neither see nor shadow.
-fn variable(name: &str) -> Ident {
+pub(crate) fn variable(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 

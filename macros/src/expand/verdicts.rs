@@ -459,7 +459,7 @@ fn binding(name: &str, attrs: &Attrs, owner: &Attrs, contract: &Path) -> TokenSt
 }
 
 /// A call whose panic rustc reports from the first span to the second, as the user's own code.
-fn call(
+pub(crate) fn call(
     verdict: &str,
     types: Option<&TokenStream>,
     arguments: &TokenStream,

@@ -75,12 +75,14 @@ pub struct Part {
     pub(super) role: Role,
     /// Whether its key is a Rust name that another part has wanted too.
     pub(super) is_contested: bool,
+    /// Whether it is required and has only one value, which an empty slot stands for.
+    pub(super) is_constant: bool,
 }
 
 /// A part whose JSON key is its Rust name.
 #[must_use]
 pub const fn part(name: &'static str, line: u32, shape: Shape) -> Part {
-    Part { name, key: name, file: None, line, shape, role: Role::Data, is_contested: false }
+    Part { name, key: name, file: None, line, shape, role: Role::Data, is_contested: false, is_constant: false }
 }
 
 impl Part {
@@ -100,6 +102,12 @@ impl Part {
     #[must_use]
     pub const fn fixed(self) -> Self {
         Self { role: Role::Fixed, ..self }
+    }
+
+    /// Marks a required property that has only one value, and is no union's tag.
+    #[must_use]
+    pub const fn constant(self) -> Self {
+        Self { is_constant: true, ..self }
     }
 
     /// Keeps a field or variant that is spelt like its key from standing for it, unless by `rename`.

@@ -1,4 +1,4 @@
-//! What `#[derive(Consumer)]` and `#[derive(Producer)]` expand to.
+//! What `#[derive(Consumer)]`, `#[derive(Producer)]` and `build!` expand to.
 //!
 //! The derives read no files, and the compiler is the judge. A generated type [`describe`]s itself in
 //! a constant, a field's type says what it [`holds`], and the `const fn`s in [`judge`] compare the two.
@@ -14,6 +14,7 @@ mod convert;
 mod describe;
 mod holds;
 mod judge;
+mod literal;
 mod nested;
 mod probe;
 mod slots;
@@ -24,11 +25,14 @@ pub use convert::{
     read, read_plain, refused, rejected, settled, stopped, take, tried, try_read, validated, write,
 };
 pub use describe::{Described, Form, Former, InF32, MAX, MIN, Module, Part, Shape, Type, part};
+pub use driftlock_macros::build;
 pub use holds::{Derived, Holds, Reads, Target, Writes};
 pub use judge::{
-    FieldFacts, Flattened, ItemKind, Plan, Side, absent, all_layers, bare, binding, covered, defaulted, fields, find,
-    fits, fits_plainly, flattens, generic, ignored, lifted, object, own_layers, pairing, resolve, suits, when_present,
+    FieldFacts, Flattened, ItemKind, Plan, Side, absent, all_layers, bare, binding, complete, covered, defaulted,
+    fields, find, fits, fits_plainly, flattens, generic, ignored, lifted, named, object, own_layers, pairing, resolve,
+    suits, when_present,
 };
+pub use literal::{Field, NoList, OneList, Union, draft};
 pub use nested::{Boxed, Core, Inside, Layers, Lifted, enter};
 pub use probe::{Fallback, Gathers, Inspect, Keeps, Links, Nesting, Probe};
 pub use serde_core::{Deserialize, Deserializer};

@@ -133,11 +133,23 @@ impl<T> Walk<Here> for Option<T> {
     }
 }
 
+/// Calls `$each` for every tuple of slots: with its elements in parentheses, and then each after its index.
+macro_rules! for_slot_tuples {
+    ($each:ident) => {
+        $each!((A) 0 A);
+        $each!((A, B) 0 A 1 B);
+        $each!((A, B, C) 0 A 1 B 2 C);
+        $each!((A, B, C, D) 0 A 1 B 2 C 3 D);
+        $each!((A, B, C, D, E) 0 A 1 B 2 C 3 D 4 E);
+        $each!((A, B, C, D, E, F) 0 A 1 B 2 C 3 D 4 E 5 F);
+        $each!((A, B, C, D, E, F, G) 0 A 1 B 2 C 3 D 4 E 5 F 6 G);
+        $each!((A, B, C, D, E, F, G, H) 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
+    };
+}
+pub(super) use for_slot_tuples;
+
 macro_rules! walk {
-    ($([$($index:tt $element:ident)+])+) => {$(
-        walk!(@each ($($element),+) $($index $element)+);
-    )+};
-    (@each $all:tt $($index:tt $element:ident)+) => {$(
+    ($all:tt $($index:tt $element:ident)+) => {$(
         walk!(@one $all $index $element);
     )+};
     (@one ($($all:ident),+) $index:tt $element:ident) => {
@@ -165,16 +177,7 @@ macro_rules! walk {
     };
 }
 
-walk! {
-    [0 A]
-    [0 A 1 B]
-    [0 A 1 B 2 C]
-    [0 A 1 B 2 C 3 D]
-    [0 A 1 B 2 C 3 D 4 E]
-    [0 A 1 B 2 C 3 D 4 E 5 F]
-    [0 A 1 B 2 C 3 D 4 E 5 F 6 G]
-    [0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H]
-}
+for_slot_tuples!(walk);
 
 /// The slots of an enum of unit variants: the index of the variant.
 #[derive(Default)]

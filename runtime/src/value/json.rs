@@ -10,14 +10,13 @@ use driftlock_core::text::{Decimal, nearest_f64};
 ///
 /// Generated types use it where a schema allows any value, as for the undeclared keys of an open object. Unlike
 /// `serde_json::Value`, it refuses a repeated key and never rounds a [`Number`]. An object's keys are written back
-/// sorted. To convert it to or from another type, go through [`to_json`](Self::to_json) and
-/// [`from_json`](Self::from_json).
+/// sorted. It converts from a `serde_json::Value` with `From`, and to one with `TryFrom`.
 ///
 /// ```
 /// use driftlock::Json;
 ///
 /// let order = Json::from_json(r#"{"state": "paid", "id": 123456789012345678901234567890}"#)?;
-/// assert_eq!(order.get("state").and_then(Json::as_str), Some("paid"));
+/// assert_eq!(order["state"], "paid");
 /// assert_eq!(order.to_json()?, r#"{"id":123456789012345678901234567890,"state":"paid"}"#);
 ///
 /// let Some(Json::Number(id)) = order.get("id") else { panic!("no number") };
@@ -64,7 +63,7 @@ macro_rules! json_from {
     )+};
 }
 
-json_from! { bool => Bool, i64 => Number, Number => Number, &str => String, String => String, }
+json_from! { bool => Bool, Number => Number, &str => String, String => String, }
 
 /// A JSON number, exactly as it was written. `4` and `4.0` are equal.
 #[derive(Clone, Debug)]

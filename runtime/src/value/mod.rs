@@ -2,6 +2,9 @@
 
 mod format_type;
 mod json;
+mod json_access;
+mod json_interop;
+mod methods;
 mod never;
 mod omittable;
 

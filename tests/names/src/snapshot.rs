@@ -106,6 +106,13 @@ pub mod conditions {
             Stop,
         }
 
+        ::driftlock::__private::impl_unions! {
+            Step { Wait(Wait) as_wait into_wait, Say(Say) as_say into_say, Stop(Stop) as_stop
+            into_stop }
+        }
+
+        ::driftlock::__private::impl_inner!(Step Parcel Wait Say Stop);
+
         #[allow(
             long_running_const_eval,
             clippy::approx_constant,
@@ -1312,6 +1319,8 @@ pub mod labels {
             WideOpen,
         }
 
+        ::driftlock::__private::impl_inner!(Language Sort Band Prefix Payment Volume Valve);
+
         #[allow(
             long_running_const_eval,
             clippy::approx_constant,
@@ -2000,6 +2009,8 @@ pub mod order {
             pub note: String,
         }
 
+        ::driftlock::__private::impl_inner!(Noted);
+
         #[allow(
             long_running_const_eval,
             clippy::approx_constant,
@@ -2239,6 +2250,8 @@ pub mod order {
             /// The property `note`.
             pub note: String,
         }
+
+        ::driftlock::__private::impl_inner!(Noted);
 
         #[allow(
             long_running_const_eval,
@@ -2562,6 +2575,8 @@ pub mod shared {
             Sent,
         }
 
+        ::driftlock::__private::impl_inner!(Status);
+
         #[allow(
             long_running_const_eval,
             clippy::approx_constant,
@@ -2875,6 +2890,23 @@ pub mod unions {
             /// The keys that the schema does not declare.
             pub extra: ::std::collections::BTreeMap<String, ::driftlock::Json>,
         }
+
+        ::driftlock::__private::impl_unions! {
+            Outcome { OkTrue(OkTrue) as_ok_true into_ok_true, OkFalse(OkFalse) as_ok_false
+            into_ok_false } Account { Iban(AccountIban) as_iban into_iban, Card(AccountCard)
+            as_card into_card } Series { StringArray(Vec < String >) as_string_array
+            into_string_array, IntegerArray(Vec < i64 >) as_integer_array into_integer_array }
+            Guest { Visitor(Visitor) as_visitor into_visitor, Member(Member) as_member
+            into_member } Ride { Bus(Bus) as_bus into_bus, Tram(Tram) as_tram into_tram } Finding
+            { BenignArray(Vec < FindingBenignArrayItem >) as_benign_array into_benign_array,
+            GraveArray(Vec < FindingGraveArrayItem >) as_grave_array into_grave_array } Notice {
+            Call(Call) as_call into_call, Letter(Letter) as_letter into_letter }
+        }
+
+        ::driftlock::__private::impl_inner!(
+            Outcome Account Series Guest Ride Finding Notice OkTrue OkFalse AccountIban
+            AccountCard Visitor Member Bus Tram Call Letter
+        );
 
         #[allow(
             long_running_const_eval,
@@ -4389,7 +4421,7 @@ pub mod unions {
                     module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 6,
-                    parts: &[part("ok", 6, S::Bool)],
+                    parts: &[part("ok", 6, S::Bool).constant()],
                     former: &[],
                 };
                 type Slots = ((Option<bool>,),);
@@ -4400,8 +4432,8 @@ pub mod unions {
                 }
                 #[inline]
                 fn close(slots: <Self as drift::Described>::Slots) -> Option<Self> {
-                    let ((Some(v0),),) = slots else { return None };
-                    Some(Self { ok: v0 })
+                    let ((v0,),) = slots;
+                    Some(Self { ok: v0.unwrap_or(true) })
                 }
             }
 
@@ -4413,7 +4445,7 @@ pub mod unions {
                     module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 7,
-                    parts: &[part("ok", 7, S::Bool)],
+                    parts: &[part("ok", 7, S::Bool).constant()],
                     former: &[],
                 };
                 type Slots = ((Option<bool>,),);
@@ -4424,8 +4456,8 @@ pub mod unions {
                 }
                 #[inline]
                 fn close(slots: <Self as drift::Described>::Slots) -> Option<Self> {
-                    let ((Some(v0),),) = slots else { return None };
-                    Some(Self { ok: v0 })
+                    let ((v0,),) = slots;
+                    Some(Self { ok: v0.unwrap_or(false) })
                 }
             }
 

@@ -8,12 +8,12 @@ mod subset;
 
 use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
-use syn::{Fields, Item};
+use syn::{Fields, GenericArgument, Item, PathArguments};
 use typify::{TypeSpace, TypeSpaceSettings};
 
 use self::rename::{BoxLarge, Renamer};
 use self::subset::{Placeholder, Subset};
-use crate::types::model::{Model, ModuleId, TypeId};
+use crate::types::model::{Model, ModuleId, Type, TypeId};
 
 /// The items that typify declared, with the types inside them named as their modules name them.
 pub(super) struct Declarations {
@@ -96,4 +96,15 @@ fn hold_one_value(fields: &mut Fields) {
         let items = spread.unnamed.iter().map(|field| &field.ty);
         *spread = syn::parse_quote!(((#(#items),*)));
     }
+}
+
+/// The type that is `written` for a variant's value without its box, and whether it has one.
+pub(super) fn unboxed<'t>(value: &Type<'_>, written: &'t syn::Type) -> (&'t syn::Type, bool) {
+    if let (Type::Named(_), syn::Type::Path(syn::TypePath { path, .. })) = (value.unchecked(), written)
+        && let Some(PathArguments::AngleBracketed(list)) = path.segments.last().map(|last| &last.arguments)
+        && let Some(GenericArgument::Type(inner)) = list.args.first()
+    {
+        return (inner, true);
+    }
+    (written, false)
 }

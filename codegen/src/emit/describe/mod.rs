@@ -8,10 +8,12 @@ use driftlock_core::table::NodeId;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use self::shape::signed;
 use self::slots::Qualifier;
 use super::Emitter;
 use crate::schema::load::Element;
-use crate::types::model::{Constant, Field, Kind, Selection, Struct, Type, TypeId, Variant};
+use crate::types::identifier::ident;
+use crate::types::model::{Constant, Field, Kind, Selection, Struct, Type, TypeId, Variant, Width};
 
 /// The variable through which `build.rs` tells the name of the schemas folder. The generated text
 /// stays the same wherever that folder is.
@@ -30,10 +32,11 @@ struct Part<'e, 'a> {
     role: Role,
 }
 
-/// The runtime's `Role`.
+/// The runtime's `Role`, and its mark for a constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Role {
     Data,
+    Constant,
     Fixed,
     Matching,
     Rest,
@@ -98,6 +101,7 @@ impl<'e, 'a> Emitter<'e, 'a> {
         let file = (place.file.path != owner.file.path).then(|| self.file_name(place)).map(|file| quote!(.file(#file)));
         let role = match role {
             Role::Data => None,
+            Role::Constant => Some(quote!(.constant())),
             Role::Fixed => Some(quote!(.fixed())),
             Role::Matching => Some(quote!(.matching())),
             Role::Rest => Some(quote!(.rest())),
@@ -145,7 +149,11 @@ impl<'e, 'a> Emitter<'e, 'a> {
                 place: self.model.graph.schema(field.declaration.unwrap_or(field.owner)),
                 declaration: field.declaration,
                 shape: if field.is_required { shape } else { quote!(S::Omittable(&#shape)) },
-                role: if self.tag_value(field).is_some() { Role::Fixed } else { Role::Data },
+                role: match self.constant_value(field) {
+                    _ if self.is_tag(field) => Role::Fixed,
+                    Some(_) => Role::Constant,
+                    None => Role::Data,
+                },
             }
         });
         let buckets = inner.buckets.iter().map(|bucket| {
@@ -199,7 +207,7 @@ impl<'e, 'a> Emitter<'e, 'a> {
             Type::Named(id) => match &self.model[*id].kind {
                 Kind::Constants(constants, None) => constants.len() == 1,
                 Kind::Struct(inner) => {
-                    inner.fields.iter().all(|field| self.tag_value(field).is_some())
+                    inner.fields.iter().all(|field| self.is_tag(field))
                         && inner.buckets.iter().all(|bucket| bucket.pattern.is_none())
                 }
                 _ => false,
@@ -208,13 +216,21 @@ impl<'e, 'a> Emitter<'e, 'a> {
         }
     }
 
-    /// The enum and its only variant, if the field is the tag of a union.
-    fn tag_value(&self, field: &Field<'_>) -> Option<(TypeId, &str)> {
-        let &Type::Named(id) = field.value.unchecked() else { return None };
-        match &self.model[id].kind {
-            Kind::Constants(constants, None) if field.is_tag && field.is_required && constants.len() == 1 => {
-                Some((id, &constants[0].name))
+    /// Whether the field only tells which variant of a union its struct is.
+    fn is_tag(&self, field: &Field<'_>) -> bool {
+        field.is_tag && matches!(field.value.unchecked(), Type::Named(_)) && self.constant_value(field).is_some()
+    }
+
+    /// An expression for the value of a required field that has only one.
+    fn constant_value(&self, field: &Field<'_>) -> Option<TokenStream> {
+        match field.value.unchecked() {
+            _ if !field.is_required => None,
+            &Type::Named(id) => {
+                let (path, variant) = (self.path_of(id), ident(&self.model[id].kind.only_constant()?.name));
+                Some(quote!(#path::#variant))
             }
+            Type::Boolean(value) => value.map(|value| quote!(#value)),
+            Type::Integer(rules) if rules.min == rules.max && rules.width != Width::U128 => Some(signed(rules.min)),
             _ => None,
         }
     }

@@ -78,15 +78,16 @@ impl Emitter<'_, '_> {
     }
 }
 
+pub(super) fn signed(value: i128) -> TokenStream {
+    let (sign, digits) = (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
+    quote!(#sign #digits)
+}
+
 fn integer(least: i128, most: i128) -> TokenStream {
     let bound = |value: i128| match value {
         _ if value == i64::MIN.into() => quote!(drift::MIN),
         _ if value == i64::MAX.into() => quote!(drift::MAX),
-        _ => {
-            let (sign, digits) =
-                (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
-            quote!(#sign #digits)
-        }
+        _ => signed(value),
     };
     let (least, most) = (bound(least), bound(most));
     quote!(S::Integer(#least, #most))

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, Index, Item, PathArguments, parse_quote};
+use syn::{Index, Item, parse_quote};
 
 use crate::emit::Emitter;
+use crate::emit::declare::unboxed;
 use crate::types::identifier::ident;
 use crate::types::model::{Constant, Kind, Model, ModuleId, Struct, Type, TypeId, Variant};
 
@@ -96,11 +97,12 @@ impl Emitter<'_, '_> {
         for (index, written) in declared.iter().enumerate() {
             let slot = format_ident!("v{index}");
             let (value, pattern, initializer) =
-                match inner.fields.get(index).map(|field| (field, self.tag_value(field))) {
-                    Some((_, Some((tag, variant)))) => {
-                        let (tag, variant) = (self.path_of(tag), ident(variant));
-                        (quote!(#written), quote!(_), quote!(#tag::#variant))
+                match inner.fields.get(index).map(|field| (field, self.constant_value(field))) {
+                    Some((field, Some(value))) if matches!(field.value.unchecked(), Type::Named(_)) => {
+                        (quote!(#written), quote!(_), value)
                     }
+                    // A wrong number or boolean has to reach the validator.
+                    Some((_, Some(value))) => (quote!(#written), quote!(#slot), quote!(#slot.unwrap_or(#value))),
                     Some((field, None)) if field.is_required => (quote!(#written), quote!(Some(#slot)), quote!(#slot)),
                     Some(_) => (quote!(#runtime::Omittable<#written>), quote!(#slot), quote!(drift::or_absent(#slot))),
                     None => (quote!(#written), quote!(#slot), quote!(#slot.unwrap_or_default())),
@@ -112,7 +114,7 @@ impl Emitter<'_, '_> {
 
         let names = inner.fields.iter().map(|field| &field.name).chain(inner.buckets.iter().map(|bucket| &bucket.name));
         let names: Vec<_> = names.map(|name| ident(name)).collect();
-        let can_lack = inner.fields.iter().any(|field| field.is_required && self.tag_value(field).is_none());
+        let can_lack = inner.fields.iter().any(|field| field.is_required && self.constant_value(field).is_none());
         let (pattern, otherwise) = (tree(patterns), can_lack.then(|| quote!(else { return None })));
         Moves {
             values,
@@ -140,11 +142,9 @@ fn union_moves(constants: &[Constant<'_>], variants: &[Variant<'_>], declared: &
     }
     for (index, (variant, written)) in variants.iter().zip(declared).enumerate() {
         let (name, slot) = (ident(&variant.name), slot(constants.len() + index));
-        let boxed = argument(written).filter(|_| matches!(variant.value.unchecked(), Type::Named(_)));
-        let (value, taken, given) = match boxed {
-            Some(inner) => (inner, quote!(*value), quote!(Box::new(value))),
-            None => (written, quote!(value), quote!(value)),
-        };
+        let (value, is_boxed) = unboxed(&variant.value, written);
+        let (taken, given) =
+            if is_boxed { (quote!(*value), quote!(Box::new(value))) } else { (quote!(value), quote!(value)) };
         values.push(quote!(#value));
         arms.push(quote!(Self::#name(value) => #slot = Some(#taken),));
         attempts.push(quote!(if let Some(value) = #slot { return Some(Self::#name(#given)); }));
@@ -155,12 +155,6 @@ fn union_moves(constants: &[Constant<'_>], variants: &[Variant<'_>], declared: &
         slots
     };
     Moves { values, open, close: quote!(#(#attempts)* None) }
-}
-
-fn argument(written: &syn::Type) -> Option<&syn::Type> {
-    let syn::Type::Path(written) = written else { return None };
-    let PathArguments::AngleBracketed(list) = &written.path.segments.last()?.arguments else { return None };
-    if let GenericArgument::Type(inner) = list.args.first()? { Some(inner) } else { None }
 }
 
 fn members(slots: &TokenStream, places: &TokenStream, open: &TokenStream, close: &TokenStream) -> TokenStream {

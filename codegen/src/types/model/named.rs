@@ -226,6 +226,14 @@ impl<'a> Kind<'a> {
         }
     }
 
+    /// Its value, if this is a closed enum of only one.
+    pub(crate) fn only_constant(&self) -> Option<&Constant<'a>> {
+        match self {
+            Self::Constants(constants, None) if constants.len() == 1 => constants.first(),
+            _ => None,
+        }
+    }
+
     /// The labels, if this is an enum of strings only.
     pub(crate) fn labels(&self) -> Option<Vec<&'a str>> {
         let Self::Constants(constants, _) = self else { return None };

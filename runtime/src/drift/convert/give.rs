@@ -135,6 +135,11 @@ impl<T: FormatType> GiveBare<T, Mapped> for T {
     }
 }
 
+/// An `f32` by way of its shortest digits, or 0.1 would be sent as 0.10000000149011612.
+pub(in crate::drift) fn widened(value: f32) -> f64 {
+    zmij::Buffer::new().format(value).parse().unwrap_or(f64::NAN)
+}
+
 macro_rules! lossless {
     ($($($from:ty),+ => $to:ty: $convert:expr;)+) => {$($(
         impl GiveBare<$to, ()> for $from {
@@ -149,8 +154,7 @@ macro_rules! lossless {
 lossless! {
     bool => bool: Into::into;
     f64 => f64: Into::into;
-    // By way of its shortest digits, or 0.1 would be sent as 0.10000000149011612.
-    f32 => f64: |value: f32| zmij::Buffer::new().format(value).parse().unwrap_or(f64::NAN);
+    f32 => f64: widened;
     String, &str, Box<str>, Cow<'_, str> => String: Into::into;
     Arc<str>, Rc<str> => String: |text: Self| String::from(&*text);
     Json => Json: Into::into;

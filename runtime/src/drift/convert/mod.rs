@@ -11,8 +11,10 @@ pub(super) use conversion::{ABSENT_AS_NONE, ABSENT_OR_NULL_AS_NONE, CONVERT, KEE
 pub use conversion::{Absent, Chosen, Gate, Given, Keep, Prepared, Taken, Then};
 use conversion::{Conversion, Passed};
 pub use error::ConvertError;
+pub(super) use give::widened;
 pub use give::{Give, Produces};
 use serde_core::de::{Deserialize, Deserializer, Error};
+pub(super) use take::Integer;
 pub use take::{Assemble, Consumes, Gather, Take};
 
 use super::describe::Described;

@@ -83,6 +83,11 @@ impl Message {
         self.say("\n  note: ", &[]).say(template, args)
     }
 
+    /// Adds the lines of another message.
+    pub(super) const fn append(&mut self, lines: &Self) -> &mut Self {
+        self.say(lines.0.as_str(), &[])
+    }
+
     /// Stops the build.
     #[track_caller]
     pub(super) const fn fail(&self) -> ! {

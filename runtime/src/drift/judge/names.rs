@@ -6,7 +6,7 @@ use super::message::Arg::{Binding, Ident, Literal, Number, Text};
 use super::message::Message;
 use super::plan::{BindingKind, Found, Pairing, Plan, binding_of, search};
 use super::strings::same;
-use crate::drift::describe::{Former, Part, Role};
+use crate::drift::describe::{Former, Part, Role, Type};
 
 /// How many names a message lists.
 pub(super) const LISTED: usize = 8;
@@ -38,17 +38,22 @@ pub const fn ignored<After>(mut uses: &[(&Plan, usize)]) {
 
 /// The part that a binding without one was probably meant for.
 pub(super) const fn meant(plan: &Plan, binding: usize) -> Option<usize> {
-    let wants = FoldedName::of(plan.bindings.list[binding].wants);
-    if let Some(former) = former(plan, &wants) {
+    meant_among(plan.contract, plan.bindings.list[binding].wants, &plan.bindings.list)
+}
+
+/// The part that a name was probably meant for, of those that no binding stands for.
+pub(super) const fn meant_among(contract: &Type, wants: &str, bindings: &[super::plan::Binding]) -> Option<usize> {
+    let wants = FoldedName::of(wants);
+    if let Some(former) = former(contract, &wants) {
         return former.successor;
     }
     let mut best = None;
     let mut fewest = usize::MAX;
     let mut index = 0;
-    while index < plan.contract.parts.len() {
-        if let Some(edits) = typo_distance(&wants, &plan.contract.parts[index])
+    while index < contract.parts.len() {
+        if let Some(edits) = typo_distance(&wants, &contract.parts[index])
             && edits < fewest
-            && binding_of(&plan.bindings.list, index).is_none()
+            && binding_of(bindings, index).is_none()
         {
             (best, fewest) = (Some(index), edits);
         }
@@ -64,8 +69,8 @@ const fn typo_distance(wants: &FoldedName, part: &Part) -> Option<usize> {
     }
 }
 
-const fn former(plan: &Plan, wants: &FoldedName) -> Option<&'static Former> {
-    let mut candidates = plan.contract.former;
+const fn former(contract: &Type, wants: &FoldedName) -> Option<&'static Former> {
+    let mut candidates = contract.former;
     while let [former, rest @ ..] = candidates {
         if matches!(wants.typo_distance(&FoldedName::of(former.key)), Some(0)) {
             return Some(former);
@@ -107,7 +112,7 @@ const fn missing(plan: &Plan, index: usize) -> Message {
         }
         return message;
     }
-    if former(plan, &FoldedName::of(binding.wants)).is_none() {
+    if former(plan.contract, &FoldedName::of(binding.wants)).is_none() {
         list_free(&mut message, plan);
     }
     if matches!(binding.kind, BindingKind::Step) {
@@ -151,11 +156,17 @@ const fn explain(message: &mut Message, plan: &Plan, index: usize) -> Option<&'s
         Some(part) => Some(&plan.contract.parts[part]),
         None => None,
     };
+    note_history(message, plan.contract, plan.bindings.list[index].wants, part);
+    part
+}
+
+/// Cites the schema, and says what became of a name. `part` is the one that was probably meant.
+pub(super) const fn note_history(message: &mut Message, contract: &Type, wants: &str, part: Option<&Part>) {
     match part {
-        Some(part) => message.cite(plan.contract, part),
-        None => message.cite_type(plan.contract),
+        Some(part) => message.cite(contract, part),
+        None => message.cite_type(contract),
     };
-    match (former(plan, &FoldedName::of(plan.bindings.list[index].wants)), part) {
+    match (former(contract, &FoldedName::of(wants)), part) {
         (Some(Former { key, version: None, .. }), Some(part)) => {
             message.note("`{}` was renamed to `{}`", &[Text(key), Text(part.key)])
         }
@@ -169,7 +180,6 @@ const fn explain(message: &mut Message, plan: &Plan, index: usize) -> Option<&'s
         (_, Some(part)) => message.note("did you mean `{}`?", &[Text(part.key)]),
         (_, None) => message,
     };
-    part
 }
 
 /// Lists the parts that no binding stands for, as one of them may be the one that was meant.

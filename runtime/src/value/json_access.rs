@@ -1,0 +1,97 @@
+//! Looking into a [`Json`].
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use super::{Json, Number};
+
+impl Json {
+    /// The value that a JSON Pointer such as `/items/0/id` leads to, if there is one.
+    #[must_use]
+    pub fn pointer(&self, pointer: &str) -> Option<&Self> {
+        let mut steps = pointer.split('/');
+        steps.next().filter(|start| start.is_empty())?;
+        steps.try_fold(self, |value, step| match value.as_array() {
+            // An index has no sign and no leading zero.
+            Some(items) => items.get(step.parse().ok().filter(|index: &usize| index.to_string() == step)?),
+            None => value.get(&step.replace("~1", "/").replace("~0", "~")),
+        })
+    }
+
+    /// Whether this is null.
+    #[must_use]
+    pub const fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// The value, if this is `true` or `false`.
+    #[must_use]
+    pub const fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
+    /// The number, if this is one.
+    #[must_use]
+    pub const fn as_number(&self) -> Option<&Number> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// The value, if this is an integer that an `i64` holds.
+    #[must_use]
+    pub fn as_i64(&self) -> Option<i64> {
+        self.as_number()?.to_integer()
+    }
+
+    /// The value, if this is an integer that a `u64` holds.
+    #[must_use]
+    pub fn as_u64(&self) -> Option<u64> {
+        self.as_number()?.to_integer()
+    }
+
+    /// The nearest `f64`, if this is a number within its range.
+    #[must_use]
+    pub fn as_f64(&self) -> Option<f64> {
+        self.as_number()?.to_f64()
+    }
+
+    /// The items, if this is an array.
+    #[must_use]
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { None }
+    }
+
+    /// The members, if this is an object.
+    #[must_use]
+    pub const fn as_object(&self) -> Option<&BTreeMap<String, Self>> {
+        if let Self::Object(members) = self { Some(members) } else { None }
+    }
+
+    /// Takes the members, if this is an object. They are what a generated field holds for an object of any keys.
+    #[must_use]
+    pub fn into_object(self) -> Option<BTreeMap<String, Self>> {
+        if let Self::Object(members) = self { Some(members) } else { None }
+    }
+}
+
+/// Panics if there is no such key, as a map does, since a missing key is not null. [`Json::get`] does not panic.
+impl Index<&str> for Json {
+    type Output = Self;
+
+    #[track_caller]
+    fn index(&self, key: &str) -> &Self {
+        let Some(value) = self.get(key) else { panic!("the JSON value has no key {key:?}") };
+        value
+    }
+}
+
+/// Panics if there is no such item, as a slice does. [`Json::pointer`] does not panic.
+impl Index<usize> for Json {
+    type Output = Self;
+
+    #[track_caller]
+    fn index(&self, index: usize) -> &Self {
+        let item = self.as_array().and_then(|items| items.get(index));
+        let Some(item) = item else { panic!("the JSON value has no item {index}") };
+        item
+    }
+}
