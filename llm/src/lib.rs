@@ -3,6 +3,7 @@
 //! It makes and reads bodies, and has no HTTP client and no async runtime.
 
 mod api;
+mod conversation;
 mod failure;
 mod json_text;
 pub mod ledger;
@@ -17,6 +18,7 @@ mod tool_call;
 pub mod tools;
 mod usage;
 
+pub use conversation::{Client, Conversation, NotPending, RestoreError, Step};
 #[doc(no_inline)]
 pub use driftlock::Problem;
 pub use failure::{Cut, ErrorKind, Failure, ProviderError};

@@ -9,6 +9,7 @@ mod ast;
 mod attr;
 mod build;
 mod expand;
+mod handler;
 mod rename_rule;
 mod ty;
 mod valid;
@@ -33,6 +34,12 @@ pub fn derive_producer(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn build(input: TokenStream) -> TokenStream {
     build::expand(input.into()).unwrap_or_else(Error::into_compile_error).into()
+}
+
+#[expect(missing_docs, reason = "documented where `driftlock-llm` re-exports it")]
+#[proc_macro_attribute]
+pub fn handler(subject: TokenStream, item: TokenStream) -> TokenStream {
+    handler::expand(&parse_macro_input!(subject), parse_macro_input!(item)).into()
 }
 
 /// The impls come with the errors, so that a mistake does not echo at every use of the type.

@@ -5,6 +5,7 @@ mod changes;
 mod faulty;
 mod outcome;
 mod parts;
+mod plain_text;
 mod proposal;
 mod reading;
 mod reask;
@@ -195,6 +196,10 @@ impl<'a, T: Contract> Recovery<'a, T> {
             Ok(Answer::ToolCalls(calls)) => return self.end(attempt, State::ToolCalls(calls)),
             Err(failure) => failure,
         };
+        if self.is_plain_text(&attempt.response, &failure) {
+            (attempt.code, attempt.failure) = (plain_text::CODE, None);
+            return self.end(attempt, State::AskUser(failure));
+        }
         let is_answer = reading.json.is_some();
         if let Some(json) = reading.json {
             self.keep(json, &failure, !reading.changed.is_empty());

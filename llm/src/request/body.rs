@@ -10,6 +10,8 @@ use crate::object::{Object, quoted};
 const CALL_THEN_ANSWER: &str = "Call the tools for whatever you need from them. \
     Then answer with nothing but JSON that satisfies this JSON Schema:";
 const ANSWER: &str = "Answer with nothing but JSON that satisfies this JSON Schema:";
+const ASK_OR_ANSWER: &str = "To ask the user something, write plain sentences with no \
+    JSON, brackets or code. Give your final answer as nothing but JSON that satisfies this JSON Schema:";
 
 /// Where Gemini is told whether it must, may or may not call a tool.
 const GEMINI_MODE: [&str; 3] = ["toolConfig", "functionCallingConfig", "mode"];
@@ -51,7 +53,11 @@ impl<T: Contract> Request<T> {
         if sends_schema {
             body.merge(self.schema_members());
         }
-        let order = if self.allows_calls() { CALL_THEN_ANSWER } else { ANSWER };
+        let order = match (self.allows_plain_text(), self.allows_calls()) {
+            (true, _) => ASK_OR_ANSWER,
+            (false, true) => CALL_THEN_ANSWER,
+            (false, false) => ANSWER,
+        };
         let is_in_words = self.schema_as != SchemaAs::Nothing && !sends_schema;
         self.add_conversation(is_in_words.then(|| format!("{order}\n{}", self.schema_without_lists())), &mut body);
         body

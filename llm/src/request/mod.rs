@@ -74,6 +74,8 @@ enum SchemaAs {
     /// As the format of the output, unless that would rule out tool calls.
     Format,
     Words,
+    /// In words, which also allow a reply in plain text.
+    WordsOrText,
     Nothing,
 }
 
@@ -292,6 +294,21 @@ impl<T: Contract> Request<T> {
     #[must_use]
     pub fn schema_in_words(self) -> Self {
         Self { schema_as: SchemaAs::Words, ..self }
+    }
+
+    /// Lets the model reply in plain words, which no output format would.
+    pub(crate) fn or_plain_text(self) -> Self {
+        Self { schema_as: SchemaAs::WordsOrText, ..self }
+    }
+
+    pub(crate) fn allows_plain_text(&self) -> bool {
+        self.schema_as == SchemaAs::WordsOrText
+    }
+
+    /// Goes on from where another request has come to, and keeps its own provider, model and limits.
+    pub(crate) fn take_turns_of(&mut self, other: Self) {
+        (self.turns, self.native_to, self.tool_choice) = (other.turns, other.native_to, other.tool_choice);
+        self.resumed = None;
     }
 
     /// The conversation, for a client that has its own types for messages.

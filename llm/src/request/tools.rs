@@ -147,11 +147,20 @@ impl<T: Contract> Request<T> {
     /// An outcome of any other call makes [`check`](Self::check) fail.
     #[must_use]
     pub fn results(mut self, outcomes: &[ToolOutcome]) -> Self {
-        let results: Vec<_> = outcomes.iter().map(ToolResult::from).collect();
+        self.settle(outcomes.iter().map(ToolResult::from).collect());
+        self
+    }
+
+    pub(crate) fn settle(&mut self, results: Vec<ToolResult>) {
         let last =
             self.turns.iter_mut().rev().find_map(|turn| if let Turn::Tools(turn) = turn { Some(turn) } else { None });
         self.has_stray_result |= !(results.is_empty() || last.is_some_and(|turn| turn.settle(results)));
-        self
+    }
+
+    /// The provider whose model made the latest calls.
+    pub(crate) fn calling_provider(&self) -> Provider {
+        let of_turn = |turn: &Turn| if let Turn::Tools(turn) = turn { Some(turn.original.provider) } else { None };
+        self.turns.iter().rev().find_map(of_turn).unwrap_or(self.provider())
     }
 
     /// The calls of the model's last turn with tools that have no result yet. No provider goes on while there are any.

@@ -227,6 +227,11 @@ impl Response {
         &self.text
     }
 
+    /// Whether the model came to its own end, on a server that would have said otherwise.
+    pub(crate) fn is_surely_whole(&self) -> bool {
+        self.ending.is_ok() && !self.may_hide_a_cut
+    }
+
     /// The provider that it was read as.
     #[must_use]
     pub fn provider(&self) -> Provider {

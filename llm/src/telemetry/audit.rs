@@ -1,10 +1,11 @@
-//! The record of a confirmation, a refusal or an effect. `docs/stored-formats.md` describes it.
+//! The records of what happens between calls to a model. `docs/stored-formats.md` describes them.
 
 use serde::Serialize;
 
 use super::event::json;
-use super::record::{FORMAT, now};
+use super::record::{FORMAT, ToolRecord, now};
 use super::{Ids, Mode, Telemetry, counters};
+use crate::tools::ToolOutcome;
 
 /// What happened to a call of a tool that writes.
 #[derive(Clone, Copy)]
@@ -54,14 +55,19 @@ pub(crate) struct Audit<'a> {
 }
 
 #[derive(Serialize)]
-struct AuditRecord<'a> {
+struct EventRecord<'a, Details> {
     driftlock_trace: u64,
     time: String,
     #[serde(skip_serializing_if = "Ids::is_empty")]
     ids: &'a Ids,
     event: &'static str,
     #[serde(flatten)]
-    audit: Audit<'a>,
+    details: Details,
+}
+
+#[derive(Serialize)]
+struct ToolCalls {
+    tool_calls: Vec<ToolRecord>,
 }
 
 impl Telemetry {
@@ -88,6 +94,29 @@ impl Telemetry {
             "audit event of a tool that writes"
         );
         counters::count_audit(event, &audit);
-        self.write_line(&AuditRecord { driftlock_trace: FORMAT, time: now(), ids, event, audit });
+        self.write_line(&EventRecord { driftlock_trace: FORMAT, time: now(), ids, event, details: audit });
+    }
+
+    /// Records tool calls apart from the model's turn, whose own record must not wait for tools that may never end.
+    pub(crate) fn record_tool_calls(&self, outcomes: &[ToolOutcome]) {
+        if self.mode == Mode::Off {
+            return;
+        }
+        let (event, ids) = ("tool_calls", &self.ids);
+        let tool_calls: Vec<_> = outcomes.iter().map(ToolRecord::of).collect();
+        tracing::info!(target: "driftlock::call", ids = %json(ids), event, tool_calls = %json(&tool_calls), "tool calls ended");
+        counters::count_tool_calls(&tool_calls);
+        let details = ToolCalls { tool_calls };
+        self.write_line(&EventRecord { driftlock_trace: FORMAT, time: now(), ids, event, details });
+    }
+
+    pub(crate) fn record_over_budget(&self, budget: &'static str) {
+        if self.mode == Mode::Off {
+            return;
+        }
+        let (event, ids) = ("over_budget", &self.ids);
+        tracing::warn!(target: "driftlock::call", ids = %json(ids), event, budget, "a conversation has reached a budget");
+        let details = serde_json::json!({"budget": budget});
+        self.write_line(&EventRecord { driftlock_trace: FORMAT, time: now(), ids, event, details });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use metrics::{Label, counter};
 
 use super::Audit;
-use super::record::{IssueRecord, Record};
+use super::record::{IssueRecord, Record, ToolRecord};
 
 type Labels<'a> = [(&'static str, &'a str)];
 
@@ -30,7 +30,11 @@ pub(super) fn count(record: &Record<'_>) {
     for (_, provider) in fallbacks.map(|own| (own.fallback, own.provider)).collect::<BTreeSet<_>>() {
         add("driftlock_fallbacks_total", contract, &[("provider", provider)], 1);
     }
-    for call in &record.tool_calls {
+    count_tool_calls(&record.tool_calls);
+}
+
+pub(super) fn count_tool_calls(calls: &[ToolRecord]) {
+    for call in calls {
         let tool = &[("tool", call.name.unwrap_or_default()), ("version", call.version.unwrap_or_default())];
         let labels = [("course", call.course), ("status", call.status), ("denied", flag(call.denied))];
         add("driftlock_tool_calls_total", tool, &labels, 1);

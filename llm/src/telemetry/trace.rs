@@ -95,7 +95,7 @@ impl<T: Contract> Call for Outcome<T> {
             rules: &self.rules.names,
             rules_revision: self.rules.revision,
             latency_ms: Some(milliseconds(self.latency)),
-            ..bare_record(request.provider(), attempts.collect(), self.state.as_str())
+            ..bare_record(request.provider(), attempts.collect(), self.state_name())
         }
     }
 

@@ -81,6 +81,35 @@ impl Decision {
     }
 }
 
+/// What the `scope` of a `#[handler]` may give.
+#[diagnostic::on_unimplemented(message = "`scope` has to give a `bool`, a `Decision` or a `Result` of either")]
+pub trait Verdict {
+    /// The decision that it stands for.
+    ///
+    /// # Errors
+    ///
+    /// When it is an error.
+    fn into_decision(self) -> Result<Decision, ToolError>;
+}
+
+impl Verdict for Decision {
+    fn into_decision(self) -> Result<Decision, ToolError> {
+        Ok(self)
+    }
+}
+
+impl Verdict for bool {
+    fn into_decision(self) -> Result<Decision, ToolError> {
+        Ok(Decision::allow_if(self, "out of scope"))
+    }
+}
+
+impl<V: Verdict, E: Into<ToolError>> Verdict for Result<V, E> {
+    fn into_decision(self) -> Result<Decision, ToolError> {
+        self.map_err(Into::into)?.into_decision()
+    }
+}
+
 /// The arguments of a call that has passed every gate. Only the gates can make one.
 pub struct Cleared<'a, T: Tool> {
     pub(super) arguments: &'a T,
@@ -143,6 +172,13 @@ impl Key {
     }
 }
 
+/// As [`Key::new`].
+impl<Text: Into<String>> From<Text> for Key {
+    fn from(key: Text) -> Self {
+        Self::new(key)
+    }
+}
+
 /// Leaves out the text, which is often an argument.
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -175,6 +211,13 @@ pub enum Finding<Output> {
     /// That holds if the effect is unique by [its id](Effect::id) where it lands, or if the
     /// look-up has just cancelled or fenced the attempt there.
     RuledOut,
+}
+
+/// Finding nothing rules nothing out, so `None` is [`NotSeen`](Finding::NotSeen).
+impl<Output> From<Option<Output>> for Finding<Output> {
+    fn from(found: Option<Output>) -> Self {
+        found.map_or(Self::NotSeen, Self::Happened)
+    }
 }
 
 impl<Output> fmt::Debug for Finding<Output> {

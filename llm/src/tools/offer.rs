@@ -152,9 +152,22 @@ impl<S: ToolSet> Offer<S> {
     where
         S: Dispatch<H>,
     {
+        self.pass_all(handler, calls, None).await
+    }
+
+    pub(super) async fn pass_all<H: Session>(
+        self,
+        handler: &H,
+        calls: &[ToolCall],
+        conversation: Option<&Telemetry>,
+    ) -> Vec<ToolOutcome>
+    where
+        S: Dispatch<H>,
+    {
         let mut outcomes = Vec::with_capacity(calls.len());
         for calls in calls.chunks(MAX_AT_ONCE) {
-            outcomes.extend(join_all(calls.iter().map(|call| self.run(handler, call))).await);
+            outcomes
+                .extend(join_all(calls.iter().map(|call| self.pass(handler, call, Purpose::Run, conversation))).await);
         }
         outcomes
     }

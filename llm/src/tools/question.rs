@@ -82,6 +82,18 @@ pub(super) async fn refuse(
     outcome.audited(&telemetry, audit)
 }
 
+/// Another copy of the call may have been answered in time, so the ledger is asked.
+pub(super) async fn expire(to: KnownCall<'_>, ledger: &Ledger, pending: &Pending, telemetry: Telemetry) -> ToolOutcome {
+    let (state, telemetry) = answer(to, ledger, pending, Question::Open, None, telemetry).await;
+    let outcome = match state {
+        Ok(Question::Open) => expired(to),
+        Ok(Question::Confirmed) => to.stopped(Gate::Confirmation, Status::AlreadyConfirmed, Body::Nothing),
+        Ok(Question::Refused) => refused(to, pending),
+        Err(outcome) => outcome,
+    };
+    outcome.audited(&telemetry, pending.audit())
+}
+
 /// Gives the state of the question after this answer. The telemetry gains the ids that the question was asked with,
 /// which the process that answers may not know.
 async fn answer(

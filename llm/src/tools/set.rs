@@ -6,8 +6,8 @@ use driftlock_core::table::Node;
 use super::outcome::{Body, KnownCall};
 use super::risk::{Irreversible, Read, Write};
 use super::{
-    Call, Confirmation, Course, Gate, Handle, Idempotent, Offer, Passed, Risk, Scoped, Session, Status, Tool, ToolInfo,
-    ToolOutcome,
+    Call, Confirmation, Course, Gate, Handle, Idempotent, Offer, Passed, Pending, Risk, Scoped, Session, Status, Tool,
+    ToolInfo, ToolOutcome, question,
 };
 use crate::{Telemetry, ToolCall};
 
@@ -127,6 +127,10 @@ pub struct Dispatcher<'a, H> {
 pub(super) enum Purpose<'a> {
     Run,
     Resume(&'a Confirmation),
+    /// To record this person's no.
+    Refuse(&'a Pending, &'a str),
+    /// To end a call that nobody has answered in time.
+    Expire(&'a Pending),
     /// To see how far it would get.
     #[cfg_attr(not(feature = "testing"), expect(dead_code, reason = "only the test helper asks"))]
     Probe,
@@ -142,7 +146,7 @@ impl<'a, H: Session> Dispatcher<'a, H> {
         let (to, call) = (call.known(), call.scope(self.handler).await?);
         match (self.purpose, T::INFO.risk) {
             // It would run under a key that the confirmation did not fix.
-            (Purpose::Resume(_), Risk::Read | Risk::Write) => {
+            (Purpose::Resume(_) | Purpose::Refuse(..) | Purpose::Expire(_), Risk::Read | Risk::Write) => {
                 let reason = "the tool is no longer irreversible";
                 Err(to.denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, self.handler.principal()))
             }
@@ -178,15 +182,20 @@ impl<'a, H: Session> Dispatcher<'a, H> {
     where
         H: Idempotent<T>,
     {
-        let call = self.scope(call).await.map_err(|outcome| match self.purpose {
-            Purpose::Resume(confirmation) => {
-                outcome.audited(&self.handler.ledger().telemetry(self.conversation), confirmation.audit())
-            }
-            Purpose::Run | Purpose::Probe => outcome,
-        })?;
+        let telemetry = || self.handler.ledger().telemetry(self.conversation);
         Ok(match self.purpose {
-            Purpose::Run | Purpose::Probe => call.ask().await,
-            Purpose::Resume(confirmation) => Passed::<T, Irreversible>::run(call.confirm(confirmation)?).await,
+            Purpose::Run | Purpose::Probe => self.scope(call).await?.ask().await,
+            Purpose::Resume(confirmation) => {
+                let call =
+                    self.scope(call).await.map_err(|denied| denied.audited(&telemetry(), confirmation.audit()))?;
+                Passed::<T, Irreversible>::run(call.confirm(confirmation)?).await
+            }
+            Purpose::Refuse(pending, person) => {
+                question::refuse(call.known(), self.handler.ledger(), pending, Some(person), telemetry()).await
+            }
+            Purpose::Expire(pending) => {
+                question::expire(call.known(), self.handler.ledger(), pending, telemetry()).await
+            }
         })
     }
 }

@@ -56,7 +56,7 @@ fn sealed(mut stored: Value, canonical_arguments: &str) -> Confirmation {
 }
 
 /// The same, with the ledger's row that says that a person was asked.
-async fn recorded(site: &Site, changes: &Value) -> Confirmation {
+pub(crate) async fn recorded(site: &Site, changes: &Value) -> Confirmation {
     let confirmation = written(changes);
     let (id, digest) = (digest(&["driftlock effect 1", "acme", "pay", "hunter2", ""]), confirmation.pending().digest());
     let columns = "driftlock_questions (effect_id, digest, state, keep_until)";

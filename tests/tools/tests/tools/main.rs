@@ -4,6 +4,7 @@
 
 mod audit;
 mod confirmations;
+mod conversation;
 mod events;
 mod format_1;
 mod gates;
