@@ -51,8 +51,8 @@ const MARKS: Marks = Marks {
     key: "cache_control",
     value: r#"{"type":"ephemeral"}"#,
     text_type: "text",
-    marks_the_model: true,
-    marks_the_preamble: true,
+    fits_the_model: true,
+    fits_the_preamble: true,
     limit: 4,
 };
 

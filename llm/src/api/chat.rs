@@ -71,8 +71,8 @@ pub(super) const BREAKPOINTS: Marks = Marks {
     key: "prompt_cache_breakpoint",
     value: r#"{"mode":"explicit"}"#,
     text_type: "text",
-    marks_the_model: true,
-    marks_the_preamble: false,
+    fits_the_model: true,
+    fits_the_preamble: false,
     limit: usize::MAX,
 };
 

@@ -47,9 +47,9 @@ pub(crate) struct Marks {
     /// The type of a block of text.
     pub(super) text_type: &'static str,
     /// Whether the model's own messages can have one.
-    pub(super) marks_the_model: bool,
+    pub(super) fits_the_model: bool,
     /// Whether the members with the system prompt and the tools can have one.
-    pub(crate) marks_the_preamble: bool,
+    pub(crate) fits_the_preamble: bool,
     /// The most that one request may have.
     pub(crate) limit: usize,
 }
@@ -76,7 +76,7 @@ impl Marks {
     pub(crate) fn on_message(self, message: &str) -> Option<String> {
         let mut message = Object::parse(message)?;
         let is_result = message.get("type") == Some(r#""function_call_output""#);
-        let is_allowed = |role| self.marks_the_model || role != r#""assistant""#;
+        let is_allowed = |role| self.fits_the_model || role != r#""assistant""#;
         let key = if is_result {
             "output"
         } else {

@@ -33,7 +33,7 @@ pub(super) const API: Api = Api {
             choice => chat::keyword(choice),
         }),
         marks: |model| {
-            let marks = Marks { text_type: "input_text", marks_the_model: false, ..chat::BREAKPOINTS };
+            let marks = Marks { text_type: "input_text", fits_the_model: false, ..chat::BREAKPOINTS };
             chat::has_breakpoints(model).then_some(marks)
         },
     },

@@ -104,7 +104,7 @@ impl Messages {
     /// Writes the system prompt. A `mark` that no message precedes goes on that, or else on the tools.
     fn start(&mut self, system: Option<&str>, mark: Option<Marks>, body: &mut Object) {
         let layout = &self.api.layout;
-        let takes_blocks = mark.is_some_and(|mark| mark.marks_the_preamble);
+        let takes_blocks = mark.is_some_and(|mark| mark.fits_the_preamble);
         match (system, layout.system) {
             (Some(text), Some(key)) if layout.has_parts => body.set(key, format!("{{{}}}", self.content(text))),
             (Some(text), Some(key)) if mark.is_none() || takes_blocks => body.set(key, quoted(text)),

@@ -78,6 +78,12 @@ impl ToolTurn {
         &self.text
     }
 
+    /// The provider that it came from, whose [offer](crate::tools::Offer::aimed_at) has to run its calls.
+    #[must_use]
+    pub fn provider(&self) -> Provider {
+        self.original.provider
+    }
+
     /// Each call, with its result if it has one yet.
     pub fn calls(&self) -> impl Iterator<Item = (&ToolCall, Option<&ToolResult>)> {
         self.calls.iter().map(|Exchange { call, result }| (call, result.as_ref()))

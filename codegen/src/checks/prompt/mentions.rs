@@ -94,13 +94,12 @@ impl<'a> Names<'_, 'a> {
         let spans = instructions.chain([turns.last.clone()]).flat_map(|span| prose(text, span));
         let mut reported = HashSet::new();
         let mut found = Vec::new();
-        for mentions in spans.map(|span| mentions(text, span)) {
-            for list in mentions.chunk_by(|_, next| next.goes_on_a_list()).scan(None, |owner, list| {
-                let assigned = owner.filter(|_| list[0].is_assigned());
-                *owner = list.last().map(|last| last.name).filter(|name| self.own.fields.contains_key(name));
-                Some((assigned, list))
-            }) {
-                for (mention, message, candidates) in self.faults(prompt, list.0, list.1) {
+        for mentions in spans.map(|span| mentions(text, span, &self.own)) {
+            let mut field_before = None;
+            for list in mentions.chunk_by(|_, next| next.goes_on_a_list()) {
+                let owner = field_before.filter(|_| list[0].is_assigned());
+                field_before = list.last().map(|last| last.name).filter(|name| self.own.fields.contains_key(name));
+                for (mention, message, candidates) in self.faults(prompt, owner, list) {
                     let error = Diagnostic::error(Lint::UNKNOWN_IN_PROMPT.code, &prompt.path, message);
                     let help = "correct it, or leave out the backticks if it names something else";
                     let error = error.at(text, mention.span.clone()).suggest(mention.name, candidates, help);
@@ -157,8 +156,8 @@ impl<'a> Names<'_, 'a> {
     }
 
     /// Whether the words around a list say that it has fields or values of the answer.
-    fn is_cued(&self, list: &[Mention<'_>]) -> bool {
-        let (Some(first), Some(last)) = (list.first(), list.last()) else { return false };
+    fn is_cued(&self, mentions: &[Mention<'_>]) -> bool {
+        let (Some(first), Some(last)) = (mentions.first(), mentions.last()) else { return false };
         let clause = |text| str::split(text, ['.', ',', ';', '\n', '(', ')']);
         let before =
             clause(first.before).next_back().and_then(|text| words(text).rfind(|word| !is_one_of(FILLERS, word)));
@@ -218,12 +217,12 @@ impl Mention<'_> {
 }
 
 /// The names in the backticks of some prose: `name`, `"name"`, `list[].name` and `name: value`.
-fn mentions(text: &str, span: Range<usize>) -> Vec<Mention<'_>> {
+fn mentions<'t>(text: &'t str, span: Range<usize>, own: &Vocabulary<'_>) -> Vec<Mention<'t>> {
     let (mut found, mut at, mut since) = (Vec::new(), span.start, span.start);
     while let Some(start) = text[at..span.end].find('`').map(|offset| at + offset + 1) {
         let end = text[start..span.end].find(['`', '\n']).map_or(span.end, |offset| start + offset);
         at = span.end.min(end + 1);
-        let names = if text[end..span.end].starts_with('`') { names_in(&text[start..end]) } else { Vec::new() };
+        let names = if text[end..span.end].starts_with('`') { names_in(&text[start..end], own) } else { Vec::new() };
         for (index, &(name, is_step)) in names.iter().enumerate() {
             let offset = start + text[start..end].find(name).unwrap_or(0);
             let before = if index == 0 { &text[since..start - 1] } else { ":" };
@@ -236,7 +235,7 @@ fn mentions(text: &str, span: Range<usize>) -> Vec<Mention<'_>> {
 }
 
 /// Each name of a path, whether it is a later step, and then the value. Any other code has none.
-fn names_in(code: &str) -> Vec<(&str, bool)> {
+fn names_in<'t>(code: &'t str, own: &Vocabulary<'_>) -> Vec<(&'t str, bool)> {
     fn unquoted(text: &str) -> Option<&str> {
         let name = text.trim().trim_matches(['"', '\'']).trim_end_matches("[]");
         let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
@@ -245,6 +244,10 @@ fn names_in(code: &str) -> Vec<(&str, bool)> {
     let (path, value) = code.split_once([':', '=']).unwrap_or((code, ""));
     let steps = path.split('.').enumerate().map(|(index, step)| Some((unquoted(step)?, index > 0)));
     let Some(mut names) = steps.collect::<Option<Vec<_>>>() else { return Vec::new() };
+    // Such as `config.yaml` and `https://host`.
+    if (names.len() > 1 || value.starts_with('/')) && !own.has(names[0].0) {
+        return Vec::new();
+    }
     names.extend(unquoted(value.trim_start_matches('=')).map(|value| (value, false)));
     names
 }

@@ -51,18 +51,18 @@ impl Prompt {
             Some(_) => return Err(error(front, "`model` must be a string").help(FRONT_MATTER).into()),
             None => None,
         };
-        let as_json = |settings: &toml::Table| {
-            to_json(&toml::Value::Table(settings.clone())).ok_or_else(|| {
-                error(front.clone(), "a setting has no JSON form")
-                    .help("write a date as a string, and use finite numbers")
-            })
+        let all_settings = to_json(&toml::Value::Table(settings.clone()));
+        let size_limit = match settings.remove("size_limit").map(|limit| limit.as_integer().map(u32::try_from)) {
+            Some(Some(Ok(bytes @ 1..))) => Some(bytes as usize),
+            Some(_) => {
+                return Err(error(front, "`size_limit` must be a number of bytes, from 1 to 4,294,967,295").into());
+            }
+            None => None,
         };
-        let all_settings = as_json(&settings)?;
-        let size_limit = settings.remove("size_limit").map(|limit| {
-            let bytes = limit.as_integer().and_then(|bytes| u32::try_from(bytes).ok()).filter(|&bytes| bytes > 0);
-            bytes.ok_or_else(|| error(front.clone(), "`size_limit` must be a number of bytes, from 1 to 4,294,967,295"))
-        });
-        let (size_limit, sent_settings) = (size_limit.transpose()?.map(|bytes| bytes as usize), as_json(&settings)?);
+        let Some((all_settings, sent_settings)) = all_settings.zip(to_json(&toml::Value::Table(settings))) else {
+            let help = "write a date as a string, and use finite numbers";
+            return Err(error(front, "a setting has no JSON form").help(help).into());
+        };
         if body.is_empty() {
             return Err(error(body, "the prompt has no text").help("write it below the front matter").into());
         }

@@ -102,8 +102,9 @@ fn check_order(sections: &[Section]) -> Result<(), TemplateError> {
                 return error("`{{@cache}}` does not stand between two turns", "put it before a marker");
             }
             _ if span.is_empty() => return error("this turn has no text", "write it below the marker"),
-            (None, Role::System) | (None | Some(Role::System | Role::Assistant), Role::User) => {}
-            (Some(Role::User), Role::Assistant) => {}
+            (None, Role::System)
+            | (None | Some(Role::System | Role::Assistant), Role::User)
+            | (Some(Role::User), Role::Assistant) => {}
             _ => return error("this turn is out of order", ORDER),
         }
         before = Some(*role);

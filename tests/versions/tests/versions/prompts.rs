@@ -193,6 +193,7 @@ fn backticks_around_other_things_are_left_alone() {
         "Give dates as `YYYY-MM-DD` and money in `EUR`. Answer in `JSON`.",
         "Never use `misc`. Mind words such as `asap`, e.g. in `urgent`.",
         "People paste the output of `ping -c 3`, `dmesg` or `notes.txt`.",
+        "The rules are in `rules.yaml`, under `https://intranet`.",
         "Copy `subject` to `location`.",
         "```text\nSet `severity`.\n```\nA lone ` and `` é `",
         "{{@user}}\nSet `severity`.\n{{@assistant}}\n{}\n{{@user}}\n{{it}}",
