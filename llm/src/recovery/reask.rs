@@ -11,7 +11,7 @@ use super::parts;
 use crate::json_text::{inert, value_at};
 use crate::object::quoted;
 use crate::request::part_key;
-use crate::{Failure, Request};
+use crate::{Failure, Request, ToolChoice};
 
 /// More issues than this distract a model, and most follow from the first ones.
 const MAX_ISSUES: usize = 8;
@@ -26,6 +26,11 @@ const HONESTY: &str = "Do not make up what you were not told.";
 
 /// Asks for the whole answer again.
 pub(super) fn for_whole<T: Contract>(failure: &Failure, request: &Request<T>) -> String {
+    match request.context().tool_choice {
+        ToolChoice::Required => return format!("Your reply was not accepted. Call a tool first. {HONESTY}"),
+        ToolChoice::Tool(name) => return format!("Your reply was not accepted. Call only `{name}` first. {HONESTY}"),
+        ToolChoice::Auto | ToolChoice::None => {}
+    }
     let complaint = complaint(failure, MAX_ISSUES);
     let form =
         if request.export.is_wrapped() { format!(", as {{{}: ...}},", quoted(WRAPPER_KEY)) } else { String::new() };

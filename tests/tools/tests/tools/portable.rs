@@ -5,7 +5,7 @@ use driftlock::Provider::{
     self, Anthropic, Gemini, LlamaCpp, Ollama, OllamaNative, OpenAi, OpenAiCompatible, OpenAiResponses, Vllm,
 };
 use driftlock_llm::tools::ToolOutcome;
-use driftlock_llm::{ErrorKind, Failure, Request, Response, ToolChoice, Transcript};
+use driftlock_llm::{ErrorKind, Failure, Recovery, Request, Response, ToolChoice, Transcript};
 use provider_tests::{Revision1, VISIT, Visit};
 use serde_json::{Value, json};
 use tool_tests::{Clerk, Pay, Search, Total, office, reading};
@@ -329,6 +329,10 @@ fn a_reply_that_goes_against_the_tool_choice_is_bad_output() {
         [ToolChoice::tool::<Search>(), ToolChoice::tool::<Total>()].map(passes),
         [[false, true], [false, false]]
     );
+
+    let forced = Recovery::new(asking().tool_choice(ToolChoice::tool::<Total>())).reasks(1);
+    let outcome = forced.run(|_| Ok(two_calls(OpenAi)));
+    assert!(outcome.attempts()[0].reask().unwrap().contains("Call only `total`"));
 }
 
 #[test]
