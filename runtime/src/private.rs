@@ -17,7 +17,7 @@ pub use crate::codec::{
     float, from_json, from_label, integer, list, map, text, to_json,
 };
 pub use crate::contract::excerpt::{as_text, join};
-pub use crate::contract::quotes::Quoting;
+pub use crate::contract::string_marks::StringMarks;
 #[cfg(feature = "schemars")]
 pub use crate::interop::schemars::SchemaSource;
 pub use crate::interop::serde::{deserialize, serialize};

@@ -113,7 +113,7 @@ impl<'a> Table<'a> {
         (!marked.is_empty()).then(|| {
             let sources = slice(marked.iter().map(|&&(row, _, source)| pair(Token::usize_unsuffixed(row), source)));
             let root = self.node(root);
-            quote!(rt::Quoting { root: #root, sources: #sources })
+            quote!(rt::StringMarks { root: #root, sources: #sources })
         })
     }
 

@@ -19,7 +19,7 @@ const COLOURS: [&str; 5] = ["red", "blue", "green", "black", "white"];
 const THINGS: [&str; 10] = ["chair", "table", "lamp", "shelf", "mirror", "rug", "vase", "clock", "bench", "stool"];
 
 /// The items that are misspelt, one in each run.
-const FAULTS: [usize; 5] = [3, 14, 25, 36, 47];
+const FAULTS: [usize; 3] = [3, 25, 47];
 
 fn quantity(index: usize) -> usize {
     index * 7 % 9 + 1
@@ -70,7 +70,7 @@ fn main() -> anyhow::Result<()> {
     let right = Order::from_json(&answer(&catalogue, None))?;
 
     println!("re-ask  item  input  output  outcome");
-    for (way, is_local) in [("whole", false), ("local", true)] {
+    for (way, is_local) in [("local", true), ("whole", false)] {
         for fault in FAULTS {
             let recovery = Recovery::new(request.clone()).rules(&rules, &catalogue).reasks(1);
             let mut first = Some(planted(&request, &answer(&catalogue, Some(fault))));

@@ -16,9 +16,7 @@ use crate::object::quoted;
 /// Nothing in it may be acted on before [`check`](Self::check) has passed. `Debug` holds nothing that the model wrote.
 #[derive(Clone)]
 pub struct Proposal<T> {
-    /// What the model wrote.
-    original: String,
-    /// The same, with the corrections so far.
+    /// What the model wrote, with the corrections so far.
     text: String,
     value: Option<T>,
     earlier: Option<String>,
@@ -34,7 +32,6 @@ pub struct Correction<T> {
     /// Who gave each value that is not the model's.
     pub origins: Origins,
     waived: Vec<&'static str>,
-    original: String,
     json: String,
 }
 
@@ -44,7 +41,7 @@ impl<T: Contract> Proposal<T> {
     pub fn new(reply: &str) -> Self {
         let text = find_answer(schema_of::<T>(), reply, false).unwrap_or_else(|| reply.to_owned());
         let value = T::from_json(&text).ok();
-        Self { original: text.clone(), text, value, earlier: None, origins: Origins::new(), waived: Vec::new() }
+        Self { text, value, earlier: None, origins: Origins::new(), waived: Vec::new() }
     }
 
     pub(super) fn after(self, earlier: Option<String>) -> Self {
@@ -112,8 +109,8 @@ impl<T: Contract> Proposal<T> {
     pub fn check<C: ?Sized>(&self, rules: &Rules<T, C>, context: &C) -> Result<Correction<T>, Rejection> {
         let value = T::from_json(&self.text)?;
         let waived = rules.check_waiving(&value, context, &self.waived)?;
-        let (original, json) = (self.original.clone(), value.to_json()?);
-        Ok(Correction { value, origins: self.origins.clone(), waived, original, json })
+        let json = value.to_json()?;
+        Ok(Correction { value, origins: self.origins.clone(), waived, json })
     }
 
     fn edit(&mut self, path: &str, json: Option<&str>, origin: Origin) -> Result<(), Rejection> {
@@ -135,7 +132,9 @@ impl<T: Contract> Proposal<T> {
             (Err(_), Some(json)) if path.is_empty() => (json.to_owned(), vec![Vec::new()]),
             (Err(rejection), _) => return Err(rejection),
         };
-        changed.iter().for_each(|path| self.origins.set(&pointer(path), origin));
+        for path in changed {
+            self.origins.set(&pointer(&path), origin);
+        }
         (self.value, self.text) = (T::from_json(&text).ok(), text);
         Ok(())
     }
@@ -165,13 +164,18 @@ impl<T> Correction<T> {
         &self.waived
     }
 
-    /// One line for a version's samples file: the corrected answer as `data`, and what the model wrote as `reply`.
-    ///
-    /// The build holds `data` against the schema, and replay takes it for what the reply should have been. Nothing in
-    /// the line is masked.
+    /// One line for a version's samples file, so that the build fails if the schema stops taking this answer.
+    /// Nothing in it is masked.
     #[must_use]
     pub fn sample(&self) -> String {
-        format!(r#"{{"valid":true,"data":{},"reply":{}}}"#, self.json, quoted(&self.original))
+        format!(r#"{{"valid":true,"data":{}}}"#, self.json)
+    }
+
+    /// One line for the [cases](crate::replay::Case) of an evaluation, with this answer as the label of `input`.
+    /// Nothing in it is masked.
+    #[must_use]
+    pub fn case(&self, input: &str) -> String {
+        format!(r#"{{"input":{},"expected":{}}}"#, quoted(input), self.json)
     }
 }
 

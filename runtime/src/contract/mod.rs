@@ -4,10 +4,11 @@ pub(crate) mod excerpt;
 mod export;
 mod partial_view;
 pub(crate) mod quotes;
+pub(crate) mod string_marks;
 
 pub use self::export::Export;
 pub use self::partial_view::{PartialView, Sensitive};
-use self::quotes::Quoting;
+use self::string_marks::StringMarks;
 use crate::codec::{self, Wire};
 use crate::{Limits, Mode, Rejection, Reply, Stream, reply};
 
@@ -30,11 +31,11 @@ pub trait Contract: Wire {
 
     /// The strings that are marked `x-quotes`, for [`Rules`](crate::Rules).
     #[doc(hidden)]
-    const QUOTING: Option<Quoting> = None;
+    const QUOTING: Option<StringMarks> = None;
 
     /// The strings that are marked `x-runtime-enum`, for [`Rules`](crate::Rules).
     #[doc(hidden)]
-    const RUNTIME_ENUMS: Option<Quoting> = None;
+    const RUNTIME_ENUMS: Option<StringMarks> = None;
 
     /// Whether the build holds later versions to what their numbers promise, so that this one may read their documents.
     #[doc(hidden)]

@@ -196,8 +196,7 @@ impl<T: Contract, C: ?Sized> Rules<T, C> {
         let table = T::NODE.table();
         let document = table.parse(json)?;
         let (mut quotes, mut issues) = (Vec::new(), Vec::new());
-        let strings =
-            T::QUOTING.map(|quoting| quoting.quoted_strings(document.root())).transpose()?.unwrap_or_default();
+        let strings = T::QUOTING.map(|marks| marks.strings_in(document.root())).transpose()?.unwrap_or_default();
         for (quoted, found) in strings.iter().zip(locate(&strings, |source| self.text_of(source, context))) {
             match found {
                 Ok(quote) => quotes.push(quote),

@@ -8,7 +8,7 @@ use driftlock_core::rejection::BuildIssue;
 use driftlock_core::table::{Keyword, Literal, NodeId, Table, Types};
 use driftlock_core::text::{Step, Value, to_u32};
 
-use crate::contract::quotes::Quoting;
+use crate::contract::string_marks::StringMarks;
 use crate::{Code, Contract, Issue, Rejection, Route};
 
 /// The lists of one request, by name. It has no `Debug`, since their values are a tenant's.
@@ -71,7 +71,7 @@ impl RuntimeEnums {
         let Some(marked) = T::RUNTIME_ENUMS else { return Ok(issues) };
         let listed: HashSet<_> =
             self.iter().flat_map(|(name, values)| values.iter().map(move |own| (name, &**own))).collect();
-        let mut strings = marked.quoted_strings(answer)?;
+        let mut strings = marked.strings_in(answer)?;
         strings.retain(|string| !listed.contains(&(string.source, string.value.as_str().unwrap_or_default())));
         if strings.is_empty() {
             return Ok(issues);
@@ -94,7 +94,7 @@ impl RuntimeEnums {
 
     /// Where the answer breaks the schema once each mark is an `enum`. Another branch of a union may take a string that
     /// is in no list, as in "one of the categories, or `other`".
-    fn refused_paths(&self, marked: Quoting, answer: Value<'_>) -> Vec<Vec<Step>> {
+    fn refused_paths(&self, marked: StringMarks, answer: Value<'_>) -> Vec<Vec<Step>> {
         let table = marked.root.table();
         let literals = |name| self.get(name).unwrap_or_default().iter().map(|value| Literal::String(value)).collect();
         let lists: Vec<Vec<_>> = marked.sources.iter().map(|&(_, name)| literals(name)).collect();

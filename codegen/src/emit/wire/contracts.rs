@@ -21,7 +21,7 @@ impl Emitter<'_, '_> {
         let marks = [(Safeguard::Quotes, quote!(QUOTING)), (Safeguard::RuntimeEnum, quote!(RUNTIME_ENUMS))];
         let marks = marks.map(|(mark, constant)| {
             let strings = self.table.marked_strings(&self.model.graph, root.node, mark)?;
-            Some(quote!(const #constant: Option<rt::Quoting> = Some(#strings);))
+            Some(quote!(const #constant: Option<rt::StringMarks> = Some(#strings);))
         });
         let fingerprint = match &root.definition {
             Some(definition) => digest(&format!("{}#{definition}", entry.fingerprint)),

@@ -9,15 +9,10 @@ use std::fmt;
 use std::ops::Range;
 
 use driftlock_core::rejection::BuildIssue;
-use driftlock_core::table::{Node, NodeId};
-use driftlock_core::text::{Position, Positions, Step, Value, pointer};
+use driftlock_core::text::{Position, Positions, pointer};
 
-use crate::{Code, Issue, Rejection, Route};
-
-/// The keys in the paths of all quotes may be so many times as long as the answer.
-const KEY_BYTES_PER_BYTE: usize = 16;
-/// They may always be this long.
-const LEAST_KEY_BYTES: usize = 1 << 20;
+use super::string_marks::MarkedString;
+use crate::{Code, Issue, Route};
 
 /// Where a string marked `x-quotes` stands in its source.
 #[derive(Clone, PartialEq, Eq)]
@@ -42,51 +37,6 @@ impl fmt::Debug for Quote {
             .field("span", span)
             .field("position", position)
             .finish_non_exhaustive()
-    }
-}
-
-/// The subschemas of a contract that have `x-quotes`.
-#[derive(Clone, Copy)]
-pub struct Quoting {
-    /// The contract's schema.
-    pub root: Node<'static>,
-    /// Each such subschema, with the name of its source.
-    pub sources: &'static [(NodeId, &'static str)],
-}
-
-/// A string that claims to be a quote.
-pub(crate) struct QuotedString<'d> {
-    pub(crate) value: Value<'d>,
-    pub(crate) path: Vec<Step>,
-    pub(crate) source: &'static str,
-}
-
-impl Quoting {
-    /// The strings of a valid document to which a marked subschema applies, in the order of the text.
-    ///
-    /// Each has its own copy of its path, so a long key above many of them is refused.
-    pub(crate) fn quoted_strings(self, document: Value<'_>) -> Result<Vec<QuotedString<'_>>, Rejection> {
-        let (mut quoted_strings, mut key_bytes) = (Vec::new(), 0);
-        let limit = document.source().len().saturating_mul(KEY_BYTES_PER_BYTE).max(LEAST_KEY_BYTES);
-        self.root.walk(document, |value, nodes, path| {
-            let marks = self.sources.iter().filter(|(marked, _)| value.as_str().is_some() && nodes.contains(marked));
-            for &(_, source) in marks {
-                key_bytes += path.iter().filter_map(Step::as_key).map(str::len).sum::<usize>();
-                quoted_strings.extend((key_bytes <= limit).then(|| QuotedString {
-                    value,
-                    path: path.to_vec(),
-                    source,
-                }));
-            }
-            !nodes.is_empty()
-        });
-        if key_bytes > limit {
-            let expected = format!("at most {limit} bytes of keys in the paths of all quotes");
-            return Err(self.root.reject(vec![Issue::new(Code::TooLarge, expected, "more")]));
-        }
-        quoted_strings.sort_by_key(|quoted| (quoted.value.id(), quoted.source));
-        quoted_strings.dedup_by_key(|quoted| (quoted.value.id(), quoted.source));
-        Ok(quoted_strings)
     }
 }
 
@@ -118,7 +68,7 @@ impl Misquote {
 
 /// Where each string stands in its source. A source is read a few times at most, however many strings quote it.
 pub(crate) fn locate<'t>(
-    strings: &[QuotedString<'_>],
+    strings: &[MarkedString<'_>],
     text_of: impl Fn(&str) -> Option<&'t str>,
 ) -> Vec<Result<Quote, Misquote>> {
     let passage = |index: usize| strings[index].value.as_str().unwrap_or_default();

@@ -4,7 +4,7 @@ use driftlock::Origin::{Reviewer, User};
 use driftlock::Provider::OpenAi;
 use driftlock::partial::State as Slot;
 use driftlock::{Contract, Route, Rules};
-use driftlock_llm::replay::{Judge, Replay};
+use driftlock_llm::replay::{Case, Judge, Replay};
 use driftlock_llm::{Proposal, State, Telemetry};
 use provider_tests::bodies::whole;
 use provider_tests::{Order, Sizes};
@@ -85,7 +85,9 @@ fn a_correction_is_checked_recorded_and_becomes_a_sample() {
     assert_eq!(Order::from_json(&sample["data"].to_string()).unwrap(), correction.value);
     let report =
         Replay::new(Judge::contract::<Order>()).run(format!("{line}{}\n", correction.sample()).as_bytes()).unwrap();
-    assert_eq!((report.figures.total, report.figures.correct, report.damaged.count), (1, 0, 0));
+    assert_eq!((report.figures.total, report.figures.valid, report.damaged.count), (1, 1, 0));
+    let cases = Case::read_all::<Order>(correction.case("a \"letter\"\n").as_bytes()).unwrap();
+    assert_eq!(cases[0].input(), "a \"letter\"\n");
 }
 
 #[test]

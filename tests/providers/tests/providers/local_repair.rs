@@ -268,3 +268,38 @@ fn a_part_that_is_shown_again_stays_text() {
     assert!(reask.lines().count() == 5 && !reask.contains(['<', '>', '\u{202e}']), "{reask}");
     assert_eq!(accepted(&outcome)["spare"], with(1));
 }
+
+/// The oracle is the list of edits: some break the first answer, and others change valid values in the second.
+#[test]
+fn exactly_the_needless_changes_are_listed() {
+    let mut random = fastrand::Rng::with_seed(20);
+    let mut places: Vec<_> =
+        (0..50).flat_map(|index| ["sku", "note"].map(|key| format!("/items/{index}/{key}"))).collect();
+    places.extend(["/policy", "/tags/0"].map(str::to_owned));
+    for _ in 0..100 {
+        random.shuffle(&mut places);
+        let (broken, rest) = places.split_at(random.usize(1..6));
+        let mut needless = rest[..random.usize(..3)].to_vec();
+        let with = |paths: &[String], value: Value| {
+            order(|order| paths.iter().for_each(|path| *order.pointer_mut(path).unwrap() = value.clone()))
+        };
+        let (first, second) = (with(broken, json!([7])), with(&[broken, &needless].concat(), json!("new")));
+
+        let (outcome, _) = ends(asking(Order::GEMINI), &[first.clone(), second.clone()]);
+        let mut changed = outcome.attempts()[1].changed().to_vec();
+        changed.sort();
+        needless.sort();
+        assert_eq!(
+            (&changed, outcome.state.as_str()),
+            (&needless, if needless.is_empty() { "accepted" } else { "review" })
+        );
+
+        let right = with(broken, json!("new"));
+        let (asked, _) = ends(asking(Order::GEMINI).local_repair(), &[first.clone(), right.clone()]);
+        let parts = (1..)
+            .zip(asked.attempts()[1].parts())
+            .map(|(number, path)| (format!("part_{number}"), right.pointer(path).unwrap().clone()));
+        let (outcome, _) = ends(asking(Order::GEMINI).local_repair(), &[first, Value::Object(parts.collect())]);
+        assert_eq!(accepted(&outcome), right);
+    }
+}

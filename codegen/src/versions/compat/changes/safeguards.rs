@@ -49,7 +49,7 @@ impl<'a> Stated<'a> {
             units: Vec::new(),
             descriptions: None,
         };
-        let (mut strings, mut marked) = (0, BTreeMap::<_, usize>::new());
+        let (mut strings, mut counts) = (0, BTreeMap::<_, usize>::new());
         for one in all {
             let (nodes, listed) = (annotating(graph, &one.branches), graph.listed_values(&one.schema));
             stated.add(graph, &nodes);
@@ -61,11 +61,11 @@ impl<'a> Stated<'a> {
             if one.schema.types.overlaps(Types::STRING) && listed.is_none() {
                 strings += 1;
                 for mark in certain_marks(graph, &one.branches) {
-                    *marked.entry(mark).or_default() += 1;
+                    *counts.entry(mark).or_default() += 1;
                 }
             }
         }
-        stated.string_marks.extend(marked.into_iter().map(|(mark, count)| (mark, count == strings)));
+        stated.string_marks.extend(counts.into_iter().map(|(mark, count)| (mark, count == strings)));
         stated.deduplicated()
     }
 
