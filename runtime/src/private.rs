@@ -17,6 +17,7 @@ pub use crate::codec::{
     float, from_json, from_label, integer, list, map, text, to_json,
 };
 pub use crate::contract::excerpt::{as_text, join};
+pub use crate::contract::nodes::Nodes;
 pub use crate::contract::string_marks::StringMarks;
 #[cfg(feature = "schemars")]
 pub use crate::interop::schemars::SchemaSource;
@@ -31,6 +32,12 @@ pub use crate::{
 #[inline]
 pub fn omittable<T>(slot: Option<T>) -> crate::Omittable<T> {
     crate::Omittable::absent_if_none(slot)
+}
+
+/// A branch of a union in a table.
+#[must_use]
+pub const fn branch(node: u32, types: Types, labels: &'static [Literal<'static>]) -> Branch<'static> {
+    Branch { node, types, labels }
 }
 
 /// What the derives expand to, and how generated types describe themselves to them.

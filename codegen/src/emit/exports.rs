@@ -1,6 +1,7 @@
 //! The root type's constant for each provider, such as `Triage::OPENAI`.
 
 use driftlock_core::Provider;
+use proc_macro2::Literal;
 use quote::{format_ident, quote};
 
 use super::Emitter;
@@ -26,13 +27,14 @@ impl Emitter<'_, '_> {
             let doc = format!(" This contract as `{}` takes it.", exported.provider);
             let name = ident(&constant_name(exported.provider));
             let provider = provider_variant(exported.provider);
-            let (schema, request, is_wrapped) =
-                (quoted(&exported.schema), quoted(&exported.request), exported.is_wrapped);
+            let (request, is_wrapped) = (quoted(&exported.request), exported.is_wrapped);
+            let start = exported.request.find(&exported.schema).expect("a request holds its schema as it is");
+            let [start, end] = [start, start + exported.schema.len()].map(Literal::usize_unsuffixed);
             let template = exported.template.as_deref().map(quoted).map(|template| quote!(.with_template(#template)));
             quote! {
                 #[doc = #doc]
                 pub const #name: #runtime::Export<Self> =
-                    #runtime::Export::new(#runtime::Provider::#provider, #schema, #request, #is_wrapped) #template;
+                    #runtime::Export::new(#runtime::Provider::#provider, #request, #start..#end, #is_wrapped) #template;
             }
         });
         if constants.len() > 0 {

@@ -30,7 +30,7 @@ use self::derives::Derives;
 pub(crate) use self::describe::FOLDER_VARIABLE;
 use self::masks::Masks;
 pub(crate) use self::print::Printer;
-use self::table::Table;
+use self::table::{Statics, Table};
 use self::tools::ToolEmitter;
 use crate::providers::export::Exports;
 use crate::providers::tools::{TOOLS_MODULE, Toolbox};
@@ -135,8 +135,12 @@ pub(crate) fn generate(
         let mut printer = Printer::default();
         printer.module(&head, name, |printer| {
             printer.items(major_aliases(model, options, &modules));
+            let mut statics = Statics::default();
             for &module in &modules {
-                let table = Table::new(model, module, &masks.marks);
+                let mut table = Table::new(model, module, &masks.marks);
+                if modules.len() > 1 && has_impls(&model[module]) {
+                    table.share(&ident(&model[module].path[1]), &mut statics);
+                }
                 let emitter = Emitter {
                     model,
                     options,
@@ -161,6 +165,10 @@ pub(crate) fn generate(
         ToolEmitter::new(model, options).print(&mut printer, toolbox);
         take(TOOLS_MODULE, printer);
     }
+}
+
+fn has_impls(module: &Module<'_>) -> bool {
+    !module.types.is_empty() || !module.roots.is_empty()
 }
 
 /// `v2` for the current `v2_*_*`, and so on.
@@ -192,8 +200,8 @@ impl Emitter<'_, '_> {
             self.print_exports(printer);
             self.print_prompts(printer);
             self.print_partial_views(printer);
-            if !module.types.is_empty() || !module.roots.is_empty() {
-                let head = quote!(#[allow(long_running_const_eval, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)]);
+            if has_impls(module) {
+                let head = quote!(#[allow(long_running_const_eval, non_upper_case_globals, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)] pub(super));
                 printer.module(&head, "wire", |printer| printer.items(self.wire_items()));
                 let head = quote!(#[allow(long_running_const_eval, clippy::too_many_lines, clippy::unit_arg, clippy::unreadable_literal, clippy::unused_unit)]);
                 printer.module(&head, "described", |printer| printer.items(self.described_items()));

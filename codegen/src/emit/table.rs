@@ -1,5 +1,6 @@
 //! The static tables that the validator reads.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use driftlock_core::Limits;
@@ -9,11 +10,12 @@ use driftlock_core::table::{Bound, Keyword, Literal, Mark, NodeId, Types, Union}
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use crate::components::strong_components;
 use crate::schema::graph::{Graph, subschemas_of};
 use crate::schema::load::Safeguard;
 use crate::types::model::{Kind, Model, ModuleId, RootType, Selection, Type};
 
-/// The part of the graph that one module needs, numbered from 0.
+/// The part of the graph that one module needs, numbered from 0. Schemas that say the same share a row.
 pub(super) struct Table<'a> {
     rows: Vec<&'a [Keyword<'a>]>,
     row_of: HashMap<NodeId, usize>,
@@ -23,7 +25,13 @@ pub(super) struct Table<'a> {
     string_marks: Vec<(usize, Safeguard, &'a str)>,
     /// What `x-sensitive` says of each row.
     marks: Vec<Mark>,
+    /// The statics that a sibling module has already, each by its name here.
+    imports: HashMap<syn::Ident, TokenStream>,
 }
+
+/// The statics that the versions of one contract have so far: the path of each, by its content.
+#[derive(Default)]
+pub(super) struct Statics(HashMap<String, TokenStream>);
 
 impl<'a> Table<'a> {
     pub(super) fn new(model: &Model<'a>, module: ModuleId, marks: &[Mark]) -> Self {
@@ -61,27 +69,60 @@ impl<'a> Table<'a> {
             pattern_of: HashMap::new(),
             string_marks: Vec::new(),
             marks: Vec::new(),
+            imports: HashMap::new(),
         };
-        // Most nodes are leaves such as `{"type": "string"}`, and equal ones share a row.
-        let mut leaves = HashMap::new();
-        for node in model.graph.reachable(roots) {
-            let keywords = model.graph.keywords(node);
-            for keyword in keywords {
-                table.add_patterns(keyword);
-            }
-            let next = table.rows.len();
-            table.string_marks.extend(model.graph.string_marks(node).map(|(mark, name)| (next, mark, name)));
-            let is_plain = model.graph.string_marks(node).next().is_none();
-            let mark = marks.get(node as usize).copied().unwrap_or(Mark::None);
-            let is_leaf = is_plain && mark == Mark::None && subschemas_of(keywords).next().is_none();
-            let row = if is_leaf { *leaves.entry(table.row(keywords).to_string()).or_insert(next) } else { next };
-            if row == next {
-                table.rows.push(keywords);
-                table.marks.push(mark);
-            }
-            table.row_of.insert(node, row);
+        let nodes = model.graph.reachable(roots);
+        let mark = |node: NodeId| marks.get(node as usize).copied().unwrap_or(Mark::None);
+        for keyword in nodes.iter().flat_map(|&node| model.graph.keywords(node)) {
+            table.add_patterns(keyword);
         }
+        table.merge_equals(&model.graph, &nodes, &mark);
+
+        // Each row takes the place of its last use, so that it still follows the schemas that it is written in.
+        // The validator sees further through nodes in that order.
+        let mut seen = HashSet::new();
+        let mut kept: Vec<_> = nodes.iter().rev().filter(|&node| seen.insert(table.row_of[node])).copied().collect();
+        kept.reverse();
+        let mut numbers = HashMap::new();
+        for (row, node) in kept.into_iter().enumerate() {
+            numbers.insert(table.row_of[&node], row);
+            table.rows.push(model.graph.keywords(node));
+            table.marks.push(mark(node));
+            table.string_marks.extend(model.graph.string_marks(node).map(|(mark, name)| (row, mark, name)));
+        }
+        table.row_of.values_mut().for_each(|row| *row = numbers[row]);
         table
+    }
+
+    /// Gives each node a number in `row_of`, the same as another's if their rows would read the same.
+    ///
+    /// Subschemas go first, so that equal trees merge whole. Two equal cycles stay apart.
+    fn merge_equals(&mut self, graph: &Graph<'a>, nodes: &[NodeId], mark: &dyn Fn(NodeId) -> Mark) {
+        self.row_of = nodes.iter().copied().zip(0..).collect();
+        let inner = |at: usize| subschemas_of(graph.keywords(nodes[at])).map(|node| self.row_of[&node]).collect();
+        let mut first_with = HashMap::new();
+        for at in strong_components(0..nodes.len(), inner).into_iter().flatten() {
+            let node = nodes[at];
+            let marks = (mark(node) as u8, Vec::from_iter(graph.string_marks(node)));
+            let content = (self.row(graph.keywords(node)).to_string(), marks);
+            self.row_of.insert(node, *first_with.entry(content).or_insert(at));
+        }
+    }
+
+    /// Takes from `statics` the patterns and nodes that an earlier version has, and adds those that `module` will have.
+    ///
+    /// Nodes are shared all or none. A table that had another version's rows would name that version's keys, which its
+    /// rejections must treat as text from the document.
+    pub(super) fn share(&mut self, module: &syn::Ident, statics: &mut Statics) {
+        let sources: Vec<_> = self.patterns.iter().map(|pattern| pattern.source()).collect();
+        let nodes = (format_ident!("NODES"), format!("{sources:?} {}", self.nodes()));
+        let patterns = self.patterns.iter().map(|pattern| (self.pattern(pattern), format!("{:?}", pattern.source())));
+        for (name, content) in patterns.chain([nodes]).collect::<Vec<_>>() {
+            match statics.0.entry(content) {
+                Entry::Occupied(path) => _ = self.imports.insert(name, path.get().clone()),
+                Entry::Vacant(place) => _ = place.insert(quote!(super::super::#module::wire::#name)),
+            }
+        }
     }
 
     fn add_patterns(&mut self, keyword: &Keyword<'a>) {
@@ -127,23 +168,47 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn items(&self, title: &str, limits: Limits, runtime: &TokenStream) -> TokenStream {
-        let rows = self.rows.iter().map(|keywords| self.row(keywords));
+        let (table, count) = (self.titled(title, limits, runtime), Token::usize_unsuffixed(self.rows.len()));
+        let nodes = self.static_item(&format_ident!("NODES"), &quote!(rt::Nodes<#count>), &|| self.nodes());
         let patterns = self.patterns.iter().map(|pattern| {
-            let (name, value) = (self.pattern(pattern), crate::schema::pattern::to_tokens(pattern));
-            quote!(static #name: rt::Pattern<'static> = #value;)
+            let value = || crate::schema::pattern::to_tokens(pattern);
+            self.static_item(&self.pattern(pattern), &quote!(rt::Pattern<'static>), &value)
         });
         let needs_feature =
             |keyword: &Keyword<'_>| matches!(keyword, Keyword::Format(format) if format.required_feature().is_some());
         let feature = self.rows.iter().copied().flatten().any(needs_feature).then(|| quote!(rt::require_idn!(#title);));
-        let limits = limits_expression(limits, runtime);
-        let marks = if self.has_marks() { &self.marks[..] } else { &[] };
-        let marks = marks.iter().map(|mark| format_ident!("{mark:?}"));
+        let marks = self.marks.iter().map(|mark| format_ident!("{mark:?}"));
+        let marks = self.has_marks().then(|| quote!(static MARKS: &[rt::Mark] = &[#(rt::Mark::#marks),*];));
         quote! {
-            static TABLE: rt::Table<'static> = rt::Table { title: #title, limits: #limits, nodes: &[#(#rows),*], marks: &[#(rt::Mark::#marks),*], shortcuts: Some(&SHORTCUTS) };
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
+            static TABLE: rt::Table<'static> = #table;
+            #marks
+            #nodes
             #(#patterns)*
             #feature
         }
+    }
+
+    /// An expression for a table of these nodes.
+    pub(super) fn titled(&self, title: &str, limits: Limits, runtime: &TokenStream) -> TokenStream {
+        let limits = (limits != Limits::STANDARD).then(|| limits_expression(limits, runtime));
+        let marks = self.has_marks().then(|| quote!(marks: MARKS,));
+        match (limits.map(|limits| quote!(limits: #limits,)), marks) {
+            (None, None) => quote!(NODES.table(#title)),
+            (limits, marks) => quote!(rt::Table { #limits #marks ..NODES.table(#title) }),
+        }
+    }
+
+    fn static_item(&self, name: &syn::Ident, of: &TokenStream, value: &dyn Fn() -> TokenStream) -> TokenStream {
+        if let Some(path) = self.imports.get(name) {
+            return quote!(use #path as #name;);
+        }
+        let value = value();
+        quote!(pub(crate) static #name: #of = #value;)
+    }
+
+    fn nodes(&self) -> TokenStream {
+        let rows = self.rows.iter().map(|keywords| self.row(keywords));
+        quote!(rt::Nodes { keywords: [#(#rows),*], shortcuts: rt::Shortcuts::new() })
     }
 
     pub(super) fn id(&self, node: NodeId) -> Token {
@@ -222,14 +287,14 @@ impl<'a> Table<'a> {
     fn union(&self, union: Union<'_>) -> TokenStream {
         let branches = slice(union.branches.iter().map(|branch| {
             let (node, types, labels) = (self.id(branch.node), types(branch.types), literals(branch.labels));
-            quote!(rt::Branch { node: #node, types: #types, labels: #labels })
+            quote!(rt::branch(#node, #types, #labels))
         }));
         let tag = optional(union.tag);
         quote!(rt::Union { tag: #tag, branches: #branches })
     }
 }
 
-pub(super) fn limits_expression(limits: Limits, runtime: &TokenStream) -> TokenStream {
+fn limits_expression(limits: Limits, runtime: &TokenStream) -> TokenStream {
     type Read = fn(&Limits) -> usize;
     let readers: [(_, Read); 4] = [
         ("bytes", Limits::max_bytes),

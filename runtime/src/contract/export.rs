@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use crate::codec::decode_unlocated;
 use crate::reply::{from_reply, read_wrapped};
@@ -46,9 +47,11 @@ pub struct Export<T> {
 }
 
 impl<T> Export<T> {
+    /// `schema` is where the schema stands in `request`.
     #[doc(hidden)]
     #[must_use]
-    pub const fn new(provider: Provider, schema: &'static str, request: &'static str, is_wrapped: bool) -> Self {
+    pub const fn new(provider: Provider, request: &'static str, schema: Range<usize>, is_wrapped: bool) -> Self {
+        let schema = request.split_at(schema.end).0.split_at(schema.start).1;
         Self { provider, schema, request, template: schema, is_wrapped, contract: PhantomData }
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod excerpt;
 mod export;
+pub(crate) mod nodes;
 mod partial_view;
 pub(crate) mod quotes;
 pub(crate) mod string_marks;

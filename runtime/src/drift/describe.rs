@@ -20,10 +20,10 @@ pub trait Described: Sized {
 pub struct Type {
     /// What kind of Rust type it is.
     pub form: Form,
-    /// Its path from the contracts module, such as `triage::v2_0_0::Address`.
-    pub path: &'static str,
-    /// What messages call it, such as `triage 2.0.0`.
-    pub title: &'static str,
+    /// Its Rust name.
+    pub name: &'static str,
+    /// Whether it stands for the whole file. Messages then call it by its module's title alone.
+    pub is_root: bool,
     /// What it shares with the other types of its module.
     pub module: &'static Module,
     /// The schema file, from the schemas folder.
@@ -36,14 +36,37 @@ pub struct Type {
     pub former: &'static [Former],
 }
 
+impl Type {
+    pub(super) const fn path(&self) -> Path {
+        Path { module: self.module.path, name: self.name }
+    }
+}
+
+/// Where a generated type is, such as `Address` in `triage::v2_0_0`.
+#[derive(Clone, Copy)]
+pub struct Path {
+    pub(super) module: &'static str,
+    pub(super) name: &'static str,
+}
+
 /// One version of a contract, or one shared file.
 pub struct Module {
+    /// Its path from the contracts module, such as `triage::v2_0_0`.
+    pub path: &'static str,
     /// What rejections call it.
     pub title: &'static str,
     /// The name of the schemas folder, which checked-in code does not know.
     pub folder: Option<&'static str>,
     /// Whether any of its values is marked `x-sensitive`.
     pub has_marks: bool,
+}
+
+impl Module {
+    /// A type of this module, so far without a place or parts.
+    #[must_use]
+    pub const fn declares(&'static self, form: Form, name: &'static str) -> Type {
+        Type { form, name, is_root: false, module: self, file: "", line: 0, parts: &[], former: &[] }
+    }
 }
 
 /// The kinds of generated type.
@@ -217,10 +240,42 @@ pub enum Shape {
     Map(&'static Self),
     /// A tuple.
     Tuple(&'static [Self]),
-    /// A generated type, boxed or not, by its [`Type::path`].
-    Named(Form, &'static str),
-    /// A generated enum of strings, open or not, by its [`Type::path`].
-    Labels(&'static str),
+    /// A generated type, boxed or not.
+    Named(Form, Path),
+    /// A generated enum of strings, open or not.
+    Labels(Path),
     /// A type that the settings chose, as they spell it.
     Mapped(&'static str),
+}
+
+impl Shape {
+    /// A struct with named fields.
+    #[must_use]
+    pub const fn object(module: &'static str, name: &'static str) -> Self {
+        Self::Named(Form::Struct, Path { module, name })
+    }
+
+    /// A struct with one unnamed field.
+    #[must_use]
+    pub const fn newtype(module: &'static str, name: &'static str) -> Self {
+        Self::Named(Form::Newtype, Path { module, name })
+    }
+
+    /// An enum of strings, open or not.
+    #[must_use]
+    pub const fn labels(module: &'static str, name: &'static str) -> Self {
+        Self::Labels(Path { module, name })
+    }
+
+    /// An enum of other constants.
+    #[must_use]
+    pub const fn constants(module: &'static str, name: &'static str) -> Self {
+        Self::Named(Form::Enum, Path { module, name })
+    }
+
+    /// An enum whose variants hold values.
+    #[must_use]
+    pub const fn union(module: &'static str, name: &'static str) -> Self {
+        Self::Named(Form::Union, Path { module, name })
+    }
 }

@@ -73,16 +73,8 @@ impl<T> Nesting<Option<Option<T>>> {
 /// The answers for types that lack the trait in question.
 pub trait Fallback {
     /// Not a generated type.
-    const TYPE: &'static Type = &Type {
-        form: Form::Foreign,
-        path: "",
-        title: "",
-        module: &Module { title: "", folder: None, has_marks: false },
-        file: "",
-        line: 0,
-        parts: &[],
-        former: &[],
-    };
+    const TYPE: &'static Type =
+        &Module { path: "", title: "", folder: None, has_marks: false }.declares(Form::Foreign, "");
     /// Not a type that driftlock knows.
     const HOLDS: &'static Holds = &Holds::Unknown;
     /// The type lacks the trait, or is no `Option`.

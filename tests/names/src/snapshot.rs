@@ -115,13 +115,14 @@ pub mod conditions {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -210,7 +211,7 @@ pub mod conditions {
                         },
                         |json, key| match key {
                             key if key == "duty"
-                                && json.fill_if(TABLE.node(3), &mut others.1, &rt::integer())? => {
+                                && json.fill_if(TABLE.node(23), &mut others.1, &rt::integer())? => {
                                 Ok(())
                             }
                             key => json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
@@ -247,7 +248,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::Wait {
-                const NODE: rt::Node<'static> = TABLE.node(4);
+                const NODE: rt::Node<'static> = TABLE.node(3);
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     let mut slots = (None, None);
                     json.object(
@@ -277,7 +278,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::Say {
-                const NODE: rt::Node<'static> = TABLE.node(5);
+                const NODE: rt::Node<'static> = TABLE.node(4);
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     let mut slots = (None, None);
                     json.object(
@@ -307,7 +308,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::Stop {
-                const NODE: rt::Node<'static> = TABLE.node(6);
+                const NODE: rt::Node<'static> = TABLE.node(5);
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     let mut slots = (None, None);
                     json.object(
@@ -347,7 +348,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::WaitKind {
-                const NODE: rt::Node<'static> = TABLE.node(7);
+                const NODE: rt::Node<'static> = TABLE.node(6);
                 #[inline]
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     json.label(Self::LABELS, Self::ALL)
@@ -373,7 +374,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::SayKind {
-                const NODE: rt::Node<'static> = TABLE.node(8);
+                const NODE: rt::Node<'static> = TABLE.node(7);
                 #[inline]
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     json.label(Self::LABELS, Self::ALL)
@@ -399,7 +400,7 @@ pub mod conditions {
 
             #[automatically_derived]
             impl rt::Wire for super::StopKind {
-                const NODE: rt::Node<'static> = TABLE.node(9);
+                const NODE: rt::Node<'static> = TABLE.node(8);
                 #[inline]
                 fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
                     json.label(Self::LABELS, Self::ALL)
@@ -431,66 +432,58 @@ pub mod conditions {
                 ["string"];] []
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "conditions 1.0.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+            static TABLE: rt::Table<'static> = NODES.table("conditions 1.0.0");
+
+            pub(crate) static NODES: rt::Nodes<26> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
                             properties: &[("step", 1), ("parcel", 2)],
                             patterns: &[],
-                            additional: Some(10),
+                            additional: Some(11),
                         },
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("kind", 11), ("with", 12)],
+                            properties: &[("kind", 9), ("with", 10)],
                             patterns: &[],
-                            additional: Some(10),
+                            additional: Some(11),
                         },
                         K::Required(&["kind"]),
                         K::If {
-                            condition: 13,
-                            then: Some(14),
-                            otherwise: Some(15),
+                            condition: 16,
+                            then: Some(12),
+                            otherwise: Some(13),
                         },
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("country", 16)],
+                            properties: &[("country", 24)],
                             patterns: &[],
                             additional: None,
                         },
                         K::Required(&["country"]),
                         K::If {
-                            condition: 17,
-                            then: Some(18),
+                            condition: 14,
+                            then: Some(15),
                             otherwise: None,
                         },
                     ],
-                    &[K::Type(T::INTEGER)],
-                    &[K::Type(T::OBJECT), K::AllOf(&[1, 19, 14])],
-                    &[K::Type(T::OBJECT), K::AllOf(&[1, 20, 21])],
-                    &[K::Type(T::OBJECT), K::AllOf(&[1, 22])],
-                    &[K::Type(T::STRING), K::AllOf(&[11, 23])],
-                    &[K::Type(T::STRING), K::AllOf(&[11, 24])],
-                    &[K::Type(T::STRING), K::AllOf(&[11, 25])],
-                    &[K::Never],
+                    &[K::Type(T::OBJECT), K::AllOf(&[1, 16, 12])],
+                    &[K::Type(T::OBJECT), K::AllOf(&[1, 21, 17])],
+                    &[K::Type(T::OBJECT), K::AllOf(&[1, 18])],
+                    &[K::Type(T::STRING), K::AllOf(&[9, 20])],
+                    &[K::Type(T::STRING), K::AllOf(&[9, 25])],
+                    &[K::Type(T::STRING), K::AllOf(&[9, 19])],
                     &[K::Enum(&[L::String("wait"), L::String("say"), L::String("stop")])],
                     &[],
+                    &[K::Never],
                     &[
                         K::Members {
-                            properties: &[("kind", 23)],
-                            patterns: &[],
-                            additional: None,
-                        },
-                    ],
-                    &[
-                        K::Members {
-                            properties: &[("with", 3)],
+                            properties: &[("with", 23)],
                             patterns: &[],
                             additional: None,
                         },
@@ -498,22 +491,21 @@ pub mod conditions {
                     ],
                     &[
                         K::If {
-                            condition: 26,
-                            then: Some(21),
+                            condition: 21,
+                            then: Some(17),
                             otherwise: None,
                         },
                     ],
-                    &[K::Type(T::STRING)],
                     &[
                         K::Members {
-                            properties: &[("country", 27)],
+                            properties: &[("country", 22)],
                             patterns: &[],
                             additional: None,
                         },
                     ],
                     &[
                         K::Members {
-                            properties: &[("duty", 3)],
+                            properties: &[("duty", 23)],
                             patterns: &[],
                             additional: None,
                         },
@@ -521,21 +513,14 @@ pub mod conditions {
                     ],
                     &[
                         K::Members {
-                            properties: &[("kind", 23)],
+                            properties: &[("kind", 20)],
                             patterns: &[],
                             additional: None,
                         },
                     ],
                     &[
                         K::Members {
-                            properties: &[("kind", 24)],
-                            patterns: &[],
-                            additional: None,
-                        },
-                    ],
-                    &[
-                        K::Members {
-                            properties: &[("with", 16)],
+                            properties: &[("with", 24)],
                             patterns: &[],
                             additional: None,
                         },
@@ -543,28 +528,27 @@ pub mod conditions {
                     ],
                     &[
                         K::Members {
+                            properties: &[("kind", 19)],
+                            patterns: &[],
+                            additional: None,
+                        },
+                    ],
+                    &[K::Enum(&[L::String("stop")])],
+                    &[K::Enum(&[L::String("wait")])],
+                    &[
+                        K::Members {
                             properties: &[("kind", 25)],
                             patterns: &[],
                             additional: None,
                         },
                     ],
-                    &[K::Enum(&[L::String("wait")])],
-                    &[K::Enum(&[L::String("say")])],
-                    &[K::Enum(&[L::String("stop")])],
-                    &[
-                        K::Members {
-                            properties: &[("kind", 24)],
-                            patterns: &[],
-                            additional: None,
-                        },
-                    ],
                     &[K::Enum(&[L::String("CH")])],
+                    &[K::Type(T::INTEGER)],
+                    &[K::Type(T::STRING)],
+                    &[K::Enum(&[L::String("say")])],
                 ],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
-
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
         }
 
         #[allow(
@@ -575,9 +559,12 @@ pub mod conditions {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "conditions::v1_0_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "conditions 1.0.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -585,27 +572,14 @@ pub mod conditions {
 
             impl drift::Described for super::Conditions {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "conditions::v1_0_0::Conditions",
-                    title: "conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 1,
                     parts: &[
-                        part(
-                            "step",
-                            4,
-                            S::Omittable(&S::Named(drift::Form::Union, "conditions::v1_0_0::Step")),
-                        ),
-                        part(
-                            "parcel",
-                            16,
-                            S::Omittable(
-                                &S::Named(drift::Form::Struct, "conditions::v1_0_0::Parcel"),
-                            ),
-                        ),
+                        part("step", 4, S::Omittable(&S::union(HERE, "Step"))),
+                        part("parcel", 16, S::Omittable(&S::object(HERE, "Parcel"))),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Conditions")
                 };
                 type Slots = (
                     (
@@ -630,21 +604,14 @@ pub mod conditions {
 
             impl drift::Described for super::Step {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "conditions::v1_0_0::Step",
-                    title: "`Step` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("Wait", 4, S::Named(drift::Form::Struct, "conditions::v1_0_0::Wait"))
-                            .key("wait"),
-                        part("Say", 4, S::Named(drift::Form::Struct, "conditions::v1_0_0::Say"))
-                            .key("say"),
-                        part("Stop", 4, S::Named(drift::Form::Struct, "conditions::v1_0_0::Stop"))
-                            .key("stop"),
+                        part("Wait", 4, S::object(HERE, "Wait")).key("wait"),
+                        part("Say", 4, S::object(HERE, "Say")).key("say"),
+                        part("Stop", 4, S::object(HERE, "Stop")).key("stop"),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Step")
                 };
                 type Slots = ((Option<super::Wait>, Option<super::Say>, Option<super::Stop>),);
                 type Places = drift::Narrow;
@@ -675,10 +642,6 @@ pub mod conditions {
 
             impl drift::Described for super::Parcel {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "conditions::v1_0_0::Parcel",
-                    title: "`Parcel` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 16,
                     parts: &[
@@ -686,7 +649,7 @@ pub mod conditions {
                         part("duty", 21, S::Omittable(&S::Integer(drift::MIN, drift::MAX))),
                         part("extra", 16, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Parcel")
                 };
                 type Slots = (
                     (
@@ -713,17 +676,13 @@ pub mod conditions {
 
             impl drift::Described for super::Wait {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "conditions::v1_0_0::Wait",
-                    title: "`Wait` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Labels("conditions::v1_0_0::WaitKind")).fixed(),
+                        part("kind", 6, S::labels(HERE, "WaitKind")).fixed(),
                         part("with", 6, S::Integer(drift::MIN, drift::MAX)),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Wait")
                 };
                 type Slots = ((Option<super::WaitKind>, Option<i64>),);
                 type Places = drift::Narrow;
@@ -743,17 +702,13 @@ pub mod conditions {
 
             impl drift::Described for super::Say {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "conditions::v1_0_0::Say",
-                    title: "`Say` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Labels("conditions::v1_0_0::SayKind")).fixed(),
+                        part("kind", 6, S::labels(HERE, "SayKind")).fixed(),
                         part("with", 6, S::Text),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Say")
                 };
                 type Slots = ((Option<super::SayKind>, Option<String>),);
                 type Places = drift::Narrow;
@@ -773,17 +728,13 @@ pub mod conditions {
 
             impl drift::Described for super::Stop {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "conditions::v1_0_0::Stop",
-                    title: "`Stop` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("kind", 6, S::Labels("conditions::v1_0_0::StopKind")).fixed(),
+                        part("kind", 6, S::labels(HERE, "StopKind")).fixed(),
                         part("with", 6, S::Omittable(&S::Any)),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Stop")
                 };
                 type Slots = (
                     (Option<super::StopKind>, Option<::driftlock::Omittable<::driftlock::Json>>),
@@ -805,14 +756,10 @@ pub mod conditions {
 
             impl drift::Described for super::WaitKind {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "conditions::v1_0_0::WaitKind",
-                    title: "`WaitKind` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 6,
                     parts: &[part("Wait", 6, S::Null).key("wait").fixed()],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "WaitKind")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -828,14 +775,10 @@ pub mod conditions {
 
             impl drift::Described for super::SayKind {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "conditions::v1_0_0::SayKind",
-                    title: "`SayKind` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 6,
                     parts: &[part("Say", 6, S::Null).key("say").fixed()],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "SayKind")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -851,14 +794,10 @@ pub mod conditions {
 
             impl drift::Described for super::StopKind {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "conditions::v1_0_0::StopKind",
-                    title: "`StopKind` of conditions 1.0.0",
-                    module: MODULE,
                     file: "conditions/1.0.0.json",
                     line: 6,
                     parts: &[part("Stop", 6, S::Null).key("stop").fixed()],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "StopKind")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -929,13 +868,14 @@ pub mod keys {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -1050,40 +990,37 @@ pub mod keys {
                 < super::Keys as ::driftlock::Contract > ::SCHEMA; [super::Keys = "Keys"[""] [];] []
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "keys 1.0.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+            static TABLE: rt::Table<'static> = NODES.table("keys 1.0.0");
+
+            pub(crate) static NODES: rt::Nodes<6> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
                             properties: &[
-                                ("userId", 1),
-                                ("userID", 1),
-                                ("fee_%", 2),
-                                ("_meta", 1),
-                                ("extra", 3),
-                                ("fax", 1),
-                                ("hash", 4),
-                                ("supply", 4),
+                                ("userId", 4),
+                                ("userID", 4),
+                                ("fee_%", 1),
+                                ("_meta", 4),
+                                ("extra", 2),
+                                ("fax", 4),
+                                ("hash", 3),
+                                ("supply", 3),
                             ],
-                            patterns: &[(&PATTERN_0, 1), (&PATTERN_1, 5)],
+                            patterns: &[(&PATTERN_0, 4), (&PATTERN_1, 5)],
                             additional: None,
                         },
                     ],
-                    &[K::Type(T::STRING)],
                     &[K::Type(T::NUMBER)],
                     &[K::Type(T::BOOLEAN)],
                     &[K::Type(T::INTEGER), K::Minimum(rt::Bound::inclusive(0.0, "0"))],
+                    &[K::Type(T::STRING)],
                     &[K::Type(T::INTEGER)],
                 ],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
 
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
-
-            static PATTERN_0: rt::Pattern<'static> = rt::Pattern::from_dfa(
+            pub(crate) static PATTERN_0: rt::Pattern<'static> = rt::Pattern::from_dfa(
                 "^x-",
                 rt::Dfa {
                     ascii: b"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x03\x01\x01\x01\x01\x01\x01\x01",
@@ -1092,7 +1029,7 @@ pub mod keys {
                 },
             );
 
-            static PATTERN_1: rt::Pattern<'static> = rt::Pattern::from_dfa(
+            pub(crate) static PATTERN_1: rt::Pattern<'static> = rt::Pattern::from_dfa(
                 "^tax_[a-z]+$",
                 rt::Dfa {
                     ascii: b"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x01\x03\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x05\x04\x04\x04\x06\x04\x04\x01\x01\x01\x01\x01",
@@ -1110,9 +1047,12 @@ pub mod keys {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "keys::v1_0_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "keys 1.0.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -1120,10 +1060,6 @@ pub mod keys {
 
             impl drift::Described for super::Keys {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "keys::v1_0_0::Keys",
-                    title: "keys 1.0.0",
-                    module: MODULE,
                     file: "keys/1.0.0.json",
                     line: 1,
                     parts: &[
@@ -1145,7 +1081,8 @@ pub mod keys {
                         part("matching_x", 1, S::Map(&S::Text)).matching(),
                         part("extra_keys", 1, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Keys")
                 };
                 type Slots = (
                     (
@@ -1323,13 +1260,14 @@ pub mod labels {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -1608,10 +1546,10 @@ pub mod labels {
                 []; super::Valve = "Valve"["/properties/valve"] [];] []
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "labels 1.0.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+            static TABLE: rt::Table<'static> = NODES.table("labels 1.0.0");
+
+            pub(crate) static NODES: rt::Nodes<13> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
@@ -1647,16 +1585,8 @@ pub mod labels {
                         K::OneOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 9,
-                                    types: T::STRING,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 10,
-                                    types: T::STRING,
-                                    labels: &[],
-                                },
+                                rt::branch(9, T::STRING, &[]),
+                                rt::branch(10, T::STRING, &[]),
                             ],
                         }),
                     ],
@@ -1664,16 +1594,8 @@ pub mod labels {
                         K::OneOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 11,
-                                    types: T::INTEGER,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 12,
-                                    types: T::INTEGER,
-                                    labels: &[],
-                                },
+                                rt::branch(11, T::INTEGER, &[]),
+                                rt::branch(12, T::INTEGER, &[]),
                             ],
                         }),
                     ],
@@ -1684,11 +1606,8 @@ pub mod labels {
                     &[K::Enum(&[L::Number("0")])],
                     &[K::Enum(&[L::Number("11")])],
                 ],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
-
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
         }
 
         #[allow(
@@ -1699,9 +1618,12 @@ pub mod labels {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "labels::v1_0_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "labels 1.0.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -1709,30 +1631,19 @@ pub mod labels {
 
             impl drift::Described for super::Labels {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "labels::v1_0_0::Labels",
-                    title: "labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 1,
                     parts: &[
-                        part("language", 4, S::Omittable(&S::Labels("labels::v1_0_0::Language"))),
-                        part("sort", 5, S::Omittable(&S::Labels("labels::v1_0_0::Sort"))),
-                        part("band", 6, S::Omittable(&S::Labels("labels::v1_0_0::Band"))),
-                        part("prefix", 7, S::Omittable(&S::Labels("labels::v1_0_0::Prefix"))),
-                        part("payment", 8, S::Omittable(&S::Labels("labels::v1_0_0::Payment"))),
-                        part(
-                            "volume",
-                            9,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Volume")),
-                        ),
-                        part(
-                            "valve",
-                            10,
-                            S::Omittable(&S::Named(drift::Form::Enum, "labels::v1_0_0::Valve")),
-                        ),
+                        part("language", 4, S::Omittable(&S::labels(HERE, "Language"))),
+                        part("sort", 5, S::Omittable(&S::labels(HERE, "Sort"))),
+                        part("band", 6, S::Omittable(&S::labels(HERE, "Band"))),
+                        part("prefix", 7, S::Omittable(&S::labels(HERE, "Prefix"))),
+                        part("payment", 8, S::Omittable(&S::labels(HERE, "Payment"))),
+                        part("volume", 9, S::Omittable(&S::constants(HERE, "Volume"))),
+                        part("valve", 10, S::Omittable(&S::constants(HERE, "Valve"))),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Labels")
                 };
                 type Slots = (
                     (
@@ -1777,10 +1688,6 @@ pub mod labels {
 
             impl drift::Described for super::Language {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Language",
-                    title: "`Language` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 4,
                     parts: &[
@@ -1788,7 +1695,7 @@ pub mod labels {
                         part("FHash", 4, S::Null).key("F#").fixed(),
                         part("Go", 4, S::Null).fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Language")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1804,17 +1711,13 @@ pub mod labels {
 
             impl drift::Described for super::Sort {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Sort",
-                    title: "`Sort` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 5,
                     parts: &[
                         part("MinusDate", 5, S::Null).key("-date").fixed(),
                         part("Name", 5, S::Null).key("name").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Sort")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1830,10 +1733,6 @@ pub mod labels {
 
             impl drift::Described for super::Band {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Band",
-                    title: "`Band` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 6,
                     parts: &[
@@ -1844,7 +1743,7 @@ pub mod labels {
                         part("UtcMinus5", 6, S::Null).key("UTC-5").fixed(),
                         part("Utf8", 6, S::Null).key("utf-8").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Band")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1860,17 +1759,13 @@ pub mod labels {
 
             impl drift::Described for super::Prefix {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Prefix",
-                    title: "`Prefix` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 7,
                     parts: &[
                         part("PlainM", 7, S::Null).key("m").fixed(),
                         part("UpperM", 7, S::Null).key("M").fixed().contested(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Prefix")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1886,17 +1781,13 @@ pub mod labels {
 
             impl drift::Described for super::Payment {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Payment",
-                    title: "`Payment` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 8,
                     parts: &[
                         part("Cash", 8, S::Null).key("01").fixed(),
                         part("BankTransfer", 8, S::Null).key("02").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Payment")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1912,17 +1803,13 @@ pub mod labels {
 
             impl drift::Described for super::Volume {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Volume",
-                    title: "`Volume` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 9,
                     parts: &[
                         part("Off", 9, S::Null).key("0").fixed(),
                         part("Loud", 9, S::Null).key("11").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Volume")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -1938,17 +1825,13 @@ pub mod labels {
 
             impl drift::Described for super::Valve {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "labels::v1_0_0::Valve",
-                    title: "`Valve` of labels 1.0.0",
-                    module: MODULE,
                     file: "labels/1.0.0.json",
                     line: 10,
                     parts: &[
                         part("Shut", 10, S::Null).key("0").fixed(),
                         part("WideOpen", 10, S::Null).key("1").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Valve")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -2013,13 +1896,14 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -2104,39 +1988,36 @@ pub mod order {
                 Definition < 0 > = "Order"["/$defs/Order"] [];] ["/$defs/Order" => Definition < 0 >;]
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "order 1.0.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+            static TABLE: rt::Table<'static> = NODES.table("order 1.0.0");
+
+            pub(crate) static NODES: rt::Nodes<9> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("noted", 2), ("_id", 3)],
+                            properties: &[("noted", 2), ("_id", 7)],
                             patterns: &[],
-                            additional: Some(4),
+                            additional: Some(8),
                         },
                     ],
-                    &[K::Type(T::OBJECT), K::AllOf(&[5, 6])],
-                    &[K::AllOf(&[7, 6])],
-                    &[K::Type(T::STRING)],
-                    &[K::Never],
+                    &[K::Type(T::OBJECT), K::AllOf(&[3, 4])],
+                    &[K::AllOf(&[5, 4])],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("status", 8), ("note", 3)],
+                            properties: &[("status", 6), ("note", 7)],
                             patterns: &[],
-                            additional: Some(4),
+                            additional: Some(8),
                         },
                     ],
                     &[K::Required(&["note"])],
-                    &[K::Ref(5)],
+                    &[K::Ref(3)],
                     &[K::Enum(&[L::String("open"), L::String("sent")])],
+                    &[K::Type(T::STRING)],
+                    &[K::Never],
                 ],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
-
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
         }
 
         #[allow(
@@ -2147,9 +2028,12 @@ pub mod order {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "order::v1_0_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "order 1.0.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -2157,21 +2041,14 @@ pub mod order {
 
             impl drift::Described for super::Order {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "order::v1_0_0::Order",
-                    title: "order 1.0.0",
-                    module: MODULE,
                     file: "order/1.0.0.json",
                     line: 1,
                     parts: &[
-                        part(
-                            "noted",
-                            4,
-                            S::Omittable(&S::Named(drift::Form::Struct, "order::v1_0_0::Noted")),
-                        ),
+                        part("noted", 4, S::Omittable(&S::object(HERE, "Noted"))),
                         part("id", 5, S::Omittable(&S::Text)).key("_id"),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Order")
                 };
                 type Slots = (
                     (
@@ -2196,18 +2073,14 @@ pub mod order {
 
             impl drift::Described for super::Noted {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "order::v1_0_0::Noted",
-                    title: "`Noted` of order 1.0.0",
-                    module: MODULE,
                     file: "order/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("status", 5, S::Omittable(&S::Labels("shared::trade::Status")))
+                        part("status", 5, S::Omittable(&S::labels("shared::trade", "Status")))
                             .file("_shared/trade.json"),
                         part("note", 5, S::Text).file("_shared/trade.json"),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Noted")
                 };
                 type Slots = ((Option<::driftlock::Omittable<super::Status>>, Option<String>),);
                 type Places = drift::Narrow;
@@ -2255,13 +2128,14 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -2349,40 +2223,37 @@ pub mod order {
                 Definition < 0 > = "Order"["/$defs/Order"] [];] ["/$defs/Order" => Definition < 0 >;]
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "order 1.1.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+            static TABLE: rt::Table<'static> = NODES.table("order 1.1.0");
+
+            pub(crate) static NODES: rt::Nodes<10> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("noted", 2), ("id", 3), ("_id", 4)],
+                            properties: &[("noted", 2), ("id", 3), ("_id", 8)],
                             patterns: &[],
-                            additional: Some(5),
+                            additional: Some(9),
                         },
                     ],
-                    &[K::Type(T::OBJECT), K::AllOf(&[6, 7])],
-                    &[K::AllOf(&[8, 7])],
+                    &[K::Type(T::OBJECT), K::AllOf(&[4, 5])],
+                    &[K::AllOf(&[6, 5])],
                     &[K::Type(T::INTEGER)],
-                    &[K::Type(T::STRING)],
-                    &[K::Never],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("status", 9), ("note", 4)],
+                            properties: &[("status", 7), ("note", 8)],
                             patterns: &[],
-                            additional: Some(5),
+                            additional: Some(9),
                         },
                     ],
                     &[K::Required(&["note"])],
-                    &[K::Ref(6)],
+                    &[K::Ref(4)],
                     &[K::Enum(&[L::String("open"), L::String("sent")])],
+                    &[K::Type(T::STRING)],
+                    &[K::Never],
                 ],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
-
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
         }
 
         #[allow(
@@ -2393,9 +2264,12 @@ pub mod order {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "order::v1_1_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "order 1.1.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -2403,24 +2277,17 @@ pub mod order {
 
             impl drift::Described for super::Order {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "order::v1_1_0::Order",
-                    title: "order 1.1.0",
-                    module: MODULE,
                     file: "order/1.1.0.json",
                     line: 1,
                     parts: &[
-                        part(
-                            "noted",
-                            4,
-                            S::Omittable(&S::Named(drift::Form::Struct, "order::v1_1_0::Noted")),
-                        ),
+                        part("noted", 4, S::Omittable(&S::object(HERE, "Noted"))),
                         part("plain_id", 5, S::Omittable(&S::Integer(drift::MIN, drift::MAX)))
                             .key("id")
                             .contested(),
                         part("id", 6, S::Omittable(&S::Text)).key("_id"),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Order")
                 };
                 type Slots = (
                     (
@@ -2447,18 +2314,14 @@ pub mod order {
 
             impl drift::Described for super::Noted {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "order::v1_1_0::Noted",
-                    title: "`Noted` of order 1.1.0",
-                    module: MODULE,
                     file: "order/1.1.0.json",
                     line: 4,
                     parts: &[
-                        part("status", 5, S::Omittable(&S::Labels("shared::trade::Status")))
+                        part("status", 5, S::Omittable(&S::labels("shared::trade", "Status")))
                             .file("_shared/trade.json"),
                         part("note", 5, S::Text).file("_shared/trade.json"),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Noted")
                 };
                 type Slots = ((Option<::driftlock::Omittable<super::Status>>, Option<String>),);
                 type Places = drift::Narrow;
@@ -2579,13 +2442,14 @@ pub mod shared {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             impl super::Status {
@@ -2621,15 +2485,12 @@ pub mod shared {
                 [super::Status = "Status"["/$defs/status"] [];] []
             }
 
-            static TABLE: rt::Table<'static> = rt::Table {
-                title: "_shared/trade.json",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[&[K::Enum(&[L::String("open"), L::String("sent")])]],
-                marks: &[],
-                shortcuts: Some(&SHORTCUTS),
-            };
+            static TABLE: rt::Table<'static> = NODES.table("_shared/trade.json");
 
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
+            pub(crate) static NODES: rt::Nodes<1> = rt::Nodes {
+                keywords: [&[K::Enum(&[L::String("open"), L::String("sent")])]],
+                shortcuts: rt::Shortcuts::new(),
+            };
         }
 
         #[allow(
@@ -2640,9 +2501,12 @@ pub mod shared {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "shared::trade";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "_shared/trade.json",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: false,
@@ -2650,17 +2514,13 @@ pub mod shared {
 
             impl drift::Described for super::Status {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "shared::trade::Status",
-                    title: "`Status` of _shared/trade.json",
-                    module: MODULE,
                     file: "_shared/trade.json",
                     line: 5,
                     parts: &[
                         part("Open", 5, S::Null).key("open").fixed(),
                         part("Sent", 5, S::Null).key("sent").fixed(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "Status")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -2910,13 +2770,14 @@ pub mod unions {
 
         #[allow(
             long_running_const_eval,
+            non_upper_case_globals,
             clippy::approx_constant,
             clippy::semicolon_if_nothing_returned,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unreadable_literal
         )]
-        mod wire {
+        pub(super) mod wire {
             use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
 
             #[automatically_derived]
@@ -3696,9 +3557,56 @@ pub mod unions {
             }
 
             static TABLE: rt::Table<'static> = rt::Table {
-                title: "unions 1.0.0",
-                limits: ::driftlock::Limits::STANDARD,
-                nodes: &[
+                marks: MARKS,
+                ..NODES.table("unions 1.0.0")
+            };
+
+            static MARKS: &[rt::Mark] = &[
+                rt::Mark::Inside,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::Inside,
+                rt::Mark::Inside,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::Whole,
+                rt::Mark::Whole,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::Inside,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+                rt::Mark::None,
+            ];
+
+            pub(crate) static NODES: rt::Nodes<41> = rt::Nodes {
+                keywords: [
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
@@ -3712,32 +3620,24 @@ pub mod unions {
                                 ("notice", 15),
                             ],
                             patterns: &[],
-                            additional: Some(22),
+                            additional: Some(35),
                         },
                     ],
                     &[
                         K::OneOf(rt::Union {
                             tag: Some("ok"),
                             branches: &[
-                                rt::Branch {
-                                    node: 2,
-                                    types: T::OBJECT,
-                                    labels: &[L::Bool(true)],
-                                },
-                                rt::Branch {
-                                    node: 18,
-                                    types: T::OBJECT,
-                                    labels: &[L::Bool(false)],
-                                },
+                                rt::branch(2, T::OBJECT, &[L::Bool(true)]),
+                                rt::branch(18, T::OBJECT, &[L::Bool(false)]),
                             ],
                         }),
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("ok", 23)],
+                            properties: &[("ok", 22)],
                             patterns: &[],
-                            additional: Some(22),
+                            additional: Some(35),
                         },
                         K::Required(&["ok"]),
                     ],
@@ -3745,73 +3645,46 @@ pub mod unions {
                         K::OneOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 4,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 19,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
+                                rt::branch(4, T::OBJECT, &[]),
+                                rt::branch(19, T::OBJECT, &[]),
                             ],
                         }),
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("id", 24), ("iban", 24)],
+                            properties: &[("id", 34), ("iban", 34)],
                             patterns: &[],
-                            additional: Some(22),
+                            additional: Some(35),
                         },
                         K::Required(&["id", "iban"]),
                     ],
                     &[
                         K::AnyOf(rt::Union {
                             tag: None,
-                            branches: &[
-                                rt::Branch {
-                                    node: 6,
-                                    types: T::ARRAY,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 25,
-                                    types: T::ARRAY,
-                                    labels: &[],
-                                },
-                            ],
+                            branches: &[rt::branch(6, T::ARRAY, &[]), rt::branch(23, T::ARRAY, &[])],
                         }),
                     ],
                     &[
                         K::Type(T::ARRAY),
                         K::Items {
                             prefix: &[],
-                            rest: Some(26),
+                            rest: Some(38),
                         },
                     ],
                     &[
                         K::AnyOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 27,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 28,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
+                                rt::branch(24, T::OBJECT, &[]),
+                                rt::branch(25, T::OBJECT, &[]),
                             ],
                         }),
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("name", 26)],
+                            properties: &[("name", 38)],
                             patterns: &[],
                             additional: None,
                         },
@@ -3820,7 +3693,7 @@ pub mod unions {
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("name", 26), ("card", 29)],
+                            properties: &[("name", 38), ("card", 36)],
                             patterns: &[],
                             additional: None,
                         },
@@ -3830,36 +3703,17 @@ pub mod unions {
                         K::AnyOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 30,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 31,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
+                                rt::branch(37, T::OBJECT, &[]),
+                                rt::branch(26, T::OBJECT, &[]),
                             ],
                         }),
                     ],
-                    &[K::Type(T::OBJECT), K::AllOf(&[32, 33])],
-                    &[K::Type(T::OBJECT), K::AllOf(&[32, 34, 35])],
+                    &[K::Type(T::OBJECT), K::AllOf(&[27, 28])],
+                    &[K::Type(T::OBJECT), K::AllOf(&[27, 28, 29])],
                     &[
                         K::AnyOf(rt::Union {
                             tag: None,
-                            branches: &[
-                                rt::Branch {
-                                    node: 14,
-                                    types: T::ARRAY,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 36,
-                                    types: T::ARRAY,
-                                    labels: &[],
-                                },
-                            ],
+                            branches: &[rt::branch(14, T::ARRAY, &[]), rt::branch(30, T::ARRAY, &[])],
                         }),
                     ],
                     &[
@@ -3873,23 +3727,15 @@ pub mod unions {
                         K::AnyOf(rt::Union {
                             tag: None,
                             branches: &[
-                                rt::Branch {
-                                    node: 37,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
-                                rt::Branch {
-                                    node: 38,
-                                    types: T::OBJECT,
-                                    labels: &[],
-                                },
+                                rt::branch(31, T::OBJECT, &[]),
+                                rt::branch(32, T::OBJECT, &[]),
                             ],
                         }),
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("via", 26), ("to", 26)],
+                            properties: &[("via", 38), ("to", 38)],
                             patterns: &[],
                             additional: None,
                         },
@@ -3898,7 +3744,7 @@ pub mod unions {
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("via", 26)],
+                            properties: &[("via", 38)],
                             patterns: &[],
                             additional: None,
                         },
@@ -3907,50 +3753,38 @@ pub mod unions {
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("ok", 39)],
+                            properties: &[("ok", 33)],
                             patterns: &[],
-                            additional: Some(22),
+                            additional: Some(35),
                         },
                         K::Required(&["ok"]),
                     ],
                     &[
                         K::Type(T::OBJECT),
                         K::Members {
-                            properties: &[("id", 24), ("card", 24)],
+                            properties: &[("id", 34), ("card", 34)],
                             patterns: &[],
-                            additional: Some(22),
+                            additional: Some(35),
                         },
                         K::Required(&["id", "card"]),
                     ],
                     &[K::Enum(&[L::String("benign")])],
                     &[K::Enum(&[L::String("grave")])],
-                    &[K::Never],
                     &[K::Enum(&[L::Bool(true)])],
-                    &[],
                     &[
                         K::Type(T::ARRAY),
                         K::Items {
                             prefix: &[],
-                            rest: Some(29),
+                            rest: Some(36),
                         },
                     ],
-                    &[K::Type(T::STRING)],
                     &[K::Ref(8)],
                     &[K::Ref(9)],
-                    &[K::Type(T::INTEGER)],
-                    &[K::Ref(40)],
-                    &[K::AllOf(&[41, 35])],
+                    &[K::AllOf(&[37, 29])],
                     &[K::Type(T::OBJECT), K::Required(&["is"])],
                     &[
                         K::Members {
-                            properties: &[("line", 26)],
-                            patterns: &[],
-                            additional: None,
-                        },
-                    ],
-                    &[
-                        K::Members {
-                            properties: &[("line", 26)],
+                            properties: &[("line", 38)],
                             patterns: &[],
                             additional: None,
                         },
@@ -3966,63 +3800,16 @@ pub mod unions {
                     &[K::Ref(16)],
                     &[K::Ref(17)],
                     &[K::Enum(&[L::Bool(false)])],
-                    &[K::AllOf(&[42, 33])],
-                    &[K::Ref(43)],
-                    &[K::Ref(32)],
-                    &[K::AllOf(&[44, 34])],
-                    &[K::Ref(32)],
+                    &[],
+                    &[K::Never],
+                    &[K::Type(T::INTEGER)],
+                    &[K::Ref(39)],
+                    &[K::Type(T::STRING)],
+                    &[K::AllOf(&[40, 28])],
+                    &[K::Ref(27)],
                 ],
-                marks: &[
-                    rt::Mark::Inside,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::Inside,
-                    rt::Mark::Inside,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::Whole,
-                    rt::Mark::Whole,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::Inside,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                    rt::Mark::None,
-                ],
-                shortcuts: Some(&SHORTCUTS),
+                shortcuts: rt::Shortcuts::new(),
             };
-
-            static SHORTCUTS: rt::Shortcuts = rt::Shortcuts::new();
         }
 
         #[allow(
@@ -4033,9 +3820,12 @@ pub mod unions {
             clippy::unused_unit
         )]
         mod described {
-            use ::driftlock::__private::drift::{self, Shape as S, part};
+            use ::driftlock::__private::drift::{self, Form as F, Shape as S, part};
+
+            const HERE: &str = "unions::v1_0_0";
 
             const MODULE: &drift::Module = &drift::Module {
+                path: HERE,
                 title: "unions 1.0.0",
                 folder: option_env!("DRIFTLOCK_FOLDER"),
                 has_marks: true,
@@ -4043,50 +3833,19 @@ pub mod unions {
 
             impl drift::Described for super::Unions {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Unions",
-                    title: "unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 1,
                     parts: &[
-                        part(
-                            "outcome",
-                            4,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Outcome")),
-                        ),
-                        part(
-                            "account",
-                            10,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Account")),
-                        ),
-                        part(
-                            "series",
-                            16,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Series")),
-                        ),
-                        part(
-                            "guest",
-                            17,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Guest")),
-                        ),
-                        part(
-                            "ride",
-                            18,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Ride")),
-                        ),
-                        part(
-                            "finding",
-                            19,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Finding")),
-                        ),
-                        part(
-                            "notice",
-                            25,
-                            S::Omittable(&S::Named(drift::Form::Union, "unions::v1_0_0::Notice")),
-                        ),
+                        part("outcome", 4, S::Omittable(&S::union(HERE, "Outcome"))),
+                        part("account", 10, S::Omittable(&S::union(HERE, "Account"))),
+                        part("series", 16, S::Omittable(&S::union(HERE, "Series"))),
+                        part("guest", 17, S::Omittable(&S::union(HERE, "Guest"))),
+                        part("ride", 18, S::Omittable(&S::union(HERE, "Ride"))),
+                        part("finding", 19, S::Omittable(&S::union(HERE, "Finding"))),
+                        part("notice", 25, S::Omittable(&S::union(HERE, "Notice"))),
                     ],
-                    former: &[],
+                    is_root: true,
+                    ..MODULE.declares(F::Struct, "Unions")
                 };
                 type Slots = (
                     (
@@ -4131,17 +3890,13 @@ pub mod unions {
 
             impl drift::Described for super::Outcome {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Outcome",
-                    title: "`Outcome` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 4,
                     parts: &[
-                        part("OkTrue", 6, S::Named(drift::Form::Struct, "unions::v1_0_0::OkTrue")),
-                        part("OkFalse", 7, S::Named(drift::Form::Struct, "unions::v1_0_0::OkFalse")),
+                        part("OkTrue", 6, S::object(HERE, "OkTrue")),
+                        part("OkFalse", 7, S::object(HERE, "OkFalse")),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Outcome")
                 };
                 type Slots = ((Option<super::OkTrue>, Option<super::OkFalse>),);
                 type Places = drift::Narrow;
@@ -4168,25 +3923,13 @@ pub mod unions {
 
             impl drift::Described for super::Account {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Account",
-                    title: "`Account` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 10,
                     parts: &[
-                        part(
-                            "Iban",
-                            12,
-                            S::Named(drift::Form::Struct, "unions::v1_0_0::AccountIban"),
-                        ),
-                        part(
-                            "Card",
-                            13,
-                            S::Named(drift::Form::Struct, "unions::v1_0_0::AccountCard"),
-                        ),
+                        part("Iban", 12, S::object(HERE, "AccountIban")),
+                        part("Card", 13, S::object(HERE, "AccountCard")),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Account")
                 };
                 type Slots = ((Option<super::AccountIban>, Option<super::AccountCard>),);
                 type Places = drift::Narrow;
@@ -4213,17 +3956,13 @@ pub mod unions {
 
             impl drift::Described for super::Series {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Series",
-                    title: "`Series` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 16,
                     parts: &[
                         part("StringArray", 16, S::List(&S::Text)),
                         part("IntegerArray", 16, S::List(&S::Integer(drift::MIN, drift::MAX))),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Series")
                 };
                 type Slots = ((Option<Vec<String>>, Option<Vec<i64>>),);
                 type Places = drift::Narrow;
@@ -4250,21 +3989,13 @@ pub mod unions {
 
             impl drift::Described for super::Guest {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Guest",
-                    title: "`Guest` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 17,
                     parts: &[
-                        part(
-                            "Visitor",
-                            17,
-                            S::Named(drift::Form::Struct, "unions::v1_0_0::Visitor"),
-                        ),
-                        part("Member", 17, S::Named(drift::Form::Struct, "unions::v1_0_0::Member")),
+                        part("Visitor", 17, S::object(HERE, "Visitor")),
+                        part("Member", 17, S::object(HERE, "Member")),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Guest")
                 };
                 type Slots = ((Option<super::Visitor>, Option<super::Member>),);
                 type Places = drift::Narrow;
@@ -4291,17 +4022,13 @@ pub mod unions {
 
             impl drift::Described for super::Ride {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Ride",
-                    title: "`Ride` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 18,
                     parts: &[
-                        part("Bus", 18, S::Named(drift::Form::Struct, "unions::v1_0_0::Bus")),
-                        part("Tram", 18, S::Named(drift::Form::Struct, "unions::v1_0_0::Tram")),
+                        part("Bus", 18, S::object(HERE, "Bus")),
+                        part("Tram", 18, S::object(HERE, "Tram")),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Ride")
                 };
                 type Slots = ((Option<super::Bus>, Option<super::Tram>),);
                 type Places = drift::Narrow;
@@ -4328,25 +4055,13 @@ pub mod unions {
 
             impl drift::Described for super::Finding {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Finding",
-                    title: "`Finding` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 19,
                     parts: &[
-                        part(
-                            "BenignArray",
-                            21,
-                            S::List(&S::Labels("unions::v1_0_0::FindingBenignArrayItem")),
-                        ),
-                        part(
-                            "GraveArray",
-                            22,
-                            S::List(&S::Labels("unions::v1_0_0::FindingGraveArrayItem")),
-                        ),
+                        part("BenignArray", 21, S::List(&S::labels(HERE, "FindingBenignArrayItem"))),
+                        part("GraveArray", 22, S::List(&S::labels(HERE, "FindingGraveArrayItem"))),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Finding")
                 };
                 type Slots = (
                     (
@@ -4378,17 +4093,13 @@ pub mod unions {
 
             impl drift::Described for super::Notice {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Union,
-                    path: "unions::v1_0_0::Notice",
-                    title: "`Notice` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 25,
                     parts: &[
-                        part("Call", 26, S::Named(drift::Form::Struct, "unions::v1_0_0::Call")),
-                        part("Letter", 26, S::Named(drift::Form::Struct, "unions::v1_0_0::Letter")),
+                        part("Call", 26, S::object(HERE, "Call")),
+                        part("Letter", 26, S::object(HERE, "Letter")),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Union, "Notice")
                 };
                 type Slots = ((Option<super::Call>, Option<super::Letter>),);
                 type Places = drift::Narrow;
@@ -4415,14 +4126,10 @@ pub mod unions {
 
             impl drift::Described for super::OkTrue {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::OkTrue",
-                    title: "`OkTrue` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 6,
                     parts: &[part("ok", 6, S::Bool).constant()],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "OkTrue")
                 };
                 type Slots = ((Option<bool>,),);
                 type Places = drift::Narrow;
@@ -4439,14 +4146,10 @@ pub mod unions {
 
             impl drift::Described for super::OkFalse {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::OkFalse",
-                    title: "`OkFalse` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 7,
                     parts: &[part("ok", 7, S::Bool).constant()],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "OkFalse")
                 };
                 type Slots = ((Option<bool>,),);
                 type Places = drift::Narrow;
@@ -4463,14 +4166,10 @@ pub mod unions {
 
             impl drift::Described for super::AccountIban {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::AccountIban",
-                    title: "`AccountIban` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 12,
                     parts: &[part("id", 12, S::Any), part("iban", 12, S::Any)],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "AccountIban")
                 };
                 type Slots = ((Option<::driftlock::Json>, Option<::driftlock::Json>),);
                 type Places = drift::Narrow;
@@ -4487,14 +4186,10 @@ pub mod unions {
 
             impl drift::Described for super::AccountCard {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::AccountCard",
-                    title: "`AccountCard` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 13,
                     parts: &[part("id", 13, S::Any), part("card", 13, S::Any)],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "AccountCard")
                 };
                 type Slots = ((Option<::driftlock::Json>, Option<::driftlock::Json>),);
                 type Places = drift::Narrow;
@@ -4511,14 +4206,10 @@ pub mod unions {
 
             impl drift::Described for super::Visitor {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Visitor",
-                    title: "`Visitor` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 32,
                     parts: &[part("name", 32, S::Text), part("extra", 32, S::Map(&S::Any)).rest()],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Visitor")
                 };
                 type Slots = (
                     (
@@ -4543,10 +4234,6 @@ pub mod unions {
 
             impl drift::Described for super::Member {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Member",
-                    title: "`Member` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 33,
                     parts: &[
@@ -4554,7 +4241,7 @@ pub mod unions {
                         part("card", 33, S::Integer(drift::MIN, drift::MAX)),
                         part("extra", 33, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Member")
                 };
                 type Slots = (
                     (
@@ -4581,10 +4268,6 @@ pub mod unions {
 
             impl drift::Described for super::Bus {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Bus",
-                    title: "`Bus` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 35,
                     parts: &[
@@ -4592,7 +4275,7 @@ pub mod unions {
                         part("is", 34, S::Any),
                         part("extra", 35, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Bus")
                 };
                 type Slots = (
                     (
@@ -4619,10 +4302,6 @@ pub mod unions {
 
             impl drift::Described for super::Tram {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Tram",
-                    title: "`Tram` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 18,
                     parts: &[
@@ -4630,7 +4309,7 @@ pub mod unions {
                         part("is", 34, S::Any),
                         part("extra", 18, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Tram")
                 };
                 type Slots = (
                     (
@@ -4657,14 +4336,10 @@ pub mod unions {
 
             impl drift::Described for super::FindingBenignArrayItem {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "unions::v1_0_0::FindingBenignArrayItem",
-                    title: "`FindingBenignArrayItem` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 21,
                     parts: &[part("Benign", 21, S::Null).key("benign").fixed()],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "FindingBenignArrayItem")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -4680,14 +4355,10 @@ pub mod unions {
 
             impl drift::Described for super::FindingGraveArrayItem {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Enum,
-                    path: "unions::v1_0_0::FindingGraveArrayItem",
-                    title: "`FindingGraveArrayItem` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 22,
                     parts: &[part("Grave", 22, S::Null).key("grave").fixed()],
-                    former: &[],
+                    ..MODULE.declares(F::Enum, "FindingGraveArrayItem")
                 };
                 type Slots = drift::Label;
                 type Places = drift::Labels;
@@ -4703,10 +4374,6 @@ pub mod unions {
 
             impl drift::Described for super::Call {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Call",
-                    title: "`Call` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 37,
                     parts: &[
@@ -4714,7 +4381,7 @@ pub mod unions {
                         part("to", 37, S::Omittable(&S::Text)),
                         part("extra", 37, S::Map(&S::Any)).rest(),
                     ],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Call")
                 };
                 type Slots = (
                     (
@@ -4741,14 +4408,10 @@ pub mod unions {
 
             impl drift::Described for super::Letter {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: drift::Form::Struct,
-                    path: "unions::v1_0_0::Letter",
-                    title: "`Letter` of unions 1.0.0",
-                    module: MODULE,
                     file: "unions/1.0.0.json",
                     line: 38,
                     parts: &[part("via", 38, S::Text), part("extra", 38, S::Map(&S::Any)).rest()],
-                    former: &[],
+                    ..MODULE.declares(F::Struct, "Letter")
                 };
                 type Slots = (
                     (

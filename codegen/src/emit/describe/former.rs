@@ -82,5 +82,5 @@ fn changed(parts: &[Part<'_, '_>], is_changed: impl Fn(usize, &Part<'_, '_>) -> 
 
 /// A part's shape without the names of generated types, which follow the version and the key.
 fn likeness(part: &Part<'_, '_>) -> String {
-    part.shape.to_string().split('"').step_by(2).collect()
+    part.shape.to_string().replace("HERE", "").split('"').step_by(2).collect()
 }

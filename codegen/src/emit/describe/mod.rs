@@ -48,40 +48,38 @@ impl<'e, 'a> Emitter<'e, 'a> {
         let (runtime, title) = (&self.options.runtime, &module.title);
         let mut qualifier = Qualifier::new(self.model, self.module);
         let impls = module.types.iter().map(|&id| self.described_impl(id, &mut qualifier));
-        let has_marks = self.table.has_marks();
+        let (path, has_marks) = (self.public_path(self.module), self.table.has_marks());
         quote! {
-            use #runtime::__private::drift::{self, Shape as S, part};
+            use #runtime::__private::drift::{self, Form as F, Shape as S, part};
 
-            const MODULE: &drift::Module = &drift::Module { title: #title, folder: option_env!(#FOLDER_VARIABLE), has_marks: #has_marks };
+            const HERE: &str = #path;
+            const MODULE: &drift::Module = &drift::Module { path: HERE, title: #title, folder: option_env!(#FOLDER_VARIABLE), has_marks: #has_marks };
             #(#impls)*
         }
     }
 
     fn described_impl(&self, id: TypeId, qualifier: &mut Qualifier<'_>) -> TokenStream {
         let named = &self.model[id];
-        let module = &self.model[named.module];
-        let is_root = module.document() == Some(id);
-        let title = if is_root { module.title.clone() } else { format!("`{}` of {}", named.name, module.title) };
+        let root = (self.model[named.module].document() == Some(id)).then(|| quote!(is_root: true,));
         let place = self.model.graph.schema(named.origin);
-        let (form, path, file) = (self.form(id), self.public_path(id), self.file_name(place));
+        let (form, name, file) = (self.form(id), ident(&named.name).to_string(), self.file_name(place));
         let line = Literal::usize_unsuffixed(place.line());
 
         let parts = self.parts(id);
         let former = self.former_names(id, &parts);
+        let former = (!former.is_empty()).then(|| quote!(former: &[#(#former),*],));
         let parts =
             parts.iter().enumerate().map(|(index, part)| self.part(part, place, named.contested.contains(&index)));
         let (own, (slots, places)) = (self.path_of(id), self.slots(id, qualifier));
         quote! {
             impl drift::Described for #own {
                 const TYPE: &'static drift::Type = &drift::Type {
-                    form: #form,
-                    path: #path,
-                    title: #title,
-                    module: MODULE,
                     file: #file,
                     line: #line,
                     parts: &[#(#parts),*],
-                    former: &[#(#former),*],
+                    #former
+                    #root
+                    ..MODULE.declares(#form, #name)
                 };
                 #slots
             }

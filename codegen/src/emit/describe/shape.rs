@@ -3,10 +3,11 @@
 use driftlock_core::table::{Keyword, NodeId};
 use driftlock_core::text::Decimal;
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use crate::emit::Emitter;
-use crate::types::model::{FloatRules, Kind, Type, TypeId, Width};
+use crate::types::identifier::ident;
+use crate::types::model::{FloatRules, Kind, ModuleId, Type, TypeId, Width};
 
 impl Emitter<'_, '_> {
     pub(super) fn shape(&self, value: &Type<'_>) -> TokenStream {
@@ -30,14 +31,7 @@ impl Emitter<'_, '_> {
             }),
             Type::Raw(_) => quote!(S::Any),
             Type::Foreign(path, _) => plain(&path.replace(' ', "")).unwrap_or_else(|| quote!(S::Mapped(#path))),
-            Type::Named(id) => {
-                let (form, path) = (self.form(*id), self.public_path(*id));
-                if self.model[*id].kind.labels().is_some() {
-                    quote!(S::Labels(#path))
-                } else {
-                    quote!(S::Named(#form, #path))
-                }
-            }
+            Type::Named(id) => self.named_shape(*id),
             Type::Nullable(inner) => around("Nullable", inner),
             Type::List { item, .. } => around("List", item),
             Type::Map { value, .. } => around("Map", value),
@@ -63,18 +57,31 @@ impl Emitter<'_, '_> {
 
     pub(super) fn form(&self, id: TypeId) -> TokenStream {
         match self.model[id].kind {
-            Kind::Struct(_) | Kind::Positional(_) => quote!(drift::Form::Struct),
-            Kind::Constants(_, None) => quote!(drift::Form::Enum),
-            Kind::Constants(..) | Kind::Union { .. } => quote!(drift::Form::Union),
-            Kind::Newtype(_) => quote!(drift::Form::Newtype),
+            Kind::Struct(_) | Kind::Positional(_) => quote!(F::Struct),
+            Kind::Constants(_, None) => quote!(F::Enum),
+            Kind::Constants(..) | Kind::Union { .. } => quote!(F::Union),
+            Kind::Newtype(_) => quote!(F::Newtype),
         }
     }
 
-    /// Such as `triage::v2_0_0::Category`.
-    pub(super) fn public_path(&self, id: TypeId) -> String {
+    fn named_shape(&self, id: TypeId) -> TokenStream {
         let named = &self.model[id];
-        let [group, module] = &self.model[named.module].path;
-        [group, module, &named.name].map(|name| crate::types::identifier::ident(name).to_string()).join("::")
+        let constructor = match &named.kind {
+            Kind::Struct(_) | Kind::Positional(_) => quote!(object),
+            kind if kind.labels().is_some() => quote!(labels),
+            Kind::Constants(_, None) => quote!(constants),
+            Kind::Constants(..) | Kind::Union { .. } => quote!(union),
+            Kind::Newtype(_) => quote!(newtype),
+        };
+        let module =
+            if named.module == self.module { quote!(HERE) } else { self.public_path(named.module).into_token_stream() };
+        let name = ident(&named.name).to_string();
+        quote!(S::#constructor(#module, #name))
+    }
+
+    /// Such as `triage::v2_0_0`.
+    pub(super) fn public_path(&self, module: ModuleId) -> String {
+        self.model[module].path.each_ref().map(|name| ident(name).to_string()).join("::")
     }
 }
 

@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use crate::emit::Emitter;
-use crate::emit::table::limits_expression;
 use crate::schema::fingerprint::digest;
 use crate::schema::load::Safeguard;
 use crate::types::model::{RootType, TypeId};
@@ -50,12 +49,7 @@ impl Emitter<'_, '_> {
             return (self.table.node(node), None);
         };
         let (name, row) = (format_ident!("TABLE_{}", self.model[id].name), self.table.id(node));
-        let limits = (limits != module.limits).then(|| limits_expression(limits, &self.options.runtime));
-        let limits = limits.map(|limits| quote!(limits: #limits,));
-        let table = quote! {
-            #[allow(non_upper_case_globals)]
-            static #name: rt::Table<'static> = rt::Table { title: #title, #limits ..TABLE };
-        };
-        (quote!(#name.node(#row)), Some(table))
+        let table = self.table.titled(&title, limits, &self.options.runtime);
+        (quote!(#name.node(#row)), Some(quote!(static #name: rt::Table<'static> = #table;)))
     }
 }

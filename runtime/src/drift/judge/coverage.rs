@@ -1,6 +1,6 @@
 //! Does the user's type account for every part of the contract?
 
-use super::message::Arg::{Ident, Nested, Number, Rust, Text};
+use super::message::Arg::{Ident, Nested, Number, Rust, Text, Title};
 use super::message::Message;
 use super::names::{LISTED, meant};
 use super::plan::{Binding, BindingKind, Found, Plan, binding_of};
@@ -160,7 +160,7 @@ impl Uncovered {
             (false, true) => "`{}` neither uses nor ignores {}, which {} has",
             (false, false) => "`{}` does not supply {}, which {} requires",
         };
-        let mut message = Message::new(headline, &[Text(plan.name), Nested(&keys), Text(plan.contract.title)]);
+        let mut message = Message::new(headline, &[Text(plan.name), Nested(&keys), Title(plan.contract)]);
         let mut indexes = self.listed();
         while let [index, rest @ ..] = indexes {
             message.cite(plan.contract, &plan.contract.parts[*index]);

@@ -1,6 +1,6 @@
 //! Words a mismatch: what each side says, where the schema says it, and the fix.
 
-use super::message::Arg::{ARust, AType, Binding, Nested, Number, Rust, Text, Values};
+use super::message::Arg::{ARust, AType, Binding, Nested, Number, Path, Rust, Text, Title, Values};
 use super::message::Message;
 use super::mismatch::{Mismatch, MismatchKind};
 use super::paths::note_source;
@@ -30,7 +30,7 @@ pub(super) const fn explain(pairing: Pairing, written: &str, holds: &Holds, mism
         (MismatchKind::Absent, false) => message.say("{} is required", &[Nested(&inner)]),
         _ => message.say("{} is {}", &[Nested(&inner), Values(mismatch.shape)]),
     };
-    message.say(" in {}", &[Text(plan.contract.title)]).cite(plan.contract, part);
+    message.say(" in {}", &[Title(plan.contract)]).cite(plan.contract, part);
     match mismatch.kind {
         MismatchKind::Type | MismatchKind::Unknown => wrong_type(&mut message, pairing, mismatch.kind),
         MismatchKind::Null | MismatchKind::Absent if plan.reads() => {
@@ -67,7 +67,7 @@ const fn wrong_type(message: &mut Message, pairing: Pairing, kind: MismatchKind)
         (Shape::Named(_, path) | Shape::Labels(path), _) => {
             message.help(
                 "a type of your own can stand for `{}` if it derives `{}` with that contract",
-                &[Text(path), derive],
+                &[Path(*path), derive],
             );
         }
         (Shape::Mapped(_), _) | (_, MismatchKind::Type) => {}
@@ -176,13 +176,13 @@ const fn unsuited(message: &mut Message, pairing: Pairing, mismatch: Mismatch) {
             message.note("`{}` stands for ", &[Text(derived.name)]);
             let mut contracts = derived.contracts;
             while let [contract, rest @ ..] = contracts {
-                message.say(if rest.is_empty() { "`{}`" } else { "`{}` and " }, &[Text(contract.path)]);
+                message.say(if rest.is_empty() { "`{}`" } else { "`{}` and " }, &[Path(contract.path())]);
                 contracts = rest;
             }
             message.help("name `{}` in the `#[contract(..)]` of `{}`", &[shape, Text(derived.name)])
         }
         MismatchKind::Generated(other) => {
-            message.note("the field has `{}`, which is another type", &[Text(other.path)]).help(
+            message.note("the field has `{}`, which is another type", &[Path(other.path())]).help(
                 "use `{}`, or a type of your own that derives `{}` and names both",
                 &[shape, Text(pairing.plan.derive())],
             )

@@ -1,6 +1,6 @@
 //! Can a consumer share its contract's properties with the one that it flattens?
 
-use super::message::Arg::{AType, Binding, Nested, Text};
+use super::message::Arg::{AType, Binding, Nested, Path, Text, Title};
 use super::message::Message;
 use super::mismatch::names;
 use super::plan::{BindingKind, Flattened, Plan, binding_of};
@@ -41,7 +41,7 @@ pub const fn flattens<After>(plan: &Plan, index: usize, holds: &Holds, is_gather
 #[track_caller]
 const fn unshared(plan: &Plan, index: usize, part: usize) {
     const MOVED: &str = "a value is moved and not copied, so leave it to one of the two";
-    let (own, title) = (name(plan, &plan.flattened[index]), Text(plan.contract.title));
+    let (own, title) = (name(plan, &plan.flattened[index]), Title(plan.contract));
     let key = Text(plan.contract.parts[part].key);
     let (mut message, help) = match (binding_of(&plan.bindings.list, part), plan.flattened_user(part)) {
         (Some(binding), _) if matches!(plan.bindings.list[binding].kind, BindingKind::Ignored) => (
@@ -63,16 +63,16 @@ const fn unshared(plan: &Plan, index: usize, part: usize) {
 const fn unsuited(plan: &Plan, field: &Flattened, holds: &Holds) -> Message {
     let mut message = Message::new("{} flattens {}, which ", &[Nested(&name(plan, field)), AType(field.written)]);
     match holds {
-        Holds::Derived(derived) if derived.has_locals && names(derived, plan.contract.path) => message
+        Holds::Derived(derived) if derived.has_locals && names(derived, plan.contract.path()) => message
             .say("has `local` fields", &[])
             .cite_type(plan.contract)
             .help("move them to `{}`, whose constructor then takes them", &[Text(plan.name)]),
         _ => message
-            .say("is not a consumer of {}", &[Text(plan.contract.title)])
+            .say("is not a consumer of {}", &[Title(plan.contract)])
             .cite_type(plan.contract)
             .help(
                 "flatten a struct that derives `Consumer` and names `{}` as its contract",
-                &[Text(plan.contract.path)],
+                &[Path(plan.contract.path())],
             )
             .help("a consumer of a nested object needs no `flatten`: name the field after that property", &[]),
     };

@@ -1,6 +1,6 @@
 //! Is the user's item, or variant, the same kind of thing as the contract's?
 
-use super::message::Arg::{Binding, Ident, Rust, Text, Values};
+use super::message::Arg::{Binding, Ident, Rust, Text, Title, Values};
 use super::message::Message;
 use super::plan::{ItemKind, Pairing, Plan};
 use crate::drift::describe::{Form, Role, Shape, Type};
@@ -35,7 +35,7 @@ const fn other_form(plan: &Plan) -> Message {
         ItemKind::Newtype => "a newtype",
         ItemKind::Enum => "an enum",
     };
-    let mut message = Message::new("`{}` is {}, but {} is ", &[name, Text(own), Text(contract.title)]);
+    let mut message = Message::new("`{}` is {}, but {} is ", &[name, Text(own), Title(contract)]);
     match (contract.form, contract.parts) {
         (Form::Newtype, [only]) => message
             .say("{}", &[Values(&only.shape)])
@@ -97,6 +97,6 @@ pub(super) const fn unlike(pairing: Pairing, own: &str) -> Message {
         Role::Data => message.say("holds {}", &[Values(&part.shape)]),
         _ => message.say("holds no data", &[]),
     };
-    message.say(" in {}", &[Text(plan.contract.title)]).cite(plan.contract, part);
+    message.say(" in {}", &[Title(plan.contract)]).cite(plan.contract, part);
     message
 }

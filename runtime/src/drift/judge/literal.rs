@@ -1,6 +1,6 @@
 //! Does a literal in `build!` name each required field of its struct, and no other?
 
-use super::message::Arg::{Ident, Nested, Number, Rust, Text};
+use super::message::Arg::{Ident, Nested, Number, Rust, Text, Title};
 use super::message::Message;
 use super::names::{LISTED, meant_among, note_history};
 use super::plan::search;
@@ -84,10 +84,8 @@ const fn lacking(contract: &Type, written: &str, names: &[&str]) -> Message {
     if count > LISTED {
         keys.say(" and {} more", &[Number((count - LISTED) as i128)]);
     }
-    let mut message = Message::new(
-        "`{}` is built without {}, which {} requires",
-        &[Text(written), Nested(&keys), Text(contract.title)],
-    );
+    let mut message =
+        Message::new("`{}` is built without {}, which {} requires", &[Text(written), Nested(&keys), Title(contract)]);
     message.append(&places);
     if has_nullable {
         message.note("a key that may be null still has to be there; `None` is sent as null", &[]);
@@ -99,7 +97,7 @@ const fn lacking(contract: &Type, written: &str, names: &[&str]) -> Message {
 const fn unknown(contract: &Type, written: &str, name: &str) -> Message {
     let mut message = Message::new(
         "`{}` is built with the field `{}`, which {} does not have",
-        &[Text(written), Ident(name), Text(contract.title)],
+        &[Text(written), Ident(name), Title(contract)],
     );
     let meant = match meant_among(contract, name, &[]) {
         Some(index) => Some(&contract.parts[index]),

@@ -3,7 +3,7 @@
 use super::buffer::Buffer;
 use super::plan::Plan;
 use super::wording;
-use crate::drift::describe::{Part, Shape, Type};
+use crate::drift::describe::{Part, Path, Shape, Type};
 
 /// A message that is being written from templates.
 pub(super) struct Message(Buffer);
@@ -18,6 +18,10 @@ pub(super) enum Arg<'a> {
     /// A Rust name, as an identifier.
     Ident(&'a str),
     Number(i128),
+    /// `triage::v2_0_0::Address`.
+    Path(Path),
+    /// `triage 2.0.0`, or `` `Address` of triage 2.0.0``.
+    Title(&'a Type),
     /// `` `Row::due` ``, for the binding with this index.
     Binding(&'a Plan, usize),
     /// ``an `Option<i64>` ``.
@@ -101,6 +105,9 @@ impl Message {
             Arg::Literal(text) => out.literal(text),
             Arg::Ident(name) => out.push(if wording::is_keyword(name) { "r#" } else { "" }).push(name),
             Arg::Number(number) => out.number(number),
+            Arg::Path(path) => wording::path(out, path),
+            Arg::Title(own) if own.is_root => out.push(own.module.title),
+            Arg::Title(own) => out.push("`").push(own.name).push("` of ").push(own.module.title),
             Arg::Binding(plan, index) => {
                 out.push("`").push(plan.name).push("::").push(plan.bindings.list[index].name).push("`")
             }

@@ -1,7 +1,7 @@
 //! Finds where a Rust type and a schema's shape part ways.
 
 use super::strings::{contains, same};
-use crate::drift::describe::{InF32, Shape, Type};
+use crate::drift::describe::{InF32, Path, Shape, Type};
 use crate::drift::holds::{Derived, Holds};
 
 /// What the comparison may take for granted.
@@ -138,13 +138,13 @@ pub(super) const fn mismatch(shape: &'static Shape, holds: &'static Holds, assum
 
         (Shape::Labels(_), Holds::Text) if assumed.reads => return None,
         (Shape::Named(_, path) | Shape::Labels(path), Holds::Generated(other)) => {
-            if assumed.is_linked || same(path, other.path) {
+            if assumed.is_linked || is_at(other, *path) {
                 return None;
             }
             MismatchKind::Generated(other)
         }
         (Shape::Named(_, path) | Shape::Labels(path), Holds::Derived(derived)) => {
-            if !assumed.is_linked && !names(derived, path) {
+            if !assumed.is_linked && !names(derived, *path) {
                 MismatchKind::OtherContract(derived)
             } else if derived.has_locals {
                 MismatchKind::Locals(derived)
@@ -189,11 +189,15 @@ const fn first_mismatch(shapes: &'static [Shape], holds: &[&'static Holds], assu
     }
 }
 
+const fn is_at(generated: &Type, path: Path) -> bool {
+    same(generated.name, path.name) && same(generated.module.path, path.module)
+}
+
 /// Whether a consumer or producer stands for the generated type with this path.
-pub(super) const fn names(derived: &Derived, path: &str) -> bool {
+pub(super) const fn names(derived: &Derived, path: Path) -> bool {
     let mut contracts = derived.contracts;
     while let [contract, rest @ ..] = contracts {
-        if same(contract.path, path) {
+        if is_at(contract, path) {
             return true;
         }
         contracts = rest;

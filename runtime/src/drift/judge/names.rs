@@ -2,7 +2,7 @@
 
 use driftlock_core::suggest::FoldedName;
 
-use super::message::Arg::{Binding, Ident, Literal, Number, Text};
+use super::message::Arg::{Binding, Ident, Literal, Number, Text, Title};
 use super::message::Message;
 use super::plan::{BindingKind, Found, Pairing, Plan, binding_of, search};
 use super::strings::same;
@@ -92,7 +92,7 @@ const fn missing(plan: &Plan, index: usize) -> Message {
     };
     let mut message = Message::new(
         "{} {} the {} `{}`, which {} does not have",
-        &[Binding(plan, index), Text(verb), Text(plan.part_noun()), Text(binding.wants), Text(plan.contract.title)],
+        &[Binding(plan, index), Text(verb), Text(plan.part_noun()), Text(binding.wants), Title(plan.contract)],
     );
     let noun = Text(plan.binding_noun());
     if let Some(part) = explain(&mut message, plan, index) {
@@ -132,7 +132,7 @@ const fn missing(plan: &Plan, index: usize) -> Message {
 const fn contested(plan: &Plan, index: usize, part: &Part) -> Message {
     let mut message = Message::new(
         "{} could stand for more than one {} of {}, or of the version before",
-        &[Binding(plan, index), Text(plan.part_noun()), Text(plan.contract.title)],
+        &[Binding(plan, index), Text(plan.part_noun()), Title(plan.contract)],
     );
     message.cite(plan.contract, part).help("say which, as in `#[contract(rename = {})]`", &[Literal(part.key)]);
     message
@@ -141,7 +141,7 @@ const fn contested(plan: &Plan, index: usize, part: &Part) -> Message {
 const fn ignores_nothing(plan: &Plan, index: usize) -> Message {
     let mut message = Message::new(
         "`{}` ignores the {} `{}`, which {} does not have",
-        &[Text(plan.name), Text(plan.part_noun()), Text(plan.bindings.list[index].wants), Text(plan.contract.title)],
+        &[Text(plan.name), Text(plan.part_noun()), Text(plan.bindings.list[index].wants), Title(plan.contract)],
     );
     match explain(&mut message, plan, index) {
         Some(part) => message.help("write `{}` in its place", &[Ident(part.name)]),
@@ -209,7 +209,7 @@ const fn list_free(message: &mut Message, plan: &Plan) {
 const fn taken(plan: &Plan, index: usize, earlier: usize) -> Message {
     let Found::At(part) = plan.bindings.list[earlier].found else { panic!("the first claim stands") };
     let part = &plan.contract.parts[part];
-    let (key, title) = (Text(part.key), Text(plan.contract.title));
+    let (key, title) = (Text(part.key), Title(plan.contract));
     let (mut message, help) = match (plan.bindings.list[earlier].kind, plan.bindings.list[index].kind) {
         (BindingKind::Ignored, _) => {
             (Message::new("`{}` ignores `{}` twice in {}", &[Text(plan.name), key, title]), "remove one of the two")

@@ -1,6 +1,6 @@
 //! Does a `path` lead through objects, and what can lie at its end?
 
-use super::message::Arg::{Binding, Text, Values};
+use super::message::Arg::{Binding, Text, Title, Values};
 use super::message::Message;
 use super::plan::Pairing;
 use crate::drift::describe::{Form, Part, Shape};
@@ -24,7 +24,7 @@ pub const fn object(pairing: Pairing) -> u8 {
     if !matches!(core, Shape::Named(Form::Struct, _)) {
         Message::new(
             "the `path` of {} leads through `{}`, which is {} in {}",
-            &[Binding(plan, pairing.binding), Text(part.key), Values(core), Text(plan.contract.title)],
+            &[Binding(plan, pairing.binding), Text(part.key), Values(core), Title(plan.contract)],
         )
         .cite(plan.contract, part)
         .note("a path leads only through objects that declare their properties", &[])

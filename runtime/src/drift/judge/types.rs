@@ -3,7 +3,7 @@
 use super::buffer::Buffer;
 use super::explain::explain;
 use super::form::unlike;
-use super::message::Arg::{AType, Binding, Ident, Rust, Text};
+use super::message::Arg::{AType, Binding, Ident, Rust, Text, Title};
 use super::message::Message;
 use super::mismatch::{Assumptions, Mismatch, MismatchKind, agrees, mismatch};
 use super::plan::Pairing;
@@ -85,7 +85,7 @@ const fn judge_plain(pairing: Pairing, holds: &'static Holds) {
 #[track_caller]
 pub const fn absent(pairing: Pairing, written: &str, is_option: bool, is_option_twice: bool) -> u8 {
     let (plan, part) = (pairing.plan, pairing.part());
-    let (binding, key, title) = (Binding(plan, pairing.binding), Text(part.key), Text(plan.contract.title));
+    let (binding, key, title) = (Binding(plan, pairing.binding), Text(part.key), Title(plan.contract));
     if !is_option {
         Message::new(
             "{} is {}, which has no `None` to stand for an absent `{}` in {}",
@@ -124,7 +124,7 @@ pub const fn generic(pairing: Pairing, parameter: &str) -> bool {
     let (plan, part) = (pairing.plan, pairing.part());
     Message::new(
         "the type of {} depends on the parameter `{}`, so `cargo check` cannot compare it with `{}` in {}",
-        &[Binding(plan, pairing.binding), Text(parameter), Text(part.key), Text(plan.contract.title)],
+        &[Binding(plan, pairing.binding), Text(parameter), Text(part.key), Title(plan.contract)],
     )
     .cite(plan.contract, part)
     .help("use a concrete type, such as `{}`, or convert it with `#[contract(with = function)]`", &[Rust(&part.shape)])
@@ -143,7 +143,7 @@ pub const fn defaulted(pairing: Pairing, option: &str) -> bool {
         } else {
             "`#[serde({})]` would invent a value for {} in place of reading `{}`, but {} {}"
         },
-        &[Text(option), Binding(plan, pairing.binding), Text(part.key), Text(plan.contract.title), Text(rule)],
+        &[Text(option), Binding(plan, pairing.binding), Text(part.key), Title(plan.contract), Text(rule)],
     )
     .cite(plan.contract, part)
     .help("remove it; for a `Deserialize` that goes through the contract, add `deserialize` to `#[contract(..)]`", &[])

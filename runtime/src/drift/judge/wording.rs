@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use super::strings::contains;
-use crate::drift::describe::{Form, MAX, MIN, Shape};
+use crate::drift::describe::{Form, MAX, MIN, Path, Shape};
 use crate::drift::holds::Holds;
 
 /// The values of a shape in words, such as "null or an integer from 1 to 5".
@@ -37,7 +37,7 @@ pub(super) const fn values<'b>(out: &'b mut Buffer, shape: &Shape, is_plural: bo
         Shape::Number(bounds, _) => out.push(" ").push(bounds),
         Shape::Formatted(format) => out.push(" of format `").push(format).push("`"),
         Shape::Tuple(items) => out.push(" of length ").number(items.len() as i128),
-        Shape::Named(_, path) | Shape::Labels(path) | Shape::Mapped(path) => out.push(" (`").push(path).push("`)"),
+        Shape::Named(..) | Shape::Labels(_) | Shape::Mapped(_) => rust_type(out.push(" (`"), shape).push("`)"),
         _ => out,
     }
 }
@@ -67,8 +67,14 @@ pub(super) const fn rust_type<'b>(out: &'b mut Buffer, shape: &Shape) -> &'b mut
             }
             out.push(")")
         }
-        Shape::Named(_, path) | Shape::Labels(path) | Shape::Mapped(path) => out.push(path),
+        Shape::Named(_, own) | Shape::Labels(own) => path(out, own),
+        Shape::Mapped(written) => out.push(written),
     }
+}
+
+/// A generated type, from the contracts module.
+pub(super) const fn path(out: &mut Buffer, Path { module, name }: Path) -> &mut Buffer {
+    out.push(module).push("::").push(name)
 }
 
 /// The name of a type made only of primitives, `String`, `Option` and `Vec`.

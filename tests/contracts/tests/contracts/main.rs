@@ -8,6 +8,7 @@ mod open_enums;
 mod rejections;
 mod rounding;
 mod serde;
+mod sharing;
 mod types;
 mod writing;
 

@@ -1,4 +1,5 @@
 //! After a change to the generator, `SNAPSHOT=overwrite cargo test --test names snapshot` rewrites the file. Read its diff.
+//! If the old file no longer compiles, have `cargo driftlock generate` write it.
 
 use std::{env, fs};
 
