@@ -70,7 +70,8 @@ fn the_schema_is_sent_byte_for_byte_also_through_serde() {
 #[test]
 fn a_schema_that_nests_deeper_than_a_document_may_is_sent_too() {
     let schema = [r#"{"properties":{"a":"#.repeat(100), "{}".to_owned(), "}}".repeat(100)].concat().leak();
-    let export = Export::<Visit>::new(OllamaNative, schema, format!(r#"{{"format":{schema}}}"#).leak(), false);
+    let request = format!(r#"{{"format":{schema}}}"#).leak();
+    let export = Export::<Visit>::new(OllamaNative, request, r#"{"format":"#.len()..request.len() - 1, false);
     assert!(Request::new(export).body().contains(export.schema()));
 }
 
