@@ -24,7 +24,6 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     let (runtime, value) = (runtime.stream(), built(&value));
     Ok(quote!({
         use #runtime::__private::drift as __drift;
-        #[allow(unused_imports)]
         use __drift::{Fallback as _, NoList as _};
         #value
     }))

@@ -388,9 +388,7 @@ impl<'a> Verdicts<'a> {
         }
         let [shape, part] = ["SHAPE", "PART"].map(|kind| format_ident!("__{kind}_{}", self.count));
         self.items.extend(quote! {
-            #[allow(dead_code)]
             const #shape: &__drift::Shape = &__drift::when_present(#found);
-            #[allow(dead_code)]
             const #part: &__drift::Part = &__drift::lifted(#found, #shape);
         });
         let [own, all] =
