@@ -69,9 +69,10 @@ fn literal(Literal { path, fields, base }: &Literal) -> TokenStream {
             quote!(#(#attributes)* { #prepare #slot.set(&mut #draft, #value); })
         }
     });
-    match base {
-        Some(base) => quote!({ let #draft = #start; #path { #(#fields)* ..#base } }),
-        None => quote!({ let mut #draft = #start; #(#fields)* #draft.finish() }),
+    if let Some(base) = base {
+        quote!({ let #draft = #start; #path { #(#fields)* ..#base } })
+    } else {
+        quote!({ let mut #draft = #start; #(#fields)* #draft.finish() })
     }
 }
 

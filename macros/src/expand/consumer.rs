@@ -24,20 +24,20 @@ pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
 fn convert(item: &Item, conversion: &Conversion) -> TokenStream {
     let (Conversion { path, gated, judged }, value) = (conversion, variable("value"));
     let outcome = quote!(::core::result::Result<Self, __drift::ConvertError>);
-    let consumed = quote!(<Self as __drift::Consumes<#path>>::consume(#value));
+    let call = quote!(<Self as __drift::Consumes<#path>>::consume(#value));
     let public = if item.is_fallible() {
         let head = implement(item, &[], &quote!(::core::convert::TryFrom<#path>), &quote!());
         quote! {
             #head {
                 type Error = __drift::Rejection;
                 fn try_from(#value: #path) -> ::core::result::Result<Self, __drift::Rejection> {
-                    __drift::rejected::<#gated, Self>(#consumed)
+                    __drift::rejected::<#gated, Self>(#call)
                 }
             }
         }
     } else {
         let head = implement(item, &[], &quote!(::core::convert::From<#path>), &quote!());
-        let body = judged.as_ref().map_or_else(unreachable, |_| quote!(__drift::settled::<#gated, Self>(#consumed)));
+        let body = judged.as_ref().map_or_else(unreachable, |_| quote!(__drift::settled::<#gated, Self>(#call)));
         quote!(#head { #[inline] fn from(#value: #path) -> Self { #body } })
     };
 

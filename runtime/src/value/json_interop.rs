@@ -20,7 +20,7 @@ macro_rules! from_integers {
 
         impl PartialEq<$integer> for Json {
             fn eq(&self, other: &$integer) -> bool {
-                *self == Self::from(*other)
+                self.as_number().is_some_and(|number| number.eq(&Number::from(*other)))
             }
         }
     )+};

@@ -37,6 +37,12 @@ fn a_wrong_constant_is_kept_for_the_validator() {
 }
 
 #[test]
+#[expect(deprecated, reason = "the warning is part of the test")]
+fn a_deprecated_field_warns_when_it_is_named() {
+    assert_eq!(field!("draft", draft: true), Some(json!(true)));
+}
+
+#[test]
 fn null_and_absence_stay_apart() {
     assert_eq!(field!("mood", mood: None), Some(Value::Null));
     assert_eq!(field!("mood", mood: Absent), None);
@@ -124,6 +130,7 @@ fn literals_nest_and_go_into_unions_and_boxes() {
 }
 
 #[test]
+#[expect(clippy::init_numbered_fields, reason = "it is the only type here whose literal is not generated")]
 fn mapped_types_tuples_and_raw_names_are_taken() {
     let (id, r#type) = (Uuid::nil(), "tick");
     let event = build!(event::v1::Event {
@@ -144,7 +151,7 @@ fn mapped_types_tuples_and_raw_names_are_taken() {
         visits: [],
         owner: 12,
         trace: id,
-        colour: Colour("red".into()),
+        colour: (Colour { 0: "red".into() }),
         port: 443,
         payload: Json::Null,
     });

@@ -95,6 +95,15 @@ const fn lacking(contract: &Type, written: &str, names: &[&str]) -> Message {
 }
 
 const fn unknown(contract: &Type, written: &str, name: &str) -> Message {
+    if let Some(index) = search(contract.parts, name, true, 0) {
+        let part = &contract.parts[index];
+        let mut message = Message::new(
+            "`{}` is a key of {}, but a literal takes the name of its field",
+            &[Text(name), Text(contract.title)],
+        );
+        message.cite(contract, part).help("call the field `{}`", &[Ident(part.name)]);
+        return message;
+    }
     let mut message = Message::new(
         "`{}` is built with the field `{}`, which {} does not have",
         &[Text(written), Ident(name), Title(contract)],

@@ -29,6 +29,7 @@ impl<S, Link> Given<S, Link> {
     }
 }
 
+#[expect(clippy::unused_self, reason = "the place carries only its type")]
 impl<D> Target<D> {
     /// Takes a value that may need converting.
     pub fn give<S>(&self, value: S) -> Given<S, Present<S, D>> {

@@ -31,6 +31,14 @@ fn undeclared() -> Chat {
     //~   help: remove it; a key that the schema does not declare goes in `extra`
 }
 
+#[cfg(not(test))]
+fn spelt_as_key() -> Chat {
+    build!(Chat { id: 1, blocks: [], replyTo: None })
+    //~ error: `replyTo` is a key of chat 1.0.0, but a literal takes the name of its field
+    //~   schema: schemas/chat/1.0.0.json:9
+    //~   help: call the field `reply_to`
+}
+
 fn near_miss(category: Category) -> Ticket {
     build!(Ticket { category, priority: 1, summary: "dark", place: None, cost: 0, need_onsite: false })
 }
