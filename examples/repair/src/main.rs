@@ -47,14 +47,14 @@ fn post(url: &str, request: &Request<Order>) -> Result<Response, ProviderError> 
 }
 
 fn verdict(outcome: Outcome<Order>, right: &Order) -> anyhow::Result<String> {
-    let changed = outcome.attempts().last().map_or(&[][..], |attempt| attempt.changed()).join(" ");
+    let changed = outcome.attempts().last().map_or(0, |attempt| attempt.changed().len());
     Ok(match outcome.state {
         State::Accepted(answer) => format!("accepted, {}", if answer.value == *right { "right" } else { "wrong" }),
         State::Failed(failure) => return Err(failure.into()),
-        state if changed.is_empty() => {
+        state if changed == 0 => {
             format!("{}, {}", state.as_str(), state.failure().map_or("", |failure| failure.code()))
         }
-        state => format!("{}, changed {changed}", state.as_str()),
+        state => format!("{}, changed {changed} valid values", state.as_str()),
     })
 }
 
