@@ -103,7 +103,7 @@ impl<'a> Table<'a> {
         let mut first_with = HashMap::new();
         for at in strong_components(0..nodes.len(), inner).into_iter().flatten() {
             let node = nodes[at];
-            let marks = (mark(node) as u8, Vec::from_iter(graph.string_marks(node)));
+            let marks = (mark(node) as u8, graph.string_marks(node).collect::<Vec<_>>());
             let content = (self.row(graph.keywords(node)).to_string(), marks);
             self.row_of.insert(node, *first_with.entry(content).or_insert(at));
         }
