@@ -1,4 +1,4 @@
-//! Strict JSON: the typed decoder against the table validator and against `serde_json`.
+//! Strict JSON: the typed decoder against the table validator, `serde_json`, `check_json` and consumers that read text.
 //!
 //! Every string passes through the SSE2 scan and some through the unescaper, so run this one with the address sanitizer. Set
 //! `ASAN_OPTIONS=detect_stack_use_after_return=0`, or locals move to the heap and the stack limit misfires.
@@ -7,6 +7,7 @@
 
 use std::fmt::Debug;
 
+use contract_tests::direct::assert_readings_agree;
 use driftlock::{Code, Contract, Json};
 use reply_tests::laws::is_about_a_rust_type;
 use reply_tests::{Chores, Command, Numbers, Order, Outline, Visit, Words};
@@ -26,6 +27,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         (Err(_), Err(_)) => {}
     }
     let theirs = theirs.ok();
+    assert_readings_agree(text);
     compare::<Visit>(text, theirs.as_ref());
     compare::<Order>(text, theirs.as_ref());
     compare::<Chores>(text, theirs.as_ref());
@@ -41,6 +43,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn compare<T: Contract + Debug + PartialEq>(text: &str, theirs: Option<&Value>) {
+    assert_eq!(T::check_json(text), T::from_json(text).map(drop));
     match (T::from_json(text), T::NODE.validate(text)) {
         (Ok(value), verdict) => {
             assert_eq!(verdict, Ok(()));

@@ -104,6 +104,19 @@ impl<'a> Item<'a> {
         self.side == Side::Producer || can_fail(&self.attrs) || self.fields().iter().any(|field| can_fail(&field.attrs))
     }
 
+    /// Whether it gets code to read text directly: it asks for that, or would gain by it inside one that does.
+    pub(crate) fn reads_text(&self) -> bool {
+        let has_use = |attrs: &Attrs| {
+            attrs.groups.iter().any(|own| own.from_json.is_some() || own.partial.is_some() || !own.ignores.is_empty())
+        };
+        let variants = if let Body::Enum(variants) = &self.body { &variants[..] } else { &[] };
+        self.side == Side::Consumer
+            && self.locals().is_empty()
+            && (self.input.generics.lifetimes().next().is_some()
+                || has_use(&self.attrs)
+                || variants.iter().any(|variant| has_use(&variant.attrs)))
+    }
+
     /// Whether this is a wrapper that takes the place of its field, and has no contract of its own.
     pub(crate) fn is_transparent(&self) -> bool {
         self.attrs.transparent.is_some() && self.contracts().is_empty()

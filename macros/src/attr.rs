@@ -30,7 +30,9 @@ impl AttrSite {
             "rename", "path", "flatten", "local", "absent_as_none", "none_as_absent",
         ];
         match self {
-            Self::Item => &["ignore", "partial", "rename_all", "try_from", "transparent", "deserialize", "crate"],
+            Self::Item => {
+                &["ignore", "partial", "rename_all", "try_from", "transparent", "deserialize", "from_json", "crate"]
+            }
             Self::Variant => &["rename", "rename_all", "ignore", "partial"],
             Self::Field => FIELD,
             Self::Payload => &FIELD[..CONVERSIONS],
@@ -124,6 +126,7 @@ pub(crate) struct Group {
     pub(crate) ignores: Vec<Name>,
     pub(crate) partial: Option<Span>,
     pub(crate) deserialize: Option<Span>,
+    pub(crate) from_json: Option<Span>,
 }
 
 /// All the `#[contract(..)]` attributes of an item, variant or field. A flag is the span of its word.
@@ -201,6 +204,7 @@ impl Attrs {
                 once(word, slot, With { function: path(word, input)?, is_fallible: name.starts_with("try") })?;
             }
             "partial" => once(word, &mut group.partial, span)?,
+            "from_json" => once(word, &mut group.from_json, span)?,
             "deserialize" => once(word, &mut group.deserialize, span)?,
             "try_from" => once(word, &mut self.try_from, span)?,
             "transparent" => once(word, &mut self.transparent, span)?,

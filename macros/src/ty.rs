@@ -71,6 +71,13 @@ pub(crate) fn parameter_in(tokens: &impl ToTokens, generics: &Generics) -> Optio
     mention(tokens.to_token_stream(), &|ident| ident == "Self" || names.contains(&ident))
 }
 
+/// Whether the type has a lifetime of its item, and no other.
+pub(crate) fn may_borrow(ty: &Type, generics: &Generics) -> bool {
+    let text = written(ty);
+    let has_lifetime = text.contains('\'') || mention(ty.to_token_stream(), &|ident| ident == "Self").is_some();
+    generics.lifetimes().next().is_some() && has_lifetime && !text.contains("'static")
+}
+
 /// The type for use outside the impl, where neither `Self` nor the item's lifetimes are in scope.
 pub(crate) fn standalone(tokens: TokenStream, owner: &Ident, generics: &Generics) -> TokenStream {
     let mut is_lifetime = false;

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::Error;
 
 use crate::ast::{Body, Field, Item, Payload, Side, Variant};
-use crate::attr::{Attrs, is_same_path, serde_default};
+use crate::attr::{Attrs, Group, is_same_path, serde_default};
 use crate::ty;
 
 fn error(span: Span, problem: &str, help: &str) -> Error {
@@ -29,7 +29,8 @@ pub(crate) fn check_declaration(item: &Item, errors: &mut Vec<Error>) {
         errors.push(error(parameter.span(), &problem, "name the generated types themselves; there may be several"));
     }
     if item.side == Side::Consumer {
-        check_deserialize(item, errors);
+        check_reader(item, "deserialize", |group| group.deserialize, errors);
+        check_reader(item, "from_json", |group| group.from_json, errors);
     }
     if let Body::Enum(variants) = &item.body {
         check_enum(item, variants, errors);
@@ -69,22 +70,20 @@ fn check_transparent(item: &Item, errors: &mut Vec<Error>) {
     }
 }
 
-fn check_deserialize(item: &Item, errors: &mut Vec<Error>) {
+/// An `option` that gives a way from a document to the item, with no other input.
+fn check_reader(item: &Item, option: &str, given: fn(&Group) -> Option<Span>, errors: &mut Vec<Error>) {
     let contracts = item.contracts();
     let mut count = 0;
-    for (group, span) in item.attrs.groups.iter().filter_map(|group| Some((group, group.deserialize?))) {
+    for (group, span) in item.attrs.groups.iter().filter_map(|group| Some((group, given(group)?))) {
         count += contracts.iter().filter(|contract| group.holds_for(contract)).count();
         if count > 1 {
+            let problem = format!("`{option}` goes through one contract, and would have to guess among several");
             let help =
-                "put it beside one of them, as in `#[contract(v1::Triage)] #[contract(v2::Triage, deserialize)]`";
-            errors.push(error(
-                span,
-                "`deserialize` goes through one contract, and would have to guess among several",
-                help,
-            ));
+                format!("put it beside one of them, as in `#[contract(v1::Triage)] #[contract(v2::Triage, {option})]`");
+            errors.push(error(span, &problem, &help));
         } else if let Some(local) = item.locals().first() {
-            let problem = format!("`deserialize` has no value for the `local` field `{}`", local.name.text);
-            errors.push(error(span, &problem, "deserialize the contract's type, and pass it to `from_contract`"));
+            let problem = format!("`{option}` has no value for the `local` field `{}`", local.name.text);
+            errors.push(error(span, &problem, "read the contract's type, and pass it to `from_contract`"));
         }
     }
 }

@@ -17,7 +17,7 @@ use driftlock_core::table::Node;
 #[cfg(doc)]
 use crate::Contract;
 use crate::codec::Wire;
-pub use crate::codec::{decode_carefully, decode_quickly};
+pub use crate::codec::{check_quickly, decode_carefully, decode_quickly};
 pub use crate::interop::serde::serialize_parsed;
 pub use crate::prompt::{is_angle_bracket, is_unseen};
 pub use crate::reply::{find_answer, from_wrapped_json, read_reply, read_reply_with, read_wrapped_reply};

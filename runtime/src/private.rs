@@ -6,15 +6,17 @@ pub use driftlock_core::pattern::{Dfa, Nfa, Pattern};
 pub use driftlock_core::table::{
     Bound, Branch, Keyword, Literal, LiteralIndex as ConstantIndex, Mark, Node, Shortcuts, Table, Types, Union,
 };
-pub use driftlock_core::text::{Names, Step};
+pub use driftlock_core::text::{NameIndex, Names, Step};
 #[cfg(feature = "schemars")]
 pub use schemars;
 pub use serde_core as serde;
 
 pub use crate::codec::{
-    Boolean, Candidate, Checked, Decoded, Distinct, Exactly, Failed, Float, FormattedNumber, FormattedText, Int32,
-    Integer, List, Map, Named, Null, Nullable, Preference, Raw, Reader, Text, Tuple, Unique, ViaSerde, Wire, Writer,
-    float, from_json, from_label, integer, list, map, text, to_json,
+    Boolean, Candidate, Checked, Choice, Composite, Conditional, DecodeVariant, Decoded, Distinct, Exactly, Failed,
+    Float, FormattedNumber, FormattedText, Further, Int32, Integer, Layout, List, Map, Named, Null, Nullable, Optional,
+    Preference, Proof, Raw, Reader, Required, Rest, Selection, Text, Tuple, Unique, ViaSerde, Wire, Writer,
+    check_struct, check_union, choose, decode_struct, encode_struct, float, from_json, from_label, integer, list, map,
+    text, to_json,
 };
 pub use crate::contract::excerpt::{as_text, join};
 pub use crate::contract::nodes::Nodes;
@@ -24,15 +26,11 @@ pub use crate::interop::schemars::SchemaSource;
 pub use crate::interop::serde::{deserialize, serialize};
 pub use crate::prompt::fill_prompt;
 pub use crate::{
-    __excerpt as excerpt, __impl_inner as impl_inner, __impl_json_schema as impl_json_schema,
-    __impl_label as impl_label, __impl_serde as impl_serde, __impl_unions as impl_unions, __require_idn as require_idn,
+    __excerpt as excerpt, __impl_constants as impl_constants, __impl_inner as impl_inner,
+    __impl_json_schema as impl_json_schema, __impl_labels as impl_labels, __impl_serde as impl_serde,
+    __impl_struct as impl_struct, __impl_union as impl_union, __impl_unions as impl_unions,
+    __require_idn as require_idn,
 };
-
-/// A slot that decoding may have left empty.
-#[inline]
-pub fn omittable<T>(slot: Option<T>) -> crate::Omittable<T> {
-    crate::Omittable::absent_if_none(slot)
-}
 
 /// A branch of a union in a table.
 #[must_use]

@@ -5,45 +5,16 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::table::{bound, format, slice, types};
-use crate::types::identifier::{Casing, Scope, ident};
 use crate::types::model::{Count, Foreign, INT32_RANGE, IntegerRules, TextRules, Type};
 
-/// The codecs of one type's fields or variants. Decoding and encoding share each as a constant.
-#[derive(Default)]
-pub(super) struct Codecs {
-    /// The associated constants.
-    pub(super) constants: TokenStream,
-    names: Scope,
-}
-
-struct Codec {
-    rust_type: TokenStream,
-    value: TokenStream,
-    /// Whether it is more than a name.
-    is_long: bool,
+/// An expression for a codec, and its type.
+pub(super) struct Codec {
+    pub(super) rust_type: TokenStream,
+    pub(super) value: TokenStream,
 }
 
 impl Emitter<'_, '_> {
-    /// An expression for the codec of the member `name`.
-    pub(super) fn codec(&self, name: &str, value: &Type<'_>, codecs: &mut Codecs) -> TokenStream {
-        let Codec { rust_type, value, is_long } = self.build_codec(value);
-        if !is_long {
-            return value;
-        }
-        let wanted = format!("{}_CODEC", heck::AsShoutySnakeCase(name)).replace(|letter: char| !letter.is_ascii(), "");
-        let name = ident(
-            &codecs.names.claim(wanted.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()), Casing::Snake),
-        );
-        codecs.constants.extend(quote!(const #name: #rust_type = #value;));
-        quote!(Self::#name)
-    }
-
-    /// An expression for a codec that is used in one place.
-    pub(super) fn codec_in_place(&self, value: &Type<'_>) -> TokenStream {
-        self.build_codec(value).value
-    }
-
-    fn build_codec(&self, value: &Type<'_>) -> Codec {
+    pub(super) fn codec(&self, value: &Type<'_>) -> Codec {
         match value {
             Type::Never | Type::Named(_) => unit("Named"),
             Type::Null => unit("Null"),
@@ -60,20 +31,18 @@ impl Emitter<'_, '_> {
             }
             Type::Text(rules) => self.text(rules),
             Type::Raw(set) => holding("Raw", types(*set)),
-            Type::Foreign(_, Foreign::Text(rules)) => {
-                Codec { is_long: true, ..holding("FormattedText", self.text(rules).value) }
-            }
+            Type::Foreign(_, Foreign::Text(rules)) => holding("FormattedText", self.text(rules).value),
             Type::Foreign(_, Foreign::Number) => unit("FormattedNumber"),
             Type::Foreign(_, Foreign::Serde) => unit("ViaSerde"),
             Type::Nullable(inner) => self.around("Nullable", inner, |inner| quote!(rt::Nullable(#inner))),
             Type::List { item, length, unique } => {
                 let list = self.around("List", item, |item| quote!(rt::list(#item)));
-                let list = Codec { is_long: true, ..built(list.rust_type, &list.value, &[count(*length, "items")]) };
-                let Codec { rust_type, value, .. } = &list;
+                let list = built(list.rust_type, &list.value, &[count(*length, "items")]);
+                let Codec { rust_type, value } = &list;
                 match *unique {
                     None => list,
                     Some(_) if self.derives.is_equal_as_in_json(item) => {
-                        Codec { rust_type: quote!(rt::Unique<#rust_type>), value: quote!(rt::Unique(#value)), ..list }
+                        Codec { rust_type: quote!(rt::Unique<#rust_type>), value: quote!(rt::Unique(#value)) }
                     }
                     Some(node) if self.derives.is_written_as_itself(item) => self.judged("Distinct", node, &list),
                     Some(node) => self.judged("Checked", node, &list),
@@ -81,19 +50,16 @@ impl Emitter<'_, '_> {
             }
             Type::Tuple(items) => {
                 let (types, values): (Vec<_>, Vec<_>) =
-                    items.iter().map(|item| self.build_codec(item)).map(|codec| (codec.rust_type, codec.value)).unzip();
-                Codec {
-                    rust_type: quote!(rt::Tuple<(#(#types,)*)>),
-                    value: quote!(rt::Tuple((#(#values,)*))),
-                    is_long: true,
-                }
+                    items.iter().map(|item| self.codec(item)).map(|codec| (codec.rust_type, codec.value)).unzip();
+                Codec { rust_type: quote!(rt::Tuple<(#(#types,)*)>), value: quote!(rt::Tuple((#(#values,)*))) }
             }
             Type::Map { key, value, size, .. } => {
-                let (map, key) = (self.around("Map", value, |value| quote!(rt::map(#value))), self.text(key));
-                let steps = [step("keys", key.is_long.then_some(key.value)), count(*size, "keys")];
-                Codec { is_long: true, ..built(map.rust_type, &map.value, &steps) }
+                let (map, key) = (self.around("Map", value, |value| quote!(rt::map(#value))), self.text(key).value);
+                let is_constrained = key.to_string() != quote!(rt::text()).to_string();
+                let steps = [step("keys", is_constrained.then_some(key)), count(*size, "keys")];
+                built(map.rust_type, &map.value, &steps)
             }
-            Type::Checked(node, inner) => self.judged("Checked", *node, &self.build_codec(inner)),
+            Type::Checked(node, inner) => self.judged("Checked", *node, &self.codec(inner)),
         }
     }
 
@@ -104,34 +70,29 @@ impl Emitter<'_, '_> {
     }
 
     fn around(&self, wrapper: &str, inner: &Type<'_>, wrap: impl FnOnce(TokenStream) -> TokenStream) -> Codec {
-        let (wrapper, Codec { rust_type, value, is_long }) = (format_ident!("{wrapper}"), self.build_codec(inner));
-        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: wrap(value), is_long }
+        let (wrapper, Codec { rust_type, value }) = (format_ident!("{wrapper}"), self.codec(inner));
+        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: wrap(value) }
     }
 
     /// A codec that may ask the validator about `node`.
-    fn judged(
-        &self,
-        wrapper: &str,
-        node: driftlock_core::table::NodeId,
-        Codec { rust_type, value, .. }: &Codec,
-    ) -> Codec {
+    fn judged(&self, wrapper: &str, node: driftlock_core::table::NodeId, Codec { rust_type, value }: &Codec) -> Codec {
         let (wrapper, node) = (format_ident!("{wrapper}"), self.table.node(node));
-        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: quote!(rt::#wrapper(#node, #value)), is_long: true }
+        Codec { rust_type: quote!(rt::#wrapper<#rust_type>), value: quote!(rt::#wrapper(#node, #value)) }
     }
 }
 
 fn unit(name: &str) -> Codec {
     let name = format_ident!("{name}");
-    Codec { rust_type: quote!(rt::#name), value: quote!(rt::#name), is_long: false }
+    Codec { rust_type: quote!(rt::#name), value: quote!(rt::#name) }
 }
 
 fn holding(name: &str, argument: impl ToTokens) -> Codec {
     let path = unit(name).value;
-    Codec { value: quote!(#path(#argument)), rust_type: path, is_long: false }
+    Codec { value: quote!(#path(#argument)), rust_type: path }
 }
 
 fn built(rust_type: TokenStream, start: &TokenStream, steps: &[TokenStream]) -> Codec {
-    Codec { rust_type, value: quote!(#start #(#steps)*), is_long: steps.iter().any(|step| !step.is_empty()) }
+    Codec { rust_type, value: quote!(#start #(#steps)*) }
 }
 
 fn integer(rules: &IntegerRules<'_>) -> Codec {

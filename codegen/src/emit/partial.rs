@@ -137,7 +137,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn empty_slot(&self, value: &Type<'_>) -> TokenStream {
-        let (codec, empty) = (self.codec_in_place(value), self.view_parts(value).empty);
+        let (codec, empty) = (self.codec(value).value, self.view_parts(value).empty);
         quote!(rt::view::slot(|json| json.value(&#codec), #empty))
     }
 

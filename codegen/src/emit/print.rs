@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::rows;
 use crate::types::identifier::ident;
 
 const INDENT: &str = "    ";
@@ -13,6 +14,8 @@ pub(crate) struct Printer(Vec<Part>);
 
 enum Part {
     Items(TokenStream),
+    /// The name of a macro, and the table that it is given.
+    Table(&'static str, TokenStream),
     /// The declaration of a module, with empty braces, and its content.
     Module(TokenStream, Printer),
 }
@@ -34,10 +37,16 @@ impl Printer {
         self.0.push(Part::Items(tokens));
     }
 
+    /// Adds a call of a macro, with a line for each row of its table.
+    pub(super) fn table(&mut self, name: &'static str, rows: TokenStream) {
+        self.0.push(Part::Table(name, rows));
+    }
+
     /// The bare tokens. Two printers with the same ones give the same [`text`](Self::text).
     pub(crate) fn tokens(&self) -> String {
         let part = |part: &Part| match part {
             Part::Items(tokens) => tokens.to_string(),
+            Part::Table(name, rows) => format!("{name}!{{{rows}}}"),
             Part::Module(head, content) => format!("{head}{{{}}}", content.tokens()),
         };
         self.0.iter().map(part).collect::<Vec<_>>().join("\n")
@@ -56,6 +65,7 @@ impl Page {
         for part in printer.0 {
             match part {
                 Part::Items(tokens) => self.items(tokens),
+                Part::Table(name, rows) => self.table(name, rows),
                 Part::Module(head, content) => {
                     self.items(head);
                     self.text.truncate(self.text.len() - "}\n".len());
@@ -81,6 +91,15 @@ impl Page {
             file.items = vec![item];
             prettyplease::unparse(&file).lines().for_each(|line| self.line(line));
         }
+    }
+
+    fn table(&mut self, name: &str, table: TokenStream) {
+        self.text.push('\n');
+        self.line(&format!("{name}! {{"));
+        for (depth, line) in rows::lines(table) {
+            self.line(&(INDENT.repeat(depth + 1) + &line));
+        }
+        self.line("}");
     }
 
     fn line(&mut self, line: &str) {

@@ -5,18 +5,24 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Member, Path, parse_quote};
 
 use super::verdicts::{Judged, JudgedField, JudgedPayload, JudgedVariant, Strategy};
-use super::{Conversion, call_with, implement, self_type, unreachable, variable};
+use super::{Conversion, call_with, direct, implement, self_type, unreachable, variable};
 use crate::ast::{Body, Field, Item};
+use crate::attr::Group;
 
 pub(super) fn expand(item: &Item, conversions: &[Conversion]) -> TokenStream {
     if !item.locals().is_empty() {
         return with_locals(item, conversions);
     }
     let mut impls: TokenStream = conversions.iter().map(|conversion| convert(item, conversion)).collect();
-    let asks = |conversion: &&Conversion| {
-        item.attrs.groups.iter().any(|group| group.deserialize.is_some() && group.holds_for(conversion.path))
+    let asking = |option: fn(&Group) -> bool| {
+        let groups = || item.attrs.groups.iter().filter(|group| option(group));
+        conversions.iter().find(|conversion| groups().any(|group| group.holds_for(conversion.path)))
     };
-    impls.extend(conversions.iter().find(asks).map(|conversion| deserialize(item, conversion)));
+    impls.extend(asking(|group| group.deserialize.is_some()).map(|conversion| deserialize(item, conversion)));
+    impls.extend(asking(|group| group.from_json.is_some()).map(|conversion| direct::from_json(item, conversion)));
+    if item.reads_text() {
+        impls.extend(conversions.iter().map(|conversion| direct::from_text(item, conversion)));
+    }
     impls
 }
 
@@ -59,8 +65,7 @@ fn gather(item: &Item, path: &Path, judged: Option<&Judged>) -> TokenStream {
     let (plan, slots_type, slots, body) = match judged {
         None => (quote!(None), quote!(()), quote!(_), unreachable()),
         Some(judged @ Judged { plan, contract, .. }) => {
-            let body = built(judged, &quote!(Self), &quote!(), item.is_fallible());
-            let body = quote!(::core::result::Result::Ok(#body));
+            let body = assembled(item, judged, &quote!(Self));
             (quote!(Some(#plan)), quote!(__drift::Slots<#contract>), slots(judged).into_token_stream(), body)
         }
     };
@@ -105,8 +110,10 @@ fn with_locals(item: &Item, conversions: &[Conversion]) -> TokenStream {
                 let (member, index) = (&field.member, syn::Index::from(index));
                 quote!(#member: #tuple.#index,)
             });
-            let (opened, built) =
-                (open(judged, &quote!(#value)), built(judged, &quote!(Self), &locals.collect(), item.is_fallible()));
+            let (opened, built) = (
+                open(judged, &quote!(#value)),
+                built(judged, &quote!(Self), &locals.collect(), &[], item.is_fallible()),
+            );
             if item.is_fallible() {
                 quote!(#opened __drift::rejected::<#gated, Self>((|| ::core::result::Result::Ok(#built))()))
             } else {
@@ -150,13 +157,13 @@ fn variants(item: &Item, judged: &Judged) -> TokenStream {
         let value = match payload {
             JudgedPayload::Unit => quote!(Self::#ident {}),
             JudgedPayload::Value(field) => {
-                let field = initializer(judged, field, is_fallible);
+                let field = initializer(judged, field, None, is_fallible);
                 quote!(Self::#ident { #field })
             }
             JudgedPayload::Fields(inner) => {
                 let opened = open(inner, &quote!(__drift::take::<#contract, #at>(#slots)));
-                let built = built(inner, &quote!(Self::#ident), &quote!(), is_fallible);
-                quote!({ #opened #built })
+                let assembled = assembled(item, inner, &quote!(Self::#ident));
+                quote!({ #opened #assembled? })
             }
         };
         quote!(if __drift::is::<#contract, #at>(#slots) { return ::core::result::Result::Ok(#value); })
@@ -167,7 +174,7 @@ fn variants(item: &Item, judged: &Judged) -> TokenStream {
 }
 
 /// The variable that has the slots of a scope.
-fn slots(judged: &Judged) -> Ident {
+pub(super) fn slots(judged: &Judged) -> Ident {
     variable(&format!("slots{}", judged.plan).to_lowercase().replace("__", "_"))
 }
 
@@ -176,12 +183,30 @@ fn open(judged: &Judged, value: &TokenStream) -> TokenStream {
     quote!(let #slots = &mut __drift::open::<#contract>(#value);)
 }
 
+/// A `Result` of the struct or variant `name`, made from the slots of `judged`.
+fn assembled(item: &Item, judged: &Judged, name: &TokenStream) -> TokenStream {
+    if item.reads_text() {
+        return direct::assemble_from_slots(judged);
+    }
+    let built = built(judged, name, &quote!(), &[], item.is_fallible());
+    quote!(::core::result::Result::Ok(#built))
+}
+
 /// A block that makes the struct or variant `name` from the slots of `judged`, and from the `other` initializers.
-fn built(judged: &Judged, name: &TokenStream, other: &TokenStream, is_fallible: bool) -> TokenStream {
+///
+/// `lent` has, for each of the scope's own fields, the `Option` that it may have been read into.
+pub(super) fn built(
+    judged: &Judged,
+    name: &TokenStream,
+    other: &TokenStream,
+    lent: &[Option<Ident>],
+    is_fallible: bool,
+) -> TokenStream {
     let (mut entries, mut fields, mut scopes) = (TokenStream::new(), TokenStream::new(), vec![judged]);
+    let mut lent = lent.iter().map(Option::as_ref);
     while let Some(scope) = scopes.pop() {
         let outer = slots(scope);
-        fields.extend(scope.fields.iter().map(|field| initializer(scope, field, is_fallible)));
+        fields.extend(scope.fields.iter().map(|field| initializer(scope, field, lent.next().flatten(), is_fallible)));
         fields.extend(scope.flattened.iter().map(|(Field { member, .. }, contract)| {
             let gathered = quote!(__drift::gather::<#contract, _>(#outer));
             if is_fallible {
@@ -202,6 +227,7 @@ fn built(judged: &Judged, name: &TokenStream, other: &TokenStream, is_fallible: 
 fn initializer(
     judged @ Judged { contract, .. }: &Judged,
     JudgedField { field, at, strategy }: &JudgedField,
+    lent: Option<&Ident>,
     is_fallible: bool,
 ) -> TokenStream {
     let (member, slots) = (&field.member, slots(judged));
@@ -222,5 +248,8 @@ fn initializer(
         }
         Strategy::Stopped(verdict) => quote!(__drift::refused::<#verdict, _>()),
     };
-    quote!(#member: #value,)
+    match lent {
+        Some(lent) => quote!(#member: if let ::core::option::Option::Some(#lent) = #lent { #lent } else { #value },),
+        None => quote!(#member: #value,),
+    }
 }

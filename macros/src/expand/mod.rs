@@ -1,6 +1,7 @@
 //! Writes the verdicts and the impls.
 
 mod consumer;
+mod direct;
 mod members;
 mod producer;
 mod transparent;

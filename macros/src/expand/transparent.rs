@@ -34,9 +34,17 @@ pub(super) fn expand(item: &Item) -> TokenStream {
             let (take, keep) = (forward(quote!(__drift::Take)), forward(quote!(__drift::Keep)));
             let phantoms: Vec<_> = phantoms.iter().map(|field| &field.member).collect();
             let wrap = |inner| quote!(Self { #member: #inner, #(#phantoms: ::core::marker::PhantomData,)* });
+            let lent = wrap(quote!(<#ty as __drift::FromCow<'__text, __Mode>>::from_cow(#value)));
+            let (parameters, name) =
+                ([parse_quote!('__text), parse_quote!(__Mode)], quote!(__drift::FromCow<'__text, __Mode>));
+            let from_cow = implement(item, &parameters, &name, &quote!(#ty: #name));
             let taken = wrap(quote!(<#ty as __drift::Take<__Other, __Via>>::take(#value)?));
             let kept = wrap(quote!(<#ty as __drift::Keep<__Other, __Via>>::keep(#value)));
             quote! {
+                #from_cow {
+                    #[inline]
+                    fn from_cow(#value: __drift::Cow<'__text, str>) -> Self { #lent }
+                }
                 #take {
                     fn take(#value: __Other) -> ::core::result::Result<Self, __drift::ConvertError> {
                         ::core::result::Result::Ok(#taken)

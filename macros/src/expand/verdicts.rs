@@ -346,7 +346,8 @@ impl<'a> Verdicts<'a> {
         };
         let verdict = call("fits", None, &arguments, extent);
         let mut chosen = quote!(__drift::Chosen<#side, { #verdict }>);
-        if self.has_siblings {
+        // A type of its own is evaluated once, however often it is written.
+        if self.has_siblings || item.reads_text() {
             chosen = self.step(pairing, "Way", &chosen);
         }
         let conversion = prepare.map_or_else(|| chosen.clone(), |prepare| quote!(__drift::Then<#prepare, #chosen>));

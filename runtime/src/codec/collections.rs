@@ -1,8 +1,10 @@
 //! Codecs for lists, tuples and maps.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
-use super::{Codec, Decoded, Failed, Names, Reader, Text, Writer, text};
+use super::{Codec, Decoded, Failed, Reader, Text, Writer, text};
 
 #[derive(Clone, Copy)]
 struct Count {
@@ -37,6 +39,39 @@ impl<C> List<C> {
     pub(super) fn admits_length(&self, length: usize) -> bool {
         self.length.admits(length)
     }
+
+    /// Reads the array, and has `read` read each item with the items' codec.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn each<'a>(
+        &self,
+        input: &mut Reader<'a>,
+        mut read: impl FnMut(&C, &mut Reader<'a>) -> Decoded<()>,
+    ) -> Decoded<()> {
+        let mut count = 0;
+        input.entries(*b"[]", |input| {
+            count += 1;
+            if count <= self.length.max { read(&self.item, input) } else { Err(Failed) }
+        })?;
+        if count >= self.length.min { Ok(()) } else { Err(Failed) }
+    }
+
+    /// Reads the array as a list of what `read` makes of each item.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn collect<'a, T>(
+        &self,
+        input: &mut Reader<'a>,
+        mut read: impl FnMut(&C, &mut Reader<'a>) -> Decoded<T>,
+    ) -> Decoded<Vec<T>> {
+        let (mut items, start) = (Vec::new(), input.cursor.at);
+        self.each(input, |codec, input| {
+            if items.len() == items.capacity() {
+                grow(&mut items, input.cursor.at - start, input.cursor.rest().len());
+            }
+            items.push(read(codec, input)?);
+            Ok(())
+        })?;
+        Ok(items)
+    }
 }
 
 impl<C: Copy> List<C> {
@@ -58,20 +93,29 @@ impl<C: Copy> List<C> {
 impl<T, C: Codec<T>> Codec<Vec<T>> for List<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
-        let (mut items, start) = (Vec::new(), input.cursor.at);
-        input.array(|input, index| {
-            if index == items.capacity() && index >= 16 {
-                items.reserve_exact(likely_further_items(index, input.cursor.at - start, input.cursor.rest().len()));
-            }
-            if index < self.length.max { input.push(&mut items, &self.item) } else { Err(Failed) }
-        })?;
-        if self.length.admits(items.len()) { Ok(items) } else { Err(Failed) }
+        self.collect(input, C::decode)
+    }
+
+    #[inline]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        self.each(input, C::check)
     }
 
     #[inline]
     fn encode(&self, value: &Vec<T>, output: &mut Writer) {
         output.require(self.length.admits(value.len()));
         output.array(|array| array.items(value, &self.item));
+    }
+}
+
+/// Makes room in a full list.
+#[inline]
+fn grow<T>(items: &mut Vec<T>, bytes_read: usize, bytes_left: usize) {
+    match items.len() {
+        // This is a plain allocation, where `reserve` takes the long way of any growth.
+        0 => *items = Vec::with_capacity(if size_of::<T>() <= 256 { 4 } else { 1 }),
+        count @ 16.. => items.reserve_exact(likely_further_items(count, bytes_read, bytes_left)),
+        _ => items.reserve(1),
     }
 }
 
@@ -100,10 +144,20 @@ macro_rules! tuple_codec {
             fn decode(&self, input: &mut Reader<'_>) -> Decoded<($($item,)+)> {
                 let mut slots = ($(None::<$item>,)+);
                 input.array(|input, index| match index {
-                    $($index => input.fill(&mut slots.$index, &self.0.$index),)+
+                    $($index => self.0.$index.decode(input).map(|item| slots.$index = Some(item)),)+
                     _ => Err(Failed),
                 })?;
                 Ok(($(slots.$index.ok_or(Failed)?,)+))
+            }
+
+            #[inline]
+            fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+                let mut slots = ($(None::<PhantomData<$item>>,)+);
+                input.array(|input, index| match index {
+                    $($index => self.0.$index.check(input).map(|()| slots.$index = Some(PhantomData)),)+
+                    _ => Err(Failed),
+                })?;
+                if $(slots.$index.is_some())&&+ { Ok(()) } else { Err(Failed) }
             }
 
             #[inline]
@@ -153,15 +207,43 @@ impl<C: Copy> Map<C> {
     }
 }
 
+impl<C> Map<C> {
+    /// Reads the object, and has `read` read each value with the values' codec. `read` has to refuse a repeated key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn each<'a>(
+        &self,
+        input: &mut Reader<'a>,
+        mut read: impl FnMut(Cow<'a, str>, &C, &mut Reader<'a>) -> Decoded<()>,
+    ) -> Decoded<()> {
+        let mut count = 0;
+        input.entries(*b"{}", |input| {
+            count += 1;
+            let key = self.key.content(input)?;
+            input.after_other_key()?;
+            read(key, &self.value, input)
+        })?;
+        if self.size.admits(count) { Ok(()) } else { Err(Failed) }
+    }
+}
+
 impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for Map<C> {
+    #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<BTreeMap<String, T>> {
         let mut members = BTreeMap::new();
-        input.open_object(
-            const { &Names::new([]) },
-            |_, _| Err(Failed),
-            |input, key| if self.key.admits(&key) { input.insert(&mut members, key, &self.value) } else { Err(Failed) },
-        )?;
-        if self.size.admits(members.len()) { Ok(members) } else { Err(Failed) }
+        self.each(input, |key, codec, input| {
+            members.insert(key.into_owned(), codec.decode(input)?).map_or(Ok(()), |_| Err(Failed))
+        })?;
+        Ok(members)
+    }
+
+    #[inline]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        let mark = input.hashes.mark();
+        self.each(input, |key, codec, input| {
+            input.hashes.push(key.as_bytes());
+            codec.check(input)
+        })?;
+        input.require_distinct_keys(mark)
     }
 
     fn encode(&self, value: &BTreeMap<String, T>, output: &mut Writer) {

@@ -5,28 +5,21 @@ use driftlock_core::text::View;
 
 use super::{Boolean, Codec, Decoded, Decoder, Failed, Reader};
 
+/// So many literals are quicker to compare than to look up.
+const FEW_LITERALS: usize = 16;
+
 impl Reader<'_> {
     /// Reads an enum of any JSON values. `values` has one entry for each literal.
     ///
     /// # Errors
     ///
     /// When the next value is not one of `literals`.
-    pub fn constant<T: Clone>(&mut self, literals: &[Literal<'_>], values: &[T]) -> Decoded<T> {
-        self.view_next(|view| values.get(literals.iter().position(|own| own.matches(&view))?).cloned())
-    }
-
-    /// Reads an enum as [`constant`](Self::constant) does, when it has too many literals to compare with each.
-    ///
-    /// # Errors
-    ///
-    /// When the next value is not one of `literals`.
-    pub fn indexed_constant<T: Clone>(
-        &mut self,
-        index: &LiteralIndex,
-        literals: &[Literal<'_>],
-        values: &[T],
-    ) -> Decoded<T> {
-        self.view_next(|view| values.get(index.find(literals, &view)?).cloned())
+    pub fn constant<T: Clone>(&mut self, index: &LiteralIndex, literals: &[Literal<'_>], values: &[T]) -> Decoded<T> {
+        let find = |view: &View<'_>| match literals.len() {
+            ..=FEW_LITERALS => literals.iter().position(|own| own.matches(view)),
+            _ => index.find(literals, view),
+        };
+        self.view_next(|view| values.get(find(&view)?).cloned())
     }
 
     /// Reads an open enum: a value that is `known`, or else one for the variant that `codec` reads.
@@ -40,6 +33,20 @@ impl Reader<'_> {
         known(self).or_else(|Failed| {
             self.cursor.at = start;
             codec.decode(self).map(variant)
+        })
+    }
+
+    /// Reads past an open enum, as [`or_unknown`](Self::or_unknown) reads it.
+    ///
+    /// # Errors
+    ///
+    /// When the next value is neither.
+    #[inline]
+    pub fn check_or_unknown<T, U>(&mut self, known: Decoder<T>, codec: &impl Codec<U>, _: fn(U) -> T) -> Decoded<()> {
+        let start = self.cursor.at;
+        known(self).map(drop).or_else(|Failed| {
+            self.cursor.at = start;
+            codec.check(self)
         })
     }
 
@@ -74,7 +81,7 @@ mod tests {
             let literals: Vec<_> = texts.iter().map(|text| Literal::Number(text)).collect();
             let index = LiteralIndex::new();
             for (value, text) in texts.iter().enumerate() {
-                let read = Reader::new(text, &Limits::STANDARD).indexed_constant(&index, &literals, &values);
+                let read = Reader::new(text, &Limits::STANDARD).constant(&index, &literals, &values);
                 assert_eq!(read.ok(), Some(value));
             }
         });

@@ -1,5 +1,7 @@
 //! Reading and writing [`Json`] and [`Never`]: the types of the schemas `true` and `false`.
 
+use std::collections::BTreeMap;
+
 use driftlock_core::table::{Keyword, Node, Table, Types};
 
 use super::wire::{from_json, to_json};
@@ -51,6 +53,15 @@ impl Wire for Json {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(input: &mut Reader<'_>) -> Decoded<()> {
+        match input.next_types() {
+            Types::STRING => text().check(input),
+            Types::BOOLEAN => Boolean.check(input),
+            _ => check_any(input),
+        }
+    }
+
     fn encode(&self, output: &mut Writer) {
         match self {
             Self::Null => Null.encode(&(), output),
@@ -63,13 +74,29 @@ impl Wire for Json {
     }
 }
 
+/// The recursive part of checking raw JSON.
+fn check_any(input: &mut Reader<'_>) -> Decoded<()> {
+    match input.next_types() {
+        Types::OBJECT => Codec::<BTreeMap<String, Json>>::check(&map(Named), input),
+        Types::ARRAY => Codec::<Vec<Json>>::check(&list(Named), input),
+        Types::NULL => Null.check(input),
+        _ => Ok(input.cursor.number().map(drop)?),
+    }
+}
+
 /// The codec of raw JSON that has one of these types.
 #[derive(Clone, Copy)]
 pub struct Raw(pub Types);
 
 impl Codec<Json> for Raw {
+    #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Json> {
-        if input.is_at(self.0) { Json::decode(input) } else { Err(Failed) }
+        if self.0 == Types::ANY || input.is_at(self.0) { Json::decode(input) } else { Err(Failed) }
+    }
+
+    #[inline]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        if self.0 == Types::ANY || input.is_at(self.0) { Json::check(input) } else { Err(Failed) }
     }
 
     fn encode(&self, value: &Json, output: &mut Writer) {

@@ -4,8 +4,12 @@
 //! says that something is wrong; the validator then says what.
 
 mod collections;
+mod composite;
 mod constants;
+mod enums;
+mod escapes;
 mod foreign;
+mod hashes;
 mod int32;
 mod json;
 mod numbers;
@@ -13,7 +17,6 @@ mod part;
 mod preference;
 mod reader;
 mod rounding;
-mod run;
 mod scalars;
 mod union;
 mod unique;
@@ -22,9 +25,12 @@ mod wire;
 mod wrappers;
 mod writer;
 
-use driftlock_core::text::Names;
-
 pub use collections::{List, Map, Tuple, list, map};
+pub(crate) use composite::read_struct;
+pub use composite::{
+    Choice, Composite, Conditional, DecodeVariant, Further, Layout, Need, Optional, Pick, Proof, Required, Rest,
+    Selection, check_struct, check_union, choose, decode_struct, encode_struct,
+};
 pub use foreign::{FormattedNumber, FormattedText, ViaSerde};
 pub use int32::Int32;
 pub use json::Raw;
@@ -36,8 +42,11 @@ pub use preference::{Candidate, Preference};
 pub use reader::{Decoded, Failed, Reader};
 pub use scalars::{Boolean, Exactly, Null, Text, text};
 pub use unique::{Distinct, Unique};
-pub use wire::{Wire, decode_carefully, decode_quickly, from_json, from_json_within, from_label, to_json, validate};
-pub(crate) use wire::{decode_at, decode_unlocated, encode_with, with_document};
+pub use wire::{
+    Wire, check_json, check_quickly, decode_carefully, decode_quickly, from_json, from_json_within, from_label,
+    to_json, validate,
+};
+pub(crate) use wire::{decode_at, decode_unlocated, encode_with, from_json_carefully, read_quickly, with_document};
 pub use wrappers::{Checked, Named, Nullable};
 pub use writer::Writer;
 
@@ -49,6 +58,16 @@ pub trait Codec<T> {
     ///
     /// When the text or the value is wrong.
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<T>;
+
+    /// Reads past the next value as [`decode`](Self::decode) does, and builds as little as its constraints allow.
+    ///
+    /// # Errors
+    ///
+    /// When the text or the value is wrong.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        self.decode(input).map(drop)
+    }
 
     /// Writes a value, and tells `output` if it may break the constraints.
     fn encode(&self, value: &T, output: &mut Writer);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use driftlock_core::text::{Cursor, Value, View};
+use smallvec::SmallVec;
 
 use super::{Decoded, Failed, Reader};
 
@@ -25,6 +26,8 @@ pub struct Preference<'a> {
 /// One variant of a [`Preference`].
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
+    /// Its index in the union.
+    pub variant: usize,
     /// The sorted keys that it declares. A variant that is a union itself has several lists, of which the best counts.
     pub keys: &'a [&'a [&'a str]],
     /// The values of the discriminator that select it.
@@ -33,8 +36,7 @@ pub struct Candidate<'a> {
 
 impl Preference<'_> {
     /// The indices of the candidates for an object, best first.
-    #[must_use]
-    pub fn ranking(&self, object: Value<'_>) -> Vec<usize> {
+    fn ranking(&self, object: Value<'_>) -> Vec<usize> {
         let View::Object(members) = object.view() else { return Vec::new() };
         let keys: Vec<_> = members.map(|(key, _)| key).collect();
         self.rank(&keys, self.discriminator.and_then(|key| object.get(key)?.as_str())).collect()
@@ -48,7 +50,7 @@ impl Preference<'_> {
         let score = |candidate: &Candidate<'_>| {
             (label.is_some_and(|label| candidate.labels.contains(&label)), candidate.keys.iter().map(declared).max())
         };
-        let mut ranking: Vec<_> = self.candidates.iter().map(score).map(Reverse).zip(0..).collect();
+        let mut ranking: SmallVec<[_; 8]> = self.candidates.iter().map(score).map(Reverse).zip(0..).collect();
         ranking.sort_unstable();
         ranking.into_iter().map(|(_, index)| index)
     }
@@ -61,19 +63,15 @@ impl Preference<'_> {
 }
 
 impl Reader<'_> {
-    /// If an object comes next, reads it as the best candidate that accepts it. `attempt` tries the one with an index.
+    /// Reads the object that comes next as the best candidate that accepts it. `attempt` tries the variant with an index.
     ///
-    /// # Errors
-    ///
-    /// When no other variant should be tried.
-    pub fn best_fit<T>(
+    /// It fails when no other variant should be tried.
+    pub(super) fn best_fit<T>(
         &mut self,
         preference: &Preference<'_>,
         mut attempt: impl FnMut(&mut Self, usize) -> Decoded<Option<T>>,
     ) -> Decoded<Option<T>> {
-        if self.cursor.peek() != b'{' {
-            return Ok(None);
-        }
+        let mut attempt = |input: &mut Self, index: usize| attempt(input, preference.candidates[index].variant);
         if let Some(guide) = &self.guide {
             let ranking = preference.ranking(guide.document.value_at(self.cursor.at));
             return self.first_fit(ranking, &mut attempt);
@@ -123,8 +121,8 @@ impl Reader<'_> {
     }
 }
 
-fn keys_of<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Cow<'a, str>>> {
-    let (mut keys, mut separator) = (Vec::new(), b'{');
+fn keys_of<'a>(cursor: &mut Cursor<'a>) -> Option<SmallVec<[Cow<'a, str>; 16]>> {
+    let (mut keys, mut separator) = (SmallVec::new(), b'{');
     while cursor.eat(separator) && cursor.peek() == b'"' {
         keys.push(cursor.string().ok()?);
         cursor.eat(b':').then_some(())?;

@@ -1,14 +1,15 @@
 //! The decoder's state, and how it walks objects and arrays.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use driftlock_core::limits::StackGuard;
-use driftlock_core::text::{Cursor, Document, Syntax};
+use driftlock_core::text::{Cursor, Document, NameIndex, Syntax};
 use driftlock_core::validate::Validator;
 
+use super::Codec;
+use super::escapes::with_content;
+use super::hashes::{Hashes, Mark};
 use super::unrepresentable::Unrepresentable;
-use super::{Codec, Names};
 use crate::Limits;
 
 /// Decoding has failed. It carries nothing, so that success pays nothing for it.
@@ -42,6 +43,14 @@ pub struct Reader<'a> {
     pub(super) closed_depth: Option<usize>,
     pub(super) guide: Option<Guide<'a>>,
     pub(super) unrepresentable: Option<(usize, Unrepresentable)>,
+    pub(super) hashes: Hashes,
+}
+
+/// The key of a member.
+pub(super) enum Key<'a> {
+    /// Its index among those of the object's type.
+    Declared(usize),
+    Other(Cow<'a, str>),
 }
 
 /// A document that the validator has accepted, so that no branch has to be tried blindly.
@@ -52,7 +61,7 @@ pub(super) struct Guide<'a> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(text: &'a str, limits: &Limits) -> Self {
         Self {
             cursor: Cursor::new(text),
@@ -65,6 +74,7 @@ impl<'a> Reader<'a> {
             closed_depth: None,
             guide: None,
             unrepresentable: None,
+            hashes: Hashes::default(),
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Reader<'a> {
 
     /// Says whether only white space was left.
     #[inline]
-    pub(super) fn finish(mut self) -> bool {
+    pub(super) fn finish(&mut self) -> bool {
         self.cursor.peek() == 0 && self.cursor.is_at_end()
     }
 
@@ -94,7 +104,7 @@ impl<'a> Reader<'a> {
 
     /// Has the next failure end the pass, with no other branch tried.
     #[inline]
-    pub(super) fn give_up(&mut self) {
+    pub(crate) fn give_up(&mut self) {
         self.rereads_left = 0;
     }
 
@@ -123,7 +133,7 @@ impl<'a> Reader<'a> {
         if self.cursor.peek() == b'"' { Ok(()) } else { Err(Failed) }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self) -> Decoded<Cow<'a, str>> {
         self.at_string()?;
         Ok(self.cursor.string()?)
@@ -143,32 +153,29 @@ impl<'a> Reader<'a> {
         Ok(self.cursor.number()?.literal())
     }
 
-    /// Reads a string that is none of `names` as it stands: its index once it is unescaped, or else itself.
-    fn other_name<const N: usize>(&mut self, names: &Names<N>) -> Decoded<Result<usize, Cow<'a, str>>> {
-        Ok(match self.cursor.string()? {
-            Cow::Owned(unescaped) => names.find(&unescaped).ok_or(Cow::Owned(unescaped)),
-            plain @ Cow::Borrowed(_) => Err(plain),
-        })
-    }
-
     /// Reads a string enum. `values` has one entry for each label.
     ///
     /// # Errors
     ///
     /// When the next value is not one of `labels`.
-    #[inline]
-    pub fn label<T: Clone, const N: usize>(&mut self, labels: &Names<N>, values: &[T]) -> Decoded<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn label<T: Clone>(&mut self, labels: NameIndex<'_>, values: &[T]) -> Decoded<T> {
         self.at_string()?;
-        let index = match labels.eat(&mut self.cursor, N) {
+        let index = match labels.eat(&mut self.cursor, usize::MAX) {
             Some(index) => index,
-            None => self.other_name(labels)?.map_err(|_| Failed)?,
+            None if self.cursor.plain_bytes().is_some() => return Err(Failed),
+            None => with_content(&mut self.cursor, |label| labels.find(label))?.ok_or(Failed)?,
         };
         values.get(index).cloned().ok_or(Failed)
     }
 
     /// Calls `read` for each entry between the brackets.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn entries(&mut self, [opener, closer]: [u8; 2], mut read: impl FnMut(&mut Self) -> Decoded<()>) -> Decoded<()> {
+    pub(super) fn entries(
+        &mut self,
+        [opener, closer]: [u8; 2],
+        mut read: impl FnMut(&mut Self) -> Decoded<()>,
+    ) -> Decoded<()> {
         self.expect(opener)?;
         self.depth_left = self.depth_left.checked_sub(1).ok_or(Failed)?;
         if self.stack.is_spent() {
@@ -189,12 +196,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an array, calling `item` with each index.
-    ///
-    /// # Errors
-    ///
-    /// When the next value is not an array, or `item` fails.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn array(&mut self, mut item: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
+    pub(super) fn array(&mut self, mut item: impl FnMut(&mut Self, usize) -> Decoded<()>) -> Decoded<()> {
         let mut count = 0;
         self.entries(*b"[]", |input| {
             count += 1;
@@ -202,87 +205,38 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Reads an object that has only `keys`, calling `declared` with the index of each.
-    ///
-    /// # Errors
-    ///
-    /// When the next value is not such an object, or `declared` fails.
+    /// Reads a key and its colon. The key at `expected` is tried before any look-up, until that fails once.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn object<const N: usize>(
-        &mut self,
-        keys: &Names<N>,
-        declared: impl FnMut(&mut Self, usize) -> Decoded<()>,
-    ) -> Decoded<()> {
-        self.open_object(keys, declared, |_, _| Err(Failed))
-    }
-
-    /// Reads an object, calling `declared` with the index of each of `keys`, and `undeclared` with any other key.
-    ///
-    /// # Errors
-    ///
-    /// When the next value is not an object, or a callback fails.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_object<const N: usize>(
-        &mut self,
-        keys: &Names<N>,
-        mut declared: impl FnMut(&mut Self, usize) -> Decoded<()>,
-        mut undeclared: impl FnMut(&mut Self, Cow<'a, str>) -> Decoded<()>,
-    ) -> Decoded<()> {
-        // Models write keys in schema order, so the next one is tried before any look-up, until that fails once.
-        let mut expected = 0;
-        self.entries(*b"{}", |input| {
-            input.at_string()?;
-            let index = match keys.eat(&mut input.cursor, expected) {
-                Some(index) => index,
-                None => match input.other_name(keys)? {
-                    Ok(index) => index,
-                    Err(_) if input.closed_depth == Some(input.depth_left + 1) => return Err(Failed),
-                    Err(key) => return input.expect(b':').and_then(|()| undeclared(input, key)),
+    pub(super) fn key(&mut self, keys: NameIndex<'_>, expected: &mut usize) -> Decoded<Key<'a>> {
+        self.at_string()?;
+        let index = match keys.eat(&mut self.cursor, *expected) {
+            Some(index) => index,
+            None => match self.cursor.plain_string() {
+                Some(key) => return self.after_other_key().map(|()| Key::Other(Cow::Borrowed(key))),
+                None => match escaped_key(&mut self.cursor, keys)? {
+                    Key::Declared(index) => index,
+                    other @ Key::Other(_) => return self.after_other_key().map(|()| other),
                 },
-            };
-            expected = if expected == index { index + 1 } else { N };
-            input.expect(b':')?;
-            declared(input, index)
-        })
+            },
+        };
+        *expected = if *expected == index { index + 1 } else { keys.count() };
+        self.expect(b':').map(|()| Key::Declared(index))
     }
 
-    /// Reads the value of a declared key.
-    ///
-    /// # Errors
-    ///
-    /// When the key has been seen before, or the value is wrong.
+    /// Reads the colon after a key that the object's type does not declare, unless such keys are being refused.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fill<T>(&mut self, slot: &mut Option<T>, codec: &impl Codec<T>) -> Decoded<()> {
-        if slot.is_some() {
-            return Err(Failed);
+    pub(super) fn after_other_key(&mut self) -> Decoded<()> {
+        if self.closed_depth == Some(self.depth_left + 1) { Err(Failed) } else { self.expect(b':') }
+    }
+
+    /// Ends an object whose keys have been hashed from `mark` on. No branch of a union takes a repeated key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn require_distinct_keys(&mut self, mark: Mark) -> Decoded<()> {
+        if self.hashes.close(mark) {
+            return Ok(());
         }
-        *slot = Some(codec.decode(self)?);
-        Ok(())
-    }
-
-    /// Reads the value of an undeclared key.
-    ///
-    /// # Errors
-    ///
-    /// When the key has been seen before, or the value is wrong.
-    pub fn insert<T>(
-        &mut self,
-        map: &mut BTreeMap<String, T>,
-        key: Cow<'_, str>,
-        codec: &impl Codec<T>,
-    ) -> Decoded<()> {
-        map.insert(key.into_owned(), codec.decode(self)?).map_or(Ok(()), |_| Err(Failed))
-    }
-
-    /// Reads one more item of a list.
-    ///
-    /// # Errors
-    ///
-    /// When the item is wrong.
-    #[inline]
-    pub fn push<T>(&mut self, items: &mut Vec<T>, codec: &impl Codec<T>) -> Decoded<()> {
-        items.push(codec.decode(self)?);
-        Ok(())
+        self.give_up();
+        Err(Failed)
     }
 
     /// Reads a value.
@@ -291,7 +245,12 @@ impl<'a> Reader<'a> {
     ///
     /// When the value is wrong.
     #[inline]
-    pub fn value<T>(&mut self, codec: &impl Codec<T>) -> Decoded<T> {
+    pub fn value<T, C: Codec<T>>(&mut self, codec: &C) -> Decoded<T> {
         codec.decode(self)
     }
+}
+
+#[cold]
+fn escaped_key(cursor: &mut Cursor<'_>, keys: NameIndex<'_>) -> Decoded<Key<'static>> {
+    with_content(cursor, |key| keys.find(key).map_or_else(|| Key::Other(key.to_owned().into()), Key::Declared))
 }

@@ -1,9 +1,13 @@
 //! Codecs for null, booleans and strings.
 
+use std::borrow::Cow;
+
 use driftlock_core::format::Format;
 use driftlock_core::pattern::Pattern;
 use driftlock_core::table::{has_at_least, has_at_most};
+use driftlock_core::text::Cursor;
 
+use super::escapes::{content_length, with_content};
 use super::{Codec, Decoded, Failed, Reader, Writer};
 
 /// A value that is always `null`.
@@ -118,6 +122,29 @@ impl Text {
             && self.pattern.is_none_or(|pattern| pattern.is_match(text))
             && self.format.is_none_or(|format| format.accepts(text))
     }
+
+    /// Whether every text of so many bytes is admitted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn admits_any_of(&self, bytes: usize) -> bool {
+        self.pattern.is_none()
+            && self.format.is_none()
+            && bytes.div_ceil(4) >= self.min_length as usize
+            && (self.max_length == u32::MAX || bytes <= self.max_length as usize)
+    }
+
+    /// Takes a string with escapes, and judges it.
+    #[inline(never)]
+    fn admits_escaped(&self, cursor: &mut Cursor<'_>) -> Decoded<bool> {
+        let mut again = *cursor;
+        Ok(self.admits_any_of(content_length(cursor)?) || with_content(&mut again, |text| self.admits(text))?)
+    }
+
+    /// Reads a string, and copies it only if it has escapes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn content<'a>(&self, input: &mut Reader<'a>) -> Decoded<Cow<'a, str>> {
+        let text = input.string()?;
+        if self.admits(&text) { Ok(text) } else { Err(Failed) }
+    }
 }
 
 impl Codec<String> for Text {
@@ -125,6 +152,20 @@ impl Codec<String> for Text {
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<String> {
         let text = input.owned_string()?;
         if self.admits(&text) { Ok(text) } else { Err(Failed) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        input.at_string()?;
+        let start = input.cursor.at + 1;
+        let is_admitted = match input.cursor.plain_bytes().map(<[u8]>::len) {
+            Some(length) => {
+                self.admits_any_of(length)
+                    || input.cursor.text.get(start..start + length).is_some_and(|text| self.admits(text))
+            }
+            None => self.admits_escaped(&mut input.cursor)?,
+        };
+        if is_admitted { Ok(()) } else { Err(Failed) }
     }
 
     #[inline]

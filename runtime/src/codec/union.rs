@@ -10,7 +10,7 @@ use driftlock_core::text::{Cursor, Document, Value};
 use driftlock_core::validate::Validator;
 
 use super::reader::Guide;
-use super::{Codec, Decoded, Decoder, Failed, Reader};
+use super::{Codec, Decoded, Failed, Reader};
 
 impl Guide<'_> {
     fn accepts(&mut self, node: Node<'static>, offset: usize) -> bool {
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
 
     /// Whether the next value may have one of `types`, going by its first byte.
     #[inline]
-    pub fn is_at(&mut self, types: Types) -> bool {
+    pub(super) fn is_at(&mut self, types: Types) -> bool {
         types.overlaps(self.next_types())
     }
 
@@ -49,12 +49,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Looks ahead for the string under `key` in the object that comes next.
-    ///
-    /// # Errors
-    ///
-    /// When there is none.
     #[inline]
-    pub fn tag(&mut self, key: &str) -> Decoded<Cow<'a, str>> {
+    pub(super) fn tag(&mut self, key: &str) -> Decoded<Cow<'a, str>> {
         self.cursor.peek();
         if let Some(guide) = &self.guide {
             let label = guide.document.value_at(self.cursor.at).get(key).and_then(Value::as_str);
@@ -66,42 +62,38 @@ impl<'a> Reader<'a> {
         label.ok_or(Failed)
     }
 
-    /// Reads the next value as the branch `node`, which takes only `types`, or gives `None` and stays where it was.
+    /// Has `read` read the next value as the branch `node`, or gives `None` and stays where it was.
     ///
-    /// # Errors
-    ///
-    /// When no other branch should be tried.
+    /// It fails when no other branch should be tried.
     #[inline]
-    pub fn attempt<T>(&mut self, types: Types, node: Node<'static>, codec: &impl Codec<T>) -> Decoded<Option<T>> {
-        if !self.is_at(types) {
-            return Ok(None);
-        }
+    pub(super) fn attempt<T>(
+        &mut self,
+        node: Node<'static>,
+        read: impl FnOnce(&mut Self) -> Decoded<T>,
+    ) -> Decoded<Option<T>> {
         let start = self.cursor.at;
         if let Some(guide) = &mut self.guide {
-            return guide.accepts(node, start).then(|| codec.decode(self)).transpose();
+            return guide.accepts(node, start).then(|| read(self)).transpose();
         }
-        self.with_backtracking(|input| codec.decode(input))
+        self.with_backtracking(read)
     }
 
-    /// Reads the value of a key that only a condition declares, if `node` accepts it. Says whether it did.
-    ///
-    /// # Errors
-    ///
-    /// When the key has been seen before, or its Rust type cannot hold the value.
-    pub fn fill_if<T>(&mut self, node: Node<'static>, slot: &mut Option<T>, codec: &impl Codec<T>) -> Decoded<bool> {
+    /// As [`attempt`](Self::attempt), but fails where `node` accepts a value that `read` refuses.
+    pub(super) fn if_accepted<T>(
+        &mut self,
+        node: Node<'static>,
+        read: impl FnOnce(&mut Self) -> Decoded<T>,
+    ) -> Decoded<Option<T>> {
         self.cursor.peek();
-        if slot.is_some() {
-            return Err(Failed);
-        }
-        *slot = self.attempt(Types::ANY, node, codec)?;
-        let is_lost = slot.is_none() && self.guide.is_none() && node.accepts(self.parse_ahead()?.root());
-        if is_lost { Err(Failed) } else { Ok(slot.is_some()) }
+        let value = self.attempt(node, read)?;
+        let is_lost = value.is_none() && self.guide.is_none() && node.accepts(self.parse_ahead()?.root());
+        if is_lost { Err(Failed) } else { Ok(value) }
     }
 
     /// Gives `None` and goes back, if `decode` fails.
     #[inline]
     fn with_backtracking<T>(&mut self, decode: impl FnOnce(&mut Self) -> Decoded<T>) -> Decoded<Option<T>> {
-        let (start, depth_left) = (self.cursor.at, self.depth_left);
+        let (start, depth_left, mark) = (self.cursor.at, self.depth_left, self.hashes.mark());
         // The union is known to hold at most, never this branch.
         let proven_until = std::mem::take(&mut self.proven_until);
         let outcome = decode(self);
@@ -109,29 +101,30 @@ impl<'a> Reader<'a> {
         if outcome.is_err() {
             self.charge(self.cursor.at - start)?;
             (self.cursor.at, self.depth_left) = (start, depth_left);
+            self.hashes.forget(mark);
         }
         Ok(outcome.ok())
     }
 
-    /// Reads the `oneOf` at `node`, whose branches overlap only in objects that have an undeclared key.
+    /// The first try at the `oneOf` at `node`, whose branches overlap only in objects that have an undeclared key.
     ///
-    /// So it is read with such keys refused, which also ends each wrong attempt early, and only then with the validator.
-    ///
-    /// # Errors
-    ///
-    /// When the value does not fit exactly one branch.
+    /// It is read with such keys refused, which also ends each wrong attempt early. After `None` it is safe to read as it is.
     #[inline]
-    pub fn one_of<T>(&mut self, node: Node<'_>, decode: Decoder<T>) -> Decoded<T> {
-        if self.cursor.peek() == b'{' && self.guide.is_none() && !self.is_next_closed() {
-            let outer = self.closed_depth.replace(self.depth_left);
-            let outcome = self.with_backtracking(decode);
-            self.closed_depth = outer;
-            match outcome? {
-                Some(value) => return Ok(value),
-                None => self.prove(node)?,
-            }
+    pub(super) fn without_undeclared_keys<T>(
+        &mut self,
+        node: Node<'_>,
+        read: impl FnOnce(&mut Self) -> Decoded<T>,
+    ) -> Decoded<Option<T>> {
+        if self.cursor.peek() != b'{' || self.guide.is_some() || self.is_next_closed() {
+            return Ok(None);
         }
-        decode(self)
+        let outer = self.closed_depth.replace(self.depth_left);
+        let outcome = self.with_backtracking(read);
+        self.closed_depth = outer;
+        if matches!(outcome, Ok(None)) {
+            self.prove(node)?;
+        }
+        outcome
     }
 
     /// Whether the next value, if it is an object, may have only declared keys.
@@ -156,6 +149,16 @@ impl<'a> Reader<'a> {
         verdict
     }
 
+    /// Checks the next value without taking it.
+    pub(crate) fn check_ahead<T>(&mut self, codec: &impl Codec<T>) -> Decoded<()> {
+        let start = self.cursor.at;
+        codec.check(self)?;
+        let end = std::mem::replace(&mut self.cursor.at, start);
+        // What has been proven inside the value lies ahead again.
+        self.proven_until = if self.proven_until <= end { 0 } else { self.proven_until };
+        self.charge(end - start)
+    }
+
     /// Parses the next value without taking it.
     pub(super) fn parse_ahead(&mut self) -> Decoded<Document<'a>> {
         let mut ahead = self.cursor;
@@ -172,11 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Has the validator judge the next value, without taking it.
-    ///
-    /// # Errors
-    ///
-    /// When `node` does not accept it.
-    pub fn prove(&mut self, node: Node<'_>) -> Decoded<()> {
+    pub(crate) fn prove(&mut self, node: Node<'_>) -> Decoded<()> {
         if self.is_proven() {
             return Ok(());
         }

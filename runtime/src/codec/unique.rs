@@ -15,10 +15,32 @@ const FEW: usize = 12;
 #[derive(Clone, Copy)]
 pub struct Unique<C>(pub C);
 
-impl<T: Eq + Hash, C: Codec<Vec<T>>> Codec<Vec<T>> for Unique<C> {
+impl<T: Eq + Hash, C: Codec<T>> Codec<Vec<T>> for Unique<List<C>> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
         self.0.decode(input).ok().filter(|items| all_differ(items)).ok_or(Failed)
+    }
+
+    /// Items that JSON can spell in only one way are told apart by their text. Any other list is built.
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        let (start, depth_left, mark) = (input.cursor.at, input.depth_left, input.hashes.mark());
+        let mut needs_values = false;
+        let outcome = self.0.each(input, |codec, input| {
+            needs_values = matches!(input.cursor.peek(), b'{' | b'[');
+            if !needs_values {
+                let start = input.cursor.at;
+                codec.check(input)?;
+                let item = input.cursor.since(start).as_bytes();
+                needs_values = !has_one_spelling(item);
+                input.hashes.push(item);
+            }
+            if needs_values { Err(Failed) } else { Ok(()) }
+        });
+        if input.hashes.close(mark) && !needs_values {
+            return outcome;
+        }
+        (input.cursor.at, input.depth_left) = (start, depth_left);
+        self.decode(input).map(drop)
     }
 
     #[inline]
@@ -74,6 +96,15 @@ impl<C> Distinct<List<C>> {
         output.array(|array| spans.extend(items.iter().map(|item| array.spanned_item(item, &self.1.item))));
         let texts: Vec<_> = spans.into_iter().map(|span| output.text.as_bytes().get(span)).collect();
         output.respellable_numbers == respellable && output.unrepresentable.is_none() && all_differ(&texts)
+    }
+}
+
+/// Whether a scalar is spelt in its plainest way, so that an equal one that is too has the same text.
+fn has_one_spelling(scalar: &[u8]) -> bool {
+    match scalar {
+        [b'"', content @ ..] => memchr::memchr(b'\\', content).is_none(),
+        [b'-', b'1'..=b'9', digits @ ..] | [b'0'..=b'9', digits @ ..] => digits.iter().all(u8::is_ascii_digit),
+        _ => matches!(scalar, b"true" | b"false" | b"null"),
     }
 }
 

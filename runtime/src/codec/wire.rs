@@ -2,11 +2,11 @@
 
 use driftlock_core::rejection::BuildRejection;
 use driftlock_core::table::{Node, Table};
-use driftlock_core::text::{Document, push_quoted};
+use driftlock_core::text::{Document, NameIndex, push_quoted};
 
 use super::rounding::{harmful_float_rounding, harmful_rounding};
 use super::unrepresentable::Unrepresentable;
-use super::{Codec, Decoded, Failed, Names, Reader, Writer};
+use super::{Codec, Decoded, Failed, Reader, Writer};
 use crate::{Limits, Rejection};
 
 /// A generated type: it knows its schema and its JSON.
@@ -21,6 +21,16 @@ pub trait Wire: Sized {
     /// When the text or the value is wrong.
     fn decode(input: &mut Reader<'_>) -> Decoded<Self>;
 
+    /// Reads past the next value as [`decode`](Self::decode) does, and builds as little as its constraints allow.
+    ///
+    /// # Errors
+    ///
+    /// When the text or the value is wrong.
+    #[inline]
+    fn check(input: &mut Reader<'_>) -> Decoded<()> {
+        Self::decode(input).map(drop)
+    }
+
     /// Writes the value.
     fn encode(&self, output: &mut Writer);
 }
@@ -30,6 +40,11 @@ impl<T: Wire> Wire for Box<T> {
 
     fn decode(input: &mut Reader<'_>) -> Decoded<Self> {
         T::decode(input).map(Self::new)
+    }
+
+    #[inline]
+    fn check(input: &mut Reader<'_>) -> Decoded<()> {
+        T::check(input)
     }
 
     fn encode(&self, output: &mut Writer) {
@@ -54,27 +69,55 @@ pub fn from_json<T: Wire>(text: &str) -> Result<T, Rejection> {
 /// When the text is not a valid document.
 #[inline]
 pub fn from_json_within<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
-    decode_or(text, limits, || decode_carefully(text, limits).map_err(|rejection| rejection.located_in(text)))
+    read_quickly(text, limits, T::decode, || from_json_carefully(text, limits))
+}
+
+/// What [`from_json_within`] does once its quick pass has failed.
+#[cold]
+pub(crate) fn from_json_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+    decode_carefully(text, limits).map_err(|rejection| rejection.located_in(text))
 }
 
 #[inline]
 pub(crate) fn decode_unlocated<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
-    decode_or(text, limits, || decode_carefully(text, limits))
+    read_quickly(text, limits, T::decode, || decode_carefully(text, limits))
 }
 
 /// Reads a document in one pass, and finds no issues. `None` does not prove it invalid: [`decode_carefully`] decides.
 #[inline]
 #[must_use]
 pub fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
-    decode_or(text, limits, || Err(Failed)).ok()
+    read_quickly(text, limits, T::decode, || Err(Failed)).ok()
 }
 
-/// The quick pass, or else `otherwise`. A value may be large, and is moved once.
+/// Gives the verdict of [`from_json`], and builds no value unless the quick pass fails.
+///
+/// # Errors
+///
+/// When the text is not a valid document.
 #[inline]
-fn decode_or<T: Wire, E>(text: &str, limits: &Limits, otherwise: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+pub fn check_json<T: Wire>(text: &str) -> Result<(), Rejection> {
+    let limits = &T::NODE.table().limits;
+    read_quickly(text, limits, T::check, || from_json_carefully::<T>(text, limits).map(drop))
+}
+
+/// Whether the quick pass of [`check_json`] accepts a document.
+#[must_use]
+pub fn check_quickly<T: Wire>(text: &str, limits: &Limits) -> bool {
+    read_quickly(text, limits, T::check, || Err(Failed)).is_ok()
+}
+
+/// The quick pass with `read`, or else `otherwise`. A value may be large, and is moved once.
+#[inline]
+pub(crate) fn read_quickly<'a, T, E>(
+    text: &'a str,
+    limits: &Limits,
+    read: impl FnOnce(&mut Reader<'a>) -> Decoded<T>,
+    otherwise: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
     if text.len() <= limits.max_bytes() {
         let mut input = Reader::new(text, limits);
-        let decoded = T::decode(&mut input);
+        let decoded = read(&mut input);
         if input.finish()
             && let Ok(value) = decoded
         {
@@ -215,38 +258,11 @@ pub fn validate<T: Wire>(value: &T) -> Result<(), Rejection> {
 /// # Errors
 ///
 /// When it is not one of `labels`.
-pub fn from_label<T: Wire + Clone, const N: usize>(
-    label: &str,
-    labels: &Names<N>,
-    values: &[T],
-) -> Result<T, Rejection> {
+pub fn from_label<T: Wire + Clone>(label: &str, labels: NameIndex<'_>, values: &[T]) -> Result<T, Rejection> {
     if let Some(value) = labels.find(label).and_then(|index| values.get(index)) {
         return Ok(value.clone());
     }
     let mut text = String::new();
     push_quoted(&mut text, label);
     decode_unlocated(&text, &T::NODE.table().limits)
-}
-
-/// Implements `Display` and `FromStr` for a string enum.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __impl_label {
-    ($type:ty) => {
-        #[automatically_derived]
-        impl ::core::fmt::Display for $type {
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-
-        #[automatically_derived]
-        impl ::core::str::FromStr for $type {
-            type Err = $crate::Rejection;
-
-            fn from_str(label: &str) -> ::core::result::Result<Self, $crate::Rejection> {
-                $crate::__private::from_label(label, Self::LABELS, Self::ALL)
-            }
-        }
-    };
 }

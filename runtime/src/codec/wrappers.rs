@@ -15,6 +15,11 @@ impl<T: Wire> Codec<T> for Named {
     }
 
     #[inline]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        T::check(input)
+    }
+
+    #[inline]
     fn encode(&self, value: &T, output: &mut Writer) {
         value.encode(output);
     }
@@ -24,10 +29,27 @@ impl<T: Wire> Codec<T> for Named {
 #[derive(Clone, Copy)]
 pub struct Nullable<C>(pub C);
 
+impl<C> Nullable<C> {
+    /// Reads `null`, or else has `read` read the value with the inner codec.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read<'a, T>(
+        &self,
+        input: &mut Reader<'a>,
+        read: impl FnOnce(&C, &mut Reader<'a>) -> Decoded<T>,
+    ) -> Decoded<Option<T>> {
+        if input.cursor.peek() == b'n' { Null.decode(input).map(|()| None) } else { read(&self.0, input).map(Some) }
+    }
+}
+
 impl<T, C: Codec<T>> Codec<Option<T>> for Nullable<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Option<T>> {
-        if input.cursor.peek() == b'n' { Null.decode(input).map(|()| None) } else { self.0.decode(input).map(Some) }
+        self.read(input, C::decode)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        self.read(input, C::check).map(drop)
     }
 
     #[inline]
@@ -48,6 +70,12 @@ impl<T, C: Codec<T>> Codec<T> for Checked<C> {
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<T> {
         input.prove(self.0)?;
         self.1.decode(input)
+    }
+
+    #[inline]
+    fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        input.prove(self.0)?;
+        self.1.check(input)
     }
 
     #[inline]

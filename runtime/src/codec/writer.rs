@@ -9,7 +9,7 @@ use driftlock_core::text::{Cursor, Document, push_quoted};
 
 use super::Codec;
 use super::unrepresentable::Unrepresentable;
-use crate::{Limits, Omittable};
+use crate::Limits;
 
 /// Writes typed values as compact JSON.
 ///
@@ -56,7 +56,7 @@ impl Writer {
 
     /// Has the validator judge the value that `write` writes.
     #[inline]
-    pub fn checked(&mut self, node: Node<'_>, write: impl FnOnce(&mut Self)) {
+    pub(super) fn checked(&mut self, node: Node<'_>, write: impl FnOnce(&mut Self)) {
         let (start, was_inside_checked) = (self.text.len(), std::mem::replace(&mut self.is_inside_checked, true));
         write(self);
         self.is_inside_checked = was_inside_checked;
@@ -65,15 +65,9 @@ impl Writer {
         }
     }
 
-    /// Writes the variant for unknown values, whose schema is `node`.
-    ///
-    /// With a known label the text might be valid, and would be read back as another variant.
-    pub fn unknown<T>(&mut self, node: Node<'_>, value: &T, codec: &impl Codec<T>) {
-        let start = self.text.len();
-        codec.encode(value, self);
-        if self.unrepresentable.is_none() && !self.accepts_since(start, node) {
-            self.unrepresentable = Some((start, Unrepresentable::KnownLabel));
-        }
+    /// Starts the variant for unknown values, whose schema is `node`.
+    pub fn unknown(&mut self, node: Node<'static>) -> UnknownWriter<'_> {
+        UnknownWriter { output: self, node }
     }
 
     fn accepts_since(&self, start: usize, node: Node<'_>) -> bool {
@@ -84,7 +78,7 @@ impl Writer {
 
     /// Writes a `oneOf` whose branches overlap only in objects that have an undeclared key.
     #[inline]
-    pub fn one_of(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(super) fn one_of(&mut self, write: impl FnOnce(&mut Self)) {
         write(self);
         self.require(self.is_inside_checked || self.undeclared_until != self.text.len());
     }
@@ -121,7 +115,7 @@ impl Writer {
 
     /// Writes a value.
     #[inline]
-    pub fn value<T>(&mut self, value: &T, codec: &impl Codec<T>) {
+    pub fn value<T, C: Codec<T>>(&mut self, value: &T, codec: &C) {
         codec.encode(value, self);
     }
 
@@ -146,54 +140,76 @@ impl Writer {
 
     /// Writes an object, whose members `write` adds.
     #[inline]
-    pub fn object(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(super) fn object(&mut self, write: impl FnOnce(&mut Self)) {
         self.entries(['{', '}'], write);
     }
 
     /// Writes an array, whose items `write` adds.
     #[inline]
-    pub fn array(&mut self, write: impl FnOnce(&mut ArrayWriter<'_>)) {
+    pub(super) fn array(&mut self, write: impl FnOnce(&mut ArrayWriter<'_>)) {
         self.entries(['[', ']'], |output| write(&mut ArrayWriter { output, has_gap: false }));
     }
 
     /// Writes a member. `prefix` is the key as JSON, with its colon.
     #[inline]
-    pub fn member<T>(&mut self, prefix: &str, value: &T, codec: &impl Codec<T>) {
+    pub(super) fn member<T>(&mut self, prefix: &str, value: &T, codec: &impl Codec<T>) {
         self.raw(prefix);
         codec.encode(value, self);
         self.text.push(',');
     }
 
-    /// Writes a member, unless it is absent.
+    /// Writes a member whose key may need escapes.
     #[inline]
-    pub fn omittable<T>(&mut self, prefix: &str, value: &Omittable<T>, codec: &impl Codec<T>) {
-        if let Omittable::Present(value) = value {
-            self.member(prefix, value, codec);
-        }
+    pub(super) fn escaped_member<T>(&mut self, key: &str, value: &T, codec: &impl Codec<T>) {
+        self.string(key);
+        self.member(":", value, codec);
     }
 
     /// Writes the members of a map. `belongs` says whether `codec` is the one that the schema has for a key.
     #[inline]
-    pub fn members<T>(&mut self, map: &BTreeMap<String, T>, codec: &impl Codec<T>, belongs: impl Fn(&str) -> bool) {
+    pub(super) fn members<T>(
+        &mut self,
+        map: &BTreeMap<String, T>,
+        codec: &impl Codec<T>,
+        belongs: impl Fn(&str) -> bool,
+    ) {
         for (key, value) in map {
             self.require(belongs(key));
-            self.string(key);
-            self.member(":", value, codec);
+            self.escaped_member(key, value, codec);
             self.undeclared_until = self.text.len();
         }
     }
 }
 
-/// Writes the items of one array.
-pub struct ArrayWriter<'w> {
+/// Writes the variant for unknown values. With a known label the text might be valid, and be read back as another variant.
+pub struct UnknownWriter<'w> {
     output: &'w mut Writer,
-    has_gap: bool,
+    node: Node<'static>,
+}
+
+impl UnknownWriter<'_> {
+    /// Writes the variant's value.
+    pub fn value<T, C: Codec<T>>(self, value: &T, codec: &C) {
+        let Self { output, node } = self;
+        let start = output.text.len();
+        codec.encode(value, output);
+        if output.unrepresentable.is_none() && !output.accepts_since(start, node) {
+            output.unrepresentable = Some((start, Unrepresentable::KnownLabel));
+        }
+    }
+}
+
+/// Writes the items of one array.
+pub(super) struct ArrayWriter<'w> {
+    pub(super) output: &'w mut Writer,
+    /// Whether an earlier item is absent.
+    pub(super) has_gap: bool,
 }
 
 impl ArrayWriter<'_> {
     /// Writes an item.
     #[inline]
-    pub fn item<T>(&mut self, value: &T, codec: &impl Codec<T>) {
+    pub(super) fn item<T>(&mut self, value: &T, codec: &impl Codec<T>) {
         if self.has_gap {
             // Closing the gap would move this item to a place with another meaning.
             self.output.refuse(Unrepresentable::Gap);
@@ -211,17 +227,9 @@ impl ArrayWriter<'_> {
         start..self.output.text.len() - 1
     }
 
-    /// Writes an item, unless it is absent.
-    pub fn omittable<T>(&mut self, value: &Omittable<T>, codec: &impl Codec<T>) {
-        match value {
-            Omittable::Present(value) => self.item(value, codec),
-            Omittable::Absent => self.has_gap = true,
-        }
-    }
-
     /// Writes any number of items.
     #[inline]
-    pub fn items<T>(&mut self, values: &[T], codec: &impl Codec<T>) {
+    pub(super) fn items<T>(&mut self, values: &[T], codec: &impl Codec<T>) {
         for value in values {
             self.item(value, codec);
         }

@@ -52,6 +52,18 @@ pub trait Contract: Wire {
         codec::from_json(text)
     }
 
+    /// Gives the verdict and the issues of [`from_json`](Self::from_json), without building the value.
+    ///
+    /// A valid document takes one pass, and no allocation unless a keyword such as `not` needs its value parsed.
+    ///
+    /// # Errors
+    ///
+    /// When `from_json` refuses the text.
+    #[inline]
+    fn check_json(text: &str) -> Result<(), Rejection> {
+        codec::check_json::<Self>(text)
+    }
+
     /// Reads strict JSON from bytes, such as the body of a request.
     ///
     /// # Errors

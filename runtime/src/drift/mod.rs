@@ -12,8 +12,10 @@
 
 mod convert;
 mod describe;
+mod direct;
 mod holds;
 mod judge;
+mod lend;
 mod literal;
 mod nested;
 mod probe;
@@ -25,6 +27,7 @@ pub use convert::{
     read, read_plain, refused, rejected, settled, stopped, take, tried, try_read, validated, write,
 };
 pub use describe::{Described, Form, Former, InF32, MAX, MIN, Module, Part, Shape, Type, part};
+pub use direct::{HoldsNamed, Indirect, Lender, Variants, Whole, from_json, is_part, part_count, read_parts, used};
 pub use driftlock_macros::build;
 pub use holds::{Derived, Holds, Reads, Target, Writes};
 pub use judge::{
@@ -32,10 +35,14 @@ pub use judge::{
     fields, find, fits, fits_plainly, flattens, generic, ignored, lifted, named, object, own_layers, pairing, resolve,
     suits, when_present,
 };
+pub use lend::{Borrowing, FromCow, FromText, Owning, converted};
 pub use literal::{Field, NoList, OneList, Union, draft};
 pub use nested::{Boxed, Core, Inside, Layers, Lifted, enter};
 pub use probe::{Fallback, Gathers, Inspect, Keeps, Links, Nesting, Probe};
 pub use serde_core::{Deserialize, Deserializer};
 pub use slots::{At, Element, Here, Label, Labels, Narrow, SlotPath};
 
+pub use std::borrow::Cow;
+
+pub use crate::codec::{Decoded, Reader};
 pub use crate::{__driftlock_places as places, Rejection};

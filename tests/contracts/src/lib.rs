@@ -2,6 +2,8 @@
 
 #![warn(unused_qualifications)]
 
+pub mod direct;
+
 driftlock::include_contracts!();
 
 /// A user's own type, which the settings put in place of a definition.

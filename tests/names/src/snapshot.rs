@@ -123,7 +123,9 @@ pub mod conditions {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Conditions {
@@ -133,285 +135,70 @@ pub mod conditions {
                 const FINGERPRINT: &'static str = "832b55cbdee97abb307cc564d67cfb2db4dcba2036c2d6b4149975227b5037f3";
             }
 
-            impl super::Conditions {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["step", "parcel"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Conditions {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","step":"#, &mut slots.0, &rt::Named)
-                                .member(r#","parcel":"#, &mut slots.1, &rt::Named)
-                                .end()
-                        },
-                    )?;
-                    let (v0, v1) = slots;
-                    Ok(Self {
-                        step: rt::omittable(v0),
-                        parcel: rt::omittable(v1),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""step":"#, &self.step, &rt::Named);
-                        json.omittable(r#""parcel":"#, &self.parcel, &rt::Named);
-                    });
+            rt::impl_struct! {
+                super::Conditions, Object, TABLE.node(0), Proof::Never;
+                {
+                    Optional step "step": rt::Named = rt::Named;
+                    Optional parcel "parcel": rt::Named = rt::Named;
                 }
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Step {
-                const NODE: rt::Node<'static> = TABLE.node(1);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    match &*json.tag("kind")? {
-                        "wait" => json.value(&rt::Named).map(Self::Wait),
-                        "say" => json.value(&rt::Named).map(Self::Say),
-                        "stop" => json.value(&rt::Named).map(Self::Stop),
-                        _ => Err(rt::Failed),
-                    }
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::Wait(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Say(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Stop(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Step, TABLE.node(1), Proof::Never, Some("kind"), None;
+                {
+                    0 Wait: rt::Named = rt::Named, By::Tag(&["wait"]);
+                    1 Say: rt::Named = rt::Named, By::Tag(&["say"]);
+                    2 Stop: rt::Named = rt::Named, By::Tag(&["stop"]);
                 }
             }
 
-            impl super::Parcel {
-                const KEYS: &'static rt::Names<1> = &rt::Names::new(["country"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Parcel {
-                const NODE: rt::Node<'static> = TABLE.node(2);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.prove(TABLE.node(2))?;
-                    let mut slots = (None,);
-                    let mut others = (::std::collections::BTreeMap::new(), None);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| match index {
-                            0 => json.fill(&mut slots.0, &rt::text()),
-                            _ => Err(rt::Failed),
-                        },
-                        |json, key| match key {
-                            key if key == "duty"
-                                && json.fill_if(TABLE.node(23), &mut others.1, &rt::integer())? => {
-                                Ok(())
-                            }
-                            key => json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                        },
-                    )?;
-                    let (Some(v0),) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        country: v0,
-                        duty: rt::omittable(others.1),
-                        extra: others.0,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.checked(
-                        TABLE.node(2),
-                        |json| {
-                            json.object(|json| {
-                                json.member(r#""country":"#, &self.country, &rt::text());
-                                json.omittable(r#""duty":"#, &self.duty, &rt::integer());
-                                json.members(
-                                    &self.extra,
-                                    &rt::Raw(T::ANY),
-                                    |key| !Self::KEYS.contains(key),
-                                );
-                            });
-                        },
-                    );
+            rt::impl_struct! {
+                super::Parcel, Object, TABLE.node(2), Proof::Always(TABLE.node(2));
+                {
+                    Required country "country": rt::Text = rt::text();
+                    Conditional duty: rt::Integer<i64> = ("duty", TABLE.node(23), rt::integer());
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::Wait {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["kind", "with"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Wait {
-                const NODE: rt::Node<'static> = TABLE.node(3);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","kind":"#, &mut slots.0, &rt::Named)
-                                .member(r#","with":"#, &mut slots.1, &rt::integer())
-                                .end()
-                        },
-                    )?;
-                    let (Some(v0), Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self { kind: v0, with: v1 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""kind":"#, &self.kind, &rt::Named);
-                        json.member(r#""with":"#, &self.with, &rt::integer());
-                    });
+            rt::impl_struct! {
+                super::Wait, Object, TABLE.node(3), Proof::Never;
+                {
+                    Required kind "kind": rt::Named = rt::Named;
+                    Required with "with": rt::Integer<i64> = rt::integer();
                 }
             }
 
-            impl super::Say {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["kind", "with"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Say {
-                const NODE: rt::Node<'static> = TABLE.node(4);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","kind":"#, &mut slots.0, &rt::Named)
-                                .member(r#","with":"#, &mut slots.1, &rt::text())
-                                .end()
-                        },
-                    )?;
-                    let (Some(v0), Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self { kind: v0, with: v1 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""kind":"#, &self.kind, &rt::Named);
-                        json.member(r#""with":"#, &self.with, &rt::text());
-                    });
+            rt::impl_struct! {
+                super::Say, Object, TABLE.node(4), Proof::Never;
+                {
+                    Required kind "kind": rt::Named = rt::Named;
+                    Required with "with": rt::Text = rt::text();
                 }
             }
 
-            impl super::Stop {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["kind", "with"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Stop {
-                const NODE: rt::Node<'static> = TABLE.node(5);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","kind":"#, &mut slots.0, &rt::Named)
-                                .member(r#","with":"#, &mut slots.1, &rt::Raw(T::ANY))
-                                .end()
-                        },
-                    )?;
-                    let (Some(v0), v1) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        kind: v0,
-                        with: rt::omittable(v1),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""kind":"#, &self.kind, &rt::Named);
-                        json.omittable(r#""with":"#, &self.with, &rt::Raw(T::ANY));
-                    });
+            rt::impl_struct! {
+                super::Stop, Object, TABLE.node(5), Proof::Never;
+                {
+                    Required kind "kind": rt::Named = rt::Named;
+                    Optional with "with": rt::Raw = rt::Raw(T::ANY);
                 }
             }
 
-            impl super::WaitKind {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Wait];
-                const LABELS: &'static rt::Names<1> = &rt::Names::new(["wait"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::WaitKind, TABLE.node(6), Proof::Never;
+                [Wait "wait"];
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::WaitKind {
-                const NODE: rt::Node<'static> = TABLE.node(6);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
+            rt::impl_labels! {
+                super::SayKind, TABLE.node(7), Proof::Never;
+                [Say "say"];
             }
 
-            rt::impl_label!(super::WaitKind);
-
-            impl super::SayKind {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Say];
-                const LABELS: &'static rt::Names<1> = &rt::Names::new(["say"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::StopKind, TABLE.node(8), Proof::Never;
+                [Stop "stop"];
             }
-
-            #[automatically_derived]
-            impl rt::Wire for super::SayKind {
-                const NODE: rt::Node<'static> = TABLE.node(7);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::SayKind);
-
-            impl super::StopKind {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Stop];
-                const LABELS: &'static rt::Names<1> = &rt::Names::new(["stop"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::StopKind {
-                const NODE: rt::Node<'static> = TABLE.node(8);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::StopKind);
 
             rt::impl_serde!(
                 super::Conditions, super::Step, super::Parcel, super::Wait, super::Say, super::Stop,
@@ -876,7 +663,9 @@ pub mod keys {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Keys {
@@ -886,101 +675,21 @@ pub mod keys {
                 const FINGERPRINT: &'static str = "fefa946278fd333c92beb997f418df963e61a95c238efa7a8861567d847e7901";
             }
 
-            impl super::Keys {
-                const KEYS: &'static rt::Names<8> = &rt::Names::new([
-                    "userId",
-                    "userID",
-                    "fee_%",
-                    "_meta",
-                    "extra",
-                    "fax",
-                    "hash",
-                    "supply",
-                ]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Keys {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.prove(TABLE.node(0))?;
-                    let mut slots = (None, None, None, None, None, None, None, None);
-                    let mut others = (
-                        ::std::collections::BTreeMap::new(),
-                        ::std::collections::BTreeMap::new(),
-                        ::std::collections::BTreeMap::new(),
-                    );
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","userId":"#, &mut slots.0, &rt::text())
-                                .member(r#","userID":"#, &mut slots.1, &rt::text())
-                                .member(r#","fee_%":"#, &mut slots.2, &rt::float())
-                                .member(r#","_meta":"#, &mut slots.3, &rt::text())
-                                .member(r#","extra":"#, &mut slots.4, &rt::Boolean)
-                                .member(r#","fax":"#, &mut slots.5, &rt::text())
-                                .member(r#","hash":"#, &mut slots.6, &rt::integer())
-                                .member(r#","supply":"#, &mut slots.7, &rt::integer())
-                                .end()
-                        },
-                        |json, key| match key {
-                            key if PATTERN_1.is_match(&key) => {
-                                json.insert(&mut others.0, key, &rt::integer())
-                            }
-                            key if PATTERN_0.is_match(&key) => {
-                                json.insert(&mut others.1, key, &rt::text())
-                            }
-                            key => json.insert(&mut others.2, key, &rt::Raw(T::ANY)),
-                        },
-                    )?;
-                    let (v0, v1, v2, v3, v4, v5, v6, v7) = slots;
-                    Ok(Self {
-                        user_cap_id: rt::omittable(v0),
-                        user_upper_id: rt::omittable(v1),
-                        fee_percent: rt::omittable(v2),
-                        meta: rt::omittable(v3),
-                        extra: rt::omittable(v4),
-                        fax: rt::omittable(v5),
-                        hash: rt::omittable(v6),
-                        supply: rt::omittable(v7),
-                        matching_tax: others.0,
-                        matching_x: others.1,
-                        extra_keys: others.2,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.checked(
-                        TABLE.node(0),
-                        |json| {
-                            json.object(|json| {
-                                json.omittable(r#""userId":"#, &self.user_cap_id, &rt::text());
-                                json.omittable(r#""userID":"#, &self.user_upper_id, &rt::text());
-                                json.omittable(r#""fee_%":"#, &self.fee_percent, &rt::float());
-                                json.omittable(r#""_meta":"#, &self.meta, &rt::text());
-                                json.omittable(r#""extra":"#, &self.extra, &rt::Boolean);
-                                json.omittable(r#""fax":"#, &self.fax, &rt::text());
-                                json.omittable(r#""hash":"#, &self.hash, &rt::integer());
-                                json.omittable(r#""supply":"#, &self.supply, &rt::integer());
-                                json.members(
-                                    &self.matching_tax,
-                                    &rt::integer(),
-                                    |key| !Self::KEYS.contains(key) && PATTERN_1.is_match(key),
-                                );
-                                json.members(
-                                    &self.matching_x,
-                                    &rt::text(),
-                                    |key| !Self::KEYS.contains(key) && !PATTERN_1.is_match(key),
-                                );
-                                json.members(
-                                    &self.extra_keys,
-                                    &rt::Raw(T::ANY),
-                                    |key| !Self::KEYS.contains(key) && !PATTERN_1.is_match(key),
-                                );
-                            });
-                        },
-                    );
+            rt::impl_struct! {
+                super::Keys, Object, TABLE.node(0), Proof::Always(TABLE.node(0));
+                {
+                    Optional user_cap_id "userId": rt::Text = rt::text();
+                    Optional user_upper_id "userID": rt::Text = rt::text();
+                    Optional fee_percent "fee_%": rt::Float = rt::float();
+                    Optional meta "_meta": rt::Text = rt::text();
+                    Optional extra "extra": rt::Boolean = rt::Boolean;
+                    Optional fax "fax": rt::Text = rt::text();
+                    Optional hash "hash": rt::Integer<u64> = rt::integer();
+                    Optional supply "supply": rt::Integer<u128> = rt::integer();
+                } {
+                    Rest matching_tax: rt::Integer<i64> = (Some(&PATTERN_1), rt::integer());
+                    Rest matching_x: rt::Text = (Some(&PATTERN_0), rt::text());
+                    Rest extra_keys: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
@@ -1268,7 +977,9 @@ pub mod labels {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Labels {
@@ -1278,209 +989,45 @@ pub mod labels {
                 const FINGERPRINT: &'static str = "19a4083b1cae2a5256419c6d978de940afee15554eee1074eac6624da908a840";
             }
 
-            impl super::Labels {
-                const KEYS: &'static rt::Names<7> = &rt::Names::new([
-                    "language",
-                    "sort",
-                    "band",
-                    "prefix",
-                    "payment",
-                    "volume",
-                    "valve",
-                ]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Labels {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None, None, None, None, None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","language":"#, &mut slots.0, &rt::Named)
-                                .member(r#","sort":"#, &mut slots.1, &rt::Named)
-                                .member(r#","band":"#, &mut slots.2, &rt::Named)
-                                .member(r#","prefix":"#, &mut slots.3, &rt::Named)
-                                .member(r#","payment":"#, &mut slots.4, &rt::Named)
-                                .member(r#","volume":"#, &mut slots.5, &rt::Named)
-                                .member(r#","valve":"#, &mut slots.6, &rt::Named)
-                                .end()
-                        },
-                    )?;
-                    let (v0, v1, v2, v3, v4, v5, v6) = slots;
-                    Ok(Self {
-                        language: rt::omittable(v0),
-                        sort: rt::omittable(v1),
-                        band: rt::omittable(v2),
-                        prefix: rt::omittable(v3),
-                        payment: rt::omittable(v4),
-                        volume: rt::omittable(v5),
-                        valve: rt::omittable(v6),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""language":"#, &self.language, &rt::Named);
-                        json.omittable(r#""sort":"#, &self.sort, &rt::Named);
-                        json.omittable(r#""band":"#, &self.band, &rt::Named);
-                        json.omittable(r#""prefix":"#, &self.prefix, &rt::Named);
-                        json.omittable(r#""payment":"#, &self.payment, &rt::Named);
-                        json.omittable(r#""volume":"#, &self.volume, &rt::Named);
-                        json.omittable(r#""valve":"#, &self.valve, &rt::Named);
-                    });
+            rt::impl_struct! {
+                super::Labels, Object, TABLE.node(0), Proof::Never;
+                {
+                    Optional language "language": rt::Named = rt::Named;
+                    Optional sort "sort": rt::Named = rt::Named;
+                    Optional band "band": rt::Named = rt::Named;
+                    Optional prefix "prefix": rt::Named = rt::Named;
+                    Optional payment "payment": rt::Named = rt::Named;
+                    Optional volume "volume": rt::Named = rt::Named;
+                    Optional valve "valve": rt::Named = rt::Named;
                 }
             }
 
-            impl super::Language {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::CPlusPlus, Self::FHash, Self::Go];
-                const LABELS: &'static rt::Names<3> = &rt::Names::new(["C++", "F#", "Go"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::Language, TABLE.node(1), Proof::Never;
+                [CPlusPlus "C++", FHash "F#", Go "Go"];
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Language {
-                const NODE: rt::Node<'static> = TABLE.node(1);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
+            rt::impl_labels! {
+                super::Sort, TABLE.node(2), Proof::Never;
+                [MinusDate "-date", Name "name"];
             }
 
-            rt::impl_label!(super::Language);
-
-            impl super::Sort {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::MinusDate, Self::Name];
-                const LABELS: &'static rt::Names<2> = &rt::Names::new(["-date", "name"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::Band, TABLE.node(3), Proof::Never;
+                [Less18 "<18", N18_24 "18-24", N65Plus "65+", N16Colon9 "16:9", UtcMinus5 "UTC-5", Utf8 "utf-8"];
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Sort {
-                const NODE: rt::Node<'static> = TABLE.node(2);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
+            rt::impl_labels! {
+                super::Prefix, TABLE.node(4), Proof::Never;
+                [PlainM "m", UpperM "M"];
             }
 
-            rt::impl_label!(super::Sort);
-
-            impl super::Band {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[
-                    Self::Less18,
-                    Self::N18_24,
-                    Self::N65Plus,
-                    Self::N16Colon9,
-                    Self::UtcMinus5,
-                    Self::Utf8,
-                ];
-                const LABELS: &'static rt::Names<6> = &rt::Names::new([
-                    "<18",
-                    "18-24",
-                    "65+",
-                    "16:9",
-                    "UTC-5",
-                    "utf-8",
-                ]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::Payment, TABLE.node(5), Proof::Never;
+                [Cash "01", BankTransfer "02"];
             }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Band {
-                const NODE: rt::Node<'static> = TABLE.node(3);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::Band);
-
-            impl super::Prefix {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::PlainM, Self::UpperM];
-                const LABELS: &'static rt::Names<2> = &rt::Names::new(["m", "M"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Prefix {
-                const NODE: rt::Node<'static> = TABLE.node(4);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::Prefix);
-
-            impl super::Payment {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Cash, Self::BankTransfer];
-                const LABELS: &'static rt::Names<2> = &rt::Names::new(["01", "02"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Payment {
-                const NODE: rt::Node<'static> = TABLE.node(5);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::Payment);
 
             impl super::Volume {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Off, Self::Loud];
                 const VALUES: &'static [L<'static>] = &[L::Number("0"), L::Number("11")];
                 /// The number, as documents have it.
                 #[must_use]
@@ -1492,22 +1039,12 @@ pub mod labels {
                 }
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Volume {
-                const NODE: rt::Node<'static> = TABLE.node(6);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.constant(Self::VALUES, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.constant(&Self::VALUES[*self as usize]);
-                }
+            rt::impl_constants! {
+                super::Volume, TABLE.node(6), Proof::Never;
+                [Off 0, Loud 1];
             }
 
             impl super::Valve {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Shut, Self::WideOpen];
                 const VALUES: &'static [L<'static>] = &[L::Number("0"), L::Number("1")];
                 /// The number, as documents have it.
                 #[must_use]
@@ -1519,17 +1056,9 @@ pub mod labels {
                 }
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Valve {
-                const NODE: rt::Node<'static> = TABLE.node(7);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.constant(Self::VALUES, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.constant(&Self::VALUES[*self as usize]);
-                }
+            rt::impl_constants! {
+                super::Valve, TABLE.node(7), Proof::Never;
+                [Shut 0, WideOpen 1];
             }
 
             rt::impl_serde!(
@@ -1904,7 +1433,9 @@ pub mod order {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Order {
@@ -1914,69 +1445,19 @@ pub mod order {
                 const FINGERPRINT: &'static str = "e10d5bc777dfed391ab2622831a034878606261f3b1d759a3f016c5e479f5976";
             }
 
-            impl super::Order {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["noted", "_id"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Order {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","noted":"#, &mut slots.0, &rt::Named)
-                                .member(r#","_id":"#, &mut slots.1, &rt::text())
-                                .end()
-                        },
-                    )?;
-                    let (v0, v1) = slots;
-                    Ok(Self {
-                        noted: rt::omittable(v0),
-                        id: rt::omittable(v1),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""noted":"#, &self.noted, &rt::Named);
-                        json.omittable(r#""_id":"#, &self.id, &rt::text());
-                    });
+            rt::impl_struct! {
+                super::Order, Object, TABLE.node(0), Proof::Never;
+                {
+                    Optional noted "noted": rt::Named = rt::Named;
+                    Optional id "_id": rt::Text = rt::text();
                 }
             }
 
-            impl super::Noted {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["status", "note"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Noted {
-                const NODE: rt::Node<'static> = TABLE.node(1);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","status":"#, &mut slots.0, &rt::Named)
-                                .member(r#","note":"#, &mut slots.1, &rt::text())
-                                .end()
-                        },
-                    )?;
-                    let (v0, Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        status: rt::omittable(v0),
-                        note: v1,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""status":"#, &self.status, &rt::Named);
-                        json.member(r#""note":"#, &self.note, &rt::text());
-                    });
+            rt::impl_struct! {
+                super::Noted, Object, TABLE.node(1), Proof::Never;
+                {
+                    Optional status "status": rt::Named = rt::Named;
+                    Required note "note": rt::Text = rt::text();
                 }
             }
 
@@ -2136,7 +1617,9 @@ pub mod order {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Order {
@@ -2146,72 +1629,20 @@ pub mod order {
                 const FINGERPRINT: &'static str = "ce3db9e8a0625757f22183c65f2fa49cb32772df1f020e02f81005dd25a238a6";
             }
 
-            impl super::Order {
-                const KEYS: &'static rt::Names<3> = &rt::Names::new(["noted", "id", "_id"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Order {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","noted":"#, &mut slots.0, &rt::Named)
-                                .member(r#","id":"#, &mut slots.1, &rt::integer())
-                                .member(r#","_id":"#, &mut slots.2, &rt::text())
-                                .end()
-                        },
-                    )?;
-                    let (v0, v1, v2) = slots;
-                    Ok(Self {
-                        noted: rt::omittable(v0),
-                        plain_id: rt::omittable(v1),
-                        id: rt::omittable(v2),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""noted":"#, &self.noted, &rt::Named);
-                        json.omittable(r#""id":"#, &self.plain_id, &rt::integer());
-                        json.omittable(r#""_id":"#, &self.id, &rt::text());
-                    });
+            rt::impl_struct! {
+                super::Order, Object, TABLE.node(0), Proof::Never;
+                {
+                    Optional noted "noted": rt::Named = rt::Named;
+                    Optional plain_id "id": rt::Integer<i64> = rt::integer();
+                    Optional id "_id": rt::Text = rt::text();
                 }
             }
 
-            impl super::Noted {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["status", "note"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Noted {
-                const NODE: rt::Node<'static> = TABLE.node(1);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","status":"#, &mut slots.0, &rt::Named)
-                                .member(r#","note":"#, &mut slots.1, &rt::text())
-                                .end()
-                        },
-                    )?;
-                    let (v0, Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        status: rt::omittable(v0),
-                        note: v1,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""status":"#, &self.status, &rt::Named);
-                        json.member(r#""note":"#, &self.note, &rt::text());
-                    });
+            rt::impl_struct! {
+                super::Noted, Object, TABLE.node(1), Proof::Never;
+                {
+                    Optional status "status": rt::Named = rt::Named;
+                    Required note "note": rt::Text = rt::text();
                 }
             }
 
@@ -2450,33 +1881,14 @@ pub mod shared {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
-            impl super::Status {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Open, Self::Sent];
-                const LABELS: &'static rt::Names<2> = &rt::Names::new(["open", "sent"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::Status, TABLE.node(0), Proof::Never;
+                [Open "open", Sent "sent"];
             }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Status {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::Status);
 
             rt::impl_serde!(super::Status);
 
@@ -2778,7 +2190,9 @@ pub mod unions {
             clippy::unreadable_literal
         )]
         pub(super) mod wire {
-            use ::driftlock::__private::{self as rt, Keyword as K, Literal as L, Types as T};
+            use ::driftlock::__private::{
+                self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T,
+            };
 
             #[automatically_derived]
             impl ::driftlock::Contract for super::Unions {
@@ -2788,150 +2202,54 @@ pub mod unions {
                 const FINGERPRINT: &'static str = "0210afd5f0969531c4df50f7da6f1714ff088a9033688fd6e1fecece6bbf3112";
             }
 
-            impl super::Unions {
-                const KEYS: &'static rt::Names<7> = &rt::Names::new([
-                    "outcome",
-                    "account",
-                    "series",
-                    "guest",
-                    "ride",
-                    "finding",
-                    "notice",
-                ]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Unions {
-                const NODE: rt::Node<'static> = TABLE.node(0);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None, None, None, None, None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","outcome":"#, &mut slots.0, &rt::Named)
-                                .member(r#","account":"#, &mut slots.1, &rt::Named)
-                                .member(r#","series":"#, &mut slots.2, &rt::Named)
-                                .member(r#","guest":"#, &mut slots.3, &rt::Named)
-                                .member(r#","ride":"#, &mut slots.4, &rt::Named)
-                                .member(r#","finding":"#, &mut slots.5, &rt::Named)
-                                .member(r#","notice":"#, &mut slots.6, &rt::Named)
-                                .end()
-                        },
-                    )?;
-                    let (v0, v1, v2, v3, v4, v5, v6) = slots;
-                    Ok(Self {
-                        outcome: rt::omittable(v0),
-                        account: rt::omittable(v1),
-                        series: rt::omittable(v2),
-                        guest: rt::omittable(v3),
-                        ride: rt::omittable(v4),
-                        finding: rt::omittable(v5),
-                        notice: rt::omittable(v6),
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""outcome":"#, &self.outcome, &rt::Named);
-                        json.omittable(r#""account":"#, &self.account, &rt::Named);
-                        json.omittable(r#""series":"#, &self.series, &rt::Named);
-                        json.omittable(r#""guest":"#, &self.guest, &rt::Named);
-                        json.omittable(r#""ride":"#, &self.ride, &rt::Named);
-                        json.omittable(r#""finding":"#, &self.finding, &rt::Named);
-                        json.omittable(r#""notice":"#, &self.notice, &rt::Named);
-                    });
+            rt::impl_struct! {
+                super::Unions, Object, TABLE.node(0), Proof::Never;
+                {
+                    Optional outcome "outcome": rt::Named = rt::Named;
+                    Optional account "account": rt::Named = rt::Named;
+                    Optional series "series": rt::Named = rt::Named;
+                    Optional guest "guest": rt::Named = rt::Named;
+                    Optional ride "ride": rt::Named = rt::Named;
+                    Optional finding "finding": rt::Named = rt::Named;
+                    Optional notice "notice": rt::Named = rt::Named;
                 }
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Outcome {
-                const NODE: rt::Node<'static> = TABLE.node(1);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json.attempt(T::OBJECT, TABLE.node(2), &rt::Named)? {
-                        return Ok(Self::OkTrue(value));
-                    }
-                    if json.is_at(T::OBJECT) {
-                        return json.value(&rt::Named).map(Self::OkFalse);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::OkTrue(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::OkFalse(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Outcome, TABLE.node(1), Proof::Never, None, None;
+                {
+                    0 OkTrue: rt::Named = rt::Named, By::Attempt(T::OBJECT, TABLE.node(2));
+                    1 OkFalse: rt::Named = rt::Named, By::Type(T::OBJECT);
                 }
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Account {
-                const NODE: rt::Node<'static> = TABLE.node(3);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json.attempt(T::OBJECT, TABLE.node(4), &rt::Named)? {
-                        return Ok(Self::Iban(value));
-                    }
-                    if json.is_at(T::OBJECT) {
-                        return json.value(&rt::Named).map(Self::Card);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::Iban(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Card(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Account, TABLE.node(3), Proof::Never, None, None;
+                {
+                    0 Iban: rt::Named = rt::Named, By::Attempt(T::OBJECT, TABLE.node(4));
+                    1 Card: rt::Named = rt::Named, By::Type(T::OBJECT);
                 }
             }
 
-            impl super::Series {
-                const STRING_ARRAY_CODEC: rt::List<rt::Text> = rt::list(rt::text());
-                const INTEGER_ARRAY_CODEC: rt::List<rt::Integer<i64>> = rt::list(rt::integer());
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Series {
-                const NODE: rt::Node<'static> = TABLE.node(5);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json
-                        .attempt(T::ARRAY, TABLE.node(6), &Self::STRING_ARRAY_CODEC)?
-                    {
-                        return Ok(Self::StringArray(value));
-                    }
-                    if json.is_at(T::ARRAY) {
-                        return json.value(&Self::INTEGER_ARRAY_CODEC).map(Self::IntegerArray);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::StringArray(value) => {
-                            json.value(value, &Self::STRING_ARRAY_CODEC);
-                        }
-                        Self::IntegerArray(value) => {
-                            json.value(value, &Self::INTEGER_ARRAY_CODEC);
-                        }
-                    }
+            rt::impl_union! {
+                super::Series, TABLE.node(5), Proof::Never, None, None;
+                {
+                    0 StringArray: rt::List<rt::Text> = rt::list(rt::text()), By::Attempt(T::ARRAY, TABLE.node(6));
+                    1 IntegerArray: rt::List<rt::Integer<i64>> = rt::list(rt::integer()), By::Type(T::ARRAY);
                 }
             }
 
             impl super::Guest {
-                pub(crate) const PREFERENCE: rt::Preference<'static> = rt::Preference {
+                const PREFERENCE: rt::Preference<'static> = rt::Preference {
                     discriminator: None,
                     candidates: &[
                         rt::Candidate {
+                            variant: 0,
                             keys: &[&["name"]],
                             labels: &[],
                         },
                         rt::Candidate {
+                            variant: 1,
                             keys: &[&["card", "name"]],
                             labels: &[],
                         },
@@ -2940,57 +2258,25 @@ pub mod unions {
                 };
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Guest {
-                const NODE: rt::Node<'static> = TABLE.node(7);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json
-                        .best_fit(
-                            &Self::PREFERENCE,
-                            |json, index| match index {
-                                0 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(8), &rt::Named)?
-                                            .map(Self::Visitor),
-                                    )
-                                }
-                                1 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(9), &rt::Named)?
-                                            .map(Self::Member),
-                                    )
-                                }
-                                _ => Ok(None),
-                            },
-                        )?
-                    {
-                        return Ok(value);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::Visitor(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Member(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Guest, TABLE.node(7), Proof::Never, None, Some(&Self::PREFERENCE);
+                {
+                    0 Visitor: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(8));
+                    1 Member: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(9));
                 }
             }
 
             impl super::Ride {
-                pub(crate) const PREFERENCE: rt::Preference<'static> = rt::Preference {
+                const PREFERENCE: rt::Preference<'static> = rt::Preference {
                     discriminator: Some("is"),
                     candidates: &[
                         rt::Candidate {
+                            variant: 0,
                             keys: &[&["is", "line"]],
                             labels: &["Bus"],
                         },
                         rt::Candidate {
+                            variant: 1,
                             keys: &[&["is", "line"]],
                             labels: &["Tram"],
                         },
@@ -2999,76 +2285,19 @@ pub mod unions {
                 };
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Ride {
-                const NODE: rt::Node<'static> = TABLE.node(10);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json
-                        .best_fit(
-                            &Self::PREFERENCE,
-                            |json, index| match index {
-                                0 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(11), &rt::Named)?
-                                            .map(Self::Bus),
-                                    )
-                                }
-                                1 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(12), &rt::Named)?
-                                            .map(Self::Tram),
-                                    )
-                                }
-                                _ => Ok(None),
-                            },
-                        )?
-                    {
-                        return Ok(value);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::Bus(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Tram(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Ride, TABLE.node(10), Proof::Never, None, Some(&Self::PREFERENCE);
+                {
+                    0 Bus: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(11));
+                    1 Tram: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(12));
                 }
             }
 
-            impl super::Finding {
-                const BENIGN_ARRAY_CODEC: rt::List<rt::Named> = rt::list(rt::Named);
-                const GRAVE_ARRAY_CODEC: rt::List<rt::Named> = rt::list(rt::Named);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Finding {
-                const NODE: rt::Node<'static> = TABLE.node(13);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json
-                        .attempt(T::ARRAY, TABLE.node(14), &Self::BENIGN_ARRAY_CODEC)?
-                    {
-                        return Ok(Self::BenignArray(value));
-                    }
-                    if json.is_at(T::ARRAY) {
-                        return json.value(&Self::GRAVE_ARRAY_CODEC).map(Self::GraveArray);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::BenignArray(value) => {
-                            json.value(value, &Self::BENIGN_ARRAY_CODEC);
-                        }
-                        Self::GraveArray(value) => {
-                            json.value(value, &Self::GRAVE_ARRAY_CODEC);
-                        }
-                    }
+            rt::impl_union! {
+                super::Finding, TABLE.node(13), Proof::Never, None, None;
+                {
+                    0 BenignArray: rt::List<rt::Named> = rt::list(rt::Named), By::Attempt(T::ARRAY, TABLE.node(14));
+                    1 GraveArray: rt::List<rt::Named> = rt::list(rt::Named), By::Type(T::ARRAY);
                 }
             }
 
@@ -3080,14 +2309,16 @@ pub mod unions {
             }
 
             impl super::Notice {
-                pub(crate) const PREFERENCE: rt::Preference<'static> = rt::Preference {
+                const PREFERENCE: rt::Preference<'static> = rt::Preference {
                     discriminator: Some("via"),
                     candidates: &[
                         rt::Candidate {
+                            variant: 0,
                             keys: &[&["to", "via"]],
                             labels: &["Call"],
                         },
                         rt::Candidate {
+                            variant: 1,
                             keys: &[&["via"]],
                             labels: &["post", "Letter"],
                         },
@@ -3096,325 +2327,83 @@ pub mod unions {
                 };
             }
 
-            #[automatically_derived]
-            impl rt::Wire for super::Notice {
-                const NODE: rt::Node<'static> = TABLE.node(15);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    if let Some(value) = json
-                        .best_fit(
-                            &Self::PREFERENCE,
-                            |json, index| match index {
-                                0 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(16), &rt::Named)?
-                                            .map(Self::Call),
-                                    )
-                                }
-                                1 => {
-                                    Ok(
-                                        json
-                                            .attempt(T::OBJECT, TABLE.node(17), &rt::Named)?
-                                            .map(Self::Letter),
-                                    )
-                                }
-                                _ => Ok(None),
-                            },
-                        )?
-                    {
-                        return Ok(value);
-                    }
-                    Err(rt::Failed)
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    match self {
-                        Self::Call(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                        Self::Letter(value) => {
-                            json.value(value, &rt::Named);
-                        }
-                    }
+            rt::impl_union! {
+                super::Notice, TABLE.node(15), Proof::Never, None, Some(&Self::PREFERENCE);
+                {
+                    0 Call: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(16));
+                    1 Letter: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(17));
                 }
             }
 
-            impl super::OkTrue {
-                const KEYS: &'static rt::Names<1> = &rt::Names::new(["ok"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::OkTrue {
-                const NODE: rt::Node<'static> = TABLE.node(2);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None,);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| match index {
-                            0 => json.fill(&mut slots.0, &rt::Exactly(true)),
-                            _ => Err(rt::Failed),
-                        },
-                    )?;
-                    let (Some(v0),) = slots else { return Err(rt::Failed) };
-                    Ok(Self { ok: v0 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""ok":"#, &self.ok, &rt::Exactly(true));
-                    });
+            rt::impl_struct! {
+                super::OkTrue, Object, TABLE.node(2), Proof::Never;
+                {
+                    Required ok "ok": rt::Exactly = rt::Exactly(true);
                 }
             }
 
-            impl super::OkFalse {
-                const KEYS: &'static rt::Names<1> = &rt::Names::new(["ok"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::OkFalse {
-                const NODE: rt::Node<'static> = TABLE.node(18);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None,);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| match index {
-                            0 => json.fill(&mut slots.0, &rt::Exactly(false)),
-                            _ => Err(rt::Failed),
-                        },
-                    )?;
-                    let (Some(v0),) = slots else { return Err(rt::Failed) };
-                    Ok(Self { ok: v0 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""ok":"#, &self.ok, &rt::Exactly(false));
-                    });
+            rt::impl_struct! {
+                super::OkFalse, Object, TABLE.node(18), Proof::Never;
+                {
+                    Required ok "ok": rt::Exactly = rt::Exactly(false);
                 }
             }
 
-            impl super::AccountIban {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["id", "iban"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::AccountIban {
-                const NODE: rt::Node<'static> = TABLE.node(4);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","id":"#, &mut slots.0, &rt::Raw(T::ANY))
-                                .member(r#","iban":"#, &mut slots.1, &rt::Raw(T::ANY))
-                                .end()
-                        },
-                    )?;
-                    let (Some(v0), Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self { id: v0, iban: v1 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""id":"#, &self.id, &rt::Raw(T::ANY));
-                        json.member(r#""iban":"#, &self.iban, &rt::Raw(T::ANY));
-                    });
+            rt::impl_struct! {
+                super::AccountIban, Object, TABLE.node(4), Proof::Never;
+                {
+                    Required id "id": rt::Raw = rt::Raw(T::ANY);
+                    Required iban "iban": rt::Raw = rt::Raw(T::ANY);
                 }
             }
 
-            impl super::AccountCard {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["id", "card"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::AccountCard {
-                const NODE: rt::Node<'static> = TABLE.node(19);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    json.object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","id":"#, &mut slots.0, &rt::Raw(T::ANY))
-                                .member(r#","card":"#, &mut slots.1, &rt::Raw(T::ANY))
-                                .end()
-                        },
-                    )?;
-                    let (Some(v0), Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self { id: v0, card: v1 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""id":"#, &self.id, &rt::Raw(T::ANY));
-                        json.member(r#""card":"#, &self.card, &rt::Raw(T::ANY));
-                    });
+            rt::impl_struct! {
+                super::AccountCard, Object, TABLE.node(19), Proof::Never;
+                {
+                    Required id "id": rt::Raw = rt::Raw(T::ANY);
+                    Required card "card": rt::Raw = rt::Raw(T::ANY);
                 }
             }
 
-            impl super::Visitor {
-                const KEYS: &'static rt::Names<1> = &rt::Names::new(["name"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Visitor {
-                const NODE: rt::Node<'static> = TABLE.node(8);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None,);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| match index {
-                            0 => json.fill(&mut slots.0, &rt::text()),
-                            _ => Err(rt::Failed),
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (Some(v0),) = slots else { return Err(rt::Failed) };
-                    Ok(Self { name: v0, extra: others.0 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""name":"#, &self.name, &rt::text());
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Visitor, Object, TABLE.node(8), Proof::Never;
+                {
+                    Required name "name": rt::Text = rt::text();
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::Member {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["name", "card"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Member {
-                const NODE: rt::Node<'static> = TABLE.node(9);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","name":"#, &mut slots.0, &rt::text())
-                                .member(r#","card":"#, &mut slots.1, &rt::integer())
-                                .end()
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (Some(v0), Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        name: v0,
-                        card: v1,
-                        extra: others.0,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""name":"#, &self.name, &rt::text());
-                        json.member(r#""card":"#, &self.card, &rt::integer());
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Member, Object, TABLE.node(9), Proof::Never;
+                {
+                    Required name "name": rt::Text = rt::text();
+                    Required card "card": rt::Integer<i64> = rt::integer();
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::Bus {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["line", "is"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Bus {
-                const NODE: rt::Node<'static> = TABLE.node(11);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","line":"#, &mut slots.0, &rt::text())
-                                .member(r#","is":"#, &mut slots.1, &rt::Raw(T::ANY))
-                                .end()
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (v0, Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        line: rt::omittable(v0),
-                        is: v1,
-                        extra: others.0,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""line":"#, &self.line, &rt::text());
-                        json.member(r#""is":"#, &self.is, &rt::Raw(T::ANY));
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Bus, Object, TABLE.node(11), Proof::Never;
+                {
+                    Optional line "line": rt::Text = rt::text();
+                    Required is "is": rt::Raw = rt::Raw(T::ANY);
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::Tram {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["line", "is"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Tram {
-                const NODE: rt::Node<'static> = TABLE.node(12);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","line":"#, &mut slots.0, &rt::text())
-                                .member(r#","is":"#, &mut slots.1, &rt::Raw(T::ANY))
-                                .end()
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (v0, Some(v1)) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        line: rt::omittable(v0),
-                        is: v1,
-                        extra: others.0,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.omittable(r#""line":"#, &self.line, &rt::text());
-                        json.member(r#""is":"#, &self.is, &rt::Raw(T::ANY));
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Tram, Object, TABLE.node(12), Proof::Never;
+                {
+                    Optional line "line": rt::Text = rt::text();
+                    Required is "is": rt::Raw = rt::Raw(T::ANY);
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::FindingBenignArrayItem {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Benign];
-                const LABELS: &'static rt::Names<1> = &rt::Names::new(["benign"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::FindingBenignArrayItem, TABLE.node(20), Proof::Never;
+                [Benign "benign"];
             }
-
-            #[automatically_derived]
-            impl rt::Wire for super::FindingBenignArrayItem {
-                const NODE: rt::Node<'static> = TABLE.node(20);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::FindingBenignArrayItem);
 
             #[automatically_derived]
             impl ::core::fmt::Debug for super::FindingBenignArrayItem {
@@ -3423,31 +2412,10 @@ pub mod unions {
                 }
             }
 
-            impl super::FindingGraveArrayItem {
-                /// Every value, in schema order.
-                pub const ALL: &'static [Self] = &[Self::Grave];
-                const LABELS: &'static rt::Names<1> = &rt::Names::new(["grave"]);
-                /// The label, as documents spell it.
-                #[must_use]
-                pub const fn as_str(self) -> &'static str {
-                    Self::LABELS.name(self as usize)
-                }
+            rt::impl_labels! {
+                super::FindingGraveArrayItem, TABLE.node(21), Proof::Never;
+                [Grave "grave"];
             }
-
-            #[automatically_derived]
-            impl rt::Wire for super::FindingGraveArrayItem {
-                const NODE: rt::Node<'static> = TABLE.node(21);
-                #[inline]
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    json.label(Self::LABELS, Self::ALL)
-                }
-                #[inline]
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.string(self.as_str());
-                }
-            }
-
-            rt::impl_label!(super::FindingGraveArrayItem);
 
             #[automatically_derived]
             impl ::core::fmt::Debug for super::FindingGraveArrayItem {
@@ -3456,69 +2424,20 @@ pub mod unions {
                 }
             }
 
-            impl super::Call {
-                const KEYS: &'static rt::Names<2> = &rt::Names::new(["via", "to"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Call {
-                const NODE: rt::Node<'static> = TABLE.node(16);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None, None);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| {
-                            json
-                                .run(index)
-                                .member(r#","via":"#, &mut slots.0, &rt::text())
-                                .member(r#","to":"#, &mut slots.1, &rt::text())
-                                .end()
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (Some(v0), v1) = slots else { return Err(rt::Failed) };
-                    Ok(Self {
-                        via: v0,
-                        to: rt::omittable(v1),
-                        extra: others.0,
-                    })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""via":"#, &self.via, &rt::text());
-                        json.omittable(r#""to":"#, &self.to, &rt::text());
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Call, Object, TABLE.node(16), Proof::Never;
+                {
+                    Required via "via": rt::Text = rt::text();
+                    Optional to "to": rt::Text = rt::text();
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 
-            impl super::Letter {
-                const KEYS: &'static rt::Names<1> = &rt::Names::new(["via"]);
-            }
-
-            #[automatically_derived]
-            impl rt::Wire for super::Letter {
-                const NODE: rt::Node<'static> = TABLE.node(17);
-                fn decode(json: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-                    let mut slots = (None,);
-                    let mut others = (::std::collections::BTreeMap::new(),);
-                    json.open_object(
-                        Self::KEYS,
-                        |json, index| match index {
-                            0 => json.fill(&mut slots.0, &rt::text()),
-                            _ => Err(rt::Failed),
-                        },
-                        |json, key| json.insert(&mut others.0, key, &rt::Raw(T::ANY)),
-                    )?;
-                    let (Some(v0),) = slots else { return Err(rt::Failed) };
-                    Ok(Self { via: v0, extra: others.0 })
-                }
-                fn encode(&self, json: &mut rt::Writer) {
-                    json.object(|json| {
-                        json.member(r#""via":"#, &self.via, &rt::text());
-                        json.members(&self.extra, &rt::Raw(T::ANY), |key| !Self::KEYS.contains(key));
-                    });
+            rt::impl_struct! {
+                super::Letter, Object, TABLE.node(17), Proof::Never;
+                {
+                    Required via "via": rt::Text = rt::text();
+                    Rest extra: rt::Raw = (None, rt::Raw(T::ANY));
                 }
             }
 

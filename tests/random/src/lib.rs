@@ -1,6 +1,6 @@
 //! The types of seeded random schemas, behind one interface.
 
-use driftlock::low_level::{decode_carefully, decode_quickly};
+use driftlock::low_level::{check_quickly, decode_carefully, decode_quickly};
 use driftlock::{Contract, Rejection};
 use driftlock_build::{Specimen, specimens};
 
@@ -14,7 +14,7 @@ pub struct Subject {
     pub schema: &'static str,
     /// Reads a document, and writes it back if it was accepted.
     pub round_trip: fn(&str) -> Result<Result<String, Rejection>, Rejection>,
-    /// Whether the quick pass, if it gets through a document, gives the value that the guided pass does.
+    /// Whether each quick pass, if it gets through a document, gives the verdict and the value that the guided pass does.
     pub passes_agree: fn(&str) -> bool,
     /// Makes valid and malformed documents.
     pub specimens: fn() -> Result<Vec<Specimen>, Rejection>,
@@ -26,8 +26,9 @@ impl Subject {
             schema: C::SCHEMA,
             round_trip: |text| C::from_json(text).map(|value| value.to_json()),
             passes_agree: |text| {
-                decode_quickly::<C>(text, &C::LIMITS)
-                    .is_none_or(|value| decode_carefully(text, &C::LIMITS) == Ok(value))
+                let careful = decode_carefully::<C>(text, &C::LIMITS);
+                (careful.is_ok() || !check_quickly::<C>(text, &C::LIMITS))
+                    && decode_quickly(text, &C::LIMITS).is_none_or(|value| careful == Ok(value))
             },
             specimens: || specimens::<C>(&[]),
         }

@@ -71,9 +71,9 @@ fn verdicts_agree_and_valid_documents_come_back_the_same() {
                 "{document} against {}: {outcome:?}",
                 subject.schema
             );
+            assert!((subject.passes_agree)(&text), "{text} against {}", subject.schema);
             if let Ok(written) = outcome {
                 assert_eq!(written.map(|written| data(&written)), Ok(data(&text)), "against {}", subject.schema);
-                assert!((subject.passes_agree)(&text), "{text} against {}", subject.schema);
                 valid += 1;
             }
         }

@@ -15,7 +15,10 @@ use super::outcome::{Outcome, Stage};
 const DRIVER: &str = r#"
 fn run<C: driftlock::Contract>(folder: &str, documents: usize) {
     for index in 0..documents {
-        match C::from_json(&std::fs::read_to_string(format!("{folder}/{index}.txt")).unwrap()).map(|value| value.to_json()) {
+        let text = std::fs::read_to_string(format!("{folder}/{index}.txt")).unwrap();
+        let read = C::from_json(&text);
+        match read.as_ref().map(C::to_json) {
+            _ if C::check_json(&text).err().as_ref() != read.as_ref().err() => println!("!`check_json` has another verdict"),
             Ok(Ok(text)) => println!("+{text}"),
             Ok(Err(rejection)) => println!("!{rejection}"),
             Err(rejection) => println!("-{rejection}"),

@@ -10,6 +10,7 @@ use quote::{format_ident, quote};
 
 use self::shape::signed;
 use self::slots::Qualifier;
+pub(super) use self::slots::nested;
 use super::Emitter;
 use crate::schema::load::Element;
 use crate::types::identifier::ident;

@@ -183,9 +183,17 @@ fn digits(index: usize, count: usize) -> Vec<Index> {
 
 /// Nests one type, expression or pattern for each slot.
 fn tree(leaves: impl IntoIterator<Item = TokenStream>) -> TokenStream {
-    let mut level: Vec<_> = leaves.into_iter().collect();
-    for _ in 0..depth(level.len()) {
-        level = level.chunks(BRANCHES).map(|elements| quote!((#(#elements,)*))).collect();
+    let elements = nested(leaves.into_iter().collect(), |elements| quote!((#(#elements,)*)));
+    quote!((#(#elements,)*))
+}
+
+/// Has `group` nest one leaf for each slot as the slots are nested, and gives the outermost groups.
+pub(in crate::emit) fn nested(
+    mut level: Vec<TokenStream>,
+    group: fn(&[TokenStream]) -> TokenStream,
+) -> Vec<TokenStream> {
+    for _ in 1..depth(level.len()) {
+        level = level.chunks(BRANCHES).map(group).collect();
     }
-    level.pop().unwrap_or_else(|| quote!(()))
+    level
 }

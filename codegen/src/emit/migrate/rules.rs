@@ -195,7 +195,7 @@ impl<'r, 'e, 'a> Rules<'r, 'e, 'a> {
         let Method { name, gap, is_required, .. } = &self.methods[number];
         let name = ident(name);
         let answer = quote!(rules.#name(site.old()?));
-        match value_of(gap).map(|value| self.emitter.codec_in_place(&unconstrained(&value))) {
+        match value_of(gap).map(|value| self.emitter.codec(&unconstrained(&value)).value) {
             Some(codec) if *is_required => quote!(site.filled(#answer, &#codec)),
             Some(codec) => quote!(site.filled_or_absent(#answer, &#codec)),
             None => quote!(site.dropped(#answer)),

@@ -31,7 +31,7 @@ pub use cursor::Cursor;
 pub use decimal::{Decimal, Divisor};
 pub(crate) use document::Kind;
 pub use document::{Document, Items, Members, Value, View, to_u32};
-pub use names::Names;
+pub use names::{NameIndex, Names, is_plain};
 pub use number::{NumberToken, is_same_number, is_written_as, nearest_f64, survives_f64};
 pub use parse::Malformed;
 pub use path::{Step, pointer, pointer_key};

@@ -20,9 +20,33 @@ pub struct Names<const N: usize> {
     entries: [Name; N],
     /// An open-addressed table of indices into `entries`.
     slots: [[u32; SPREAD]; N],
+    hashing: Hashing,
+}
+
+/// Looks up the [`Names`] that it borrows.
+#[derive(Clone, Copy)]
+pub struct NameIndex<'n> {
+    entries: &'n [Name],
+    slots: &'n [u32],
+    hashing: Hashing,
+}
+
+#[derive(Clone, Copy)]
+struct Hashing {
     hashed_bytes: u128,
     is_hashed_whole: bool,
     multiplier: u64,
+}
+
+impl Hashing {
+    /// `whole` is read only if whole names are hashed.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
+    const fn first_slot(self, head: u128, whole: &[u8], slots: usize) -> usize {
+        let hashed = if self.is_hashed_whole { digest(whole) as u128 } else { head & self.hashed_bytes };
+        let hash = (hashed as u64 ^ ((hashed >> 64) as u64).rotate_left(23)).wrapping_mul(self.multiplier);
+        (((hash >> 32) * slots as u64) >> 32) as usize
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -65,18 +89,13 @@ impl<const N: usize> Names<N> {
     pub const fn new(texts: [&'static str; N]) -> Self {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
         let entries = [Name { head: 0, mask: 0, text: "" }; N];
-        let mut table = Self {
-            entries,
-            slots: [[EMPTY; SPREAD]; N],
-            hashed_bytes: u128::MAX,
-            is_hashed_whole: false,
-            multiplier: ODD,
-        };
+        let hashing = Hashing { hashed_bytes: u128::MAX, is_hashed_whole: false, multiplier: ODD };
+        let mut table = Self { entries, slots: [[EMPTY; SPREAD]; N], hashing };
         let mut index = 0;
         while index < N {
             let (text, bytes) = (texts[index], texts[index].as_bytes());
             let mask = u128::MAX >> (8 * (HEAD - 1).saturating_sub(bytes.len()));
-            table.hashed_bytes &= mask;
+            table.hashing.hashed_bytes &= mask;
             table.entries[index] = Name { head: head_of(bytes), mask: if is_plain(bytes) { mask } else { 0 }, text };
             index += 1;
         }
@@ -84,9 +103,12 @@ impl<const N: usize> Names<N> {
         let mut tries_left = if N <= 16 { 4 } else { 0 };
         loop {
             match table.fill_slots() {
-                None => table.is_hashed_whole = true,
+                None => table.hashing.is_hashed_whole = true,
                 Some(further_probes) if further_probes == 0 || tries_left == 0 => return table,
-                Some(_) => (table.multiplier, tries_left) = (table.multiplier.wrapping_mul(ODD), tries_left - 1),
+                Some(_) => {
+                    table.hashing.multiplier = table.hashing.multiplier.wrapping_mul(ODD);
+                    tries_left -= 1;
+                }
             }
         }
     }
@@ -97,11 +119,11 @@ impl<const N: usize> Names<N> {
         let (mut index, mut further_probes) = (0_u32, 0);
         while (index as usize) < N {
             let Name { head, text, .. } = self.entries[index as usize];
-            let mut slot = self.first_slot(head, text.as_bytes());
+            let mut slot = self.hashing.first_slot(head, text.as_bytes(), N * SPREAD);
             while self.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
                 (slot, further_probes) = ((slot + 1) % (N * SPREAD), further_probes + 1);
             }
-            if further_probes > N * CROWDED && !self.is_hashed_whole {
+            if further_probes > N * CROWDED && !self.hashing.is_hashed_whole {
                 return None;
             }
             self.slots[slot / SPREAD][slot % SPREAD] = index;
@@ -110,19 +132,19 @@ impl<const N: usize> Names<N> {
         Some(further_probes)
     }
 
-    /// `whole` is read only if whole names are hashed.
-    #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "hashing folds the halves together")]
-    const fn first_slot(&self, head: u128, whole: &[u8]) -> usize {
-        let hashed = if self.is_hashed_whole { digest(whole) as u128 } else { head & self.hashed_bytes };
-        let hash = (hashed as u64 ^ ((hashed >> 64) as u64).rotate_left(23)).wrapping_mul(self.multiplier);
-        (((hash >> 32) * (N * SPREAD) as u64) >> 32) as usize
+    /// The table without its size in its type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub const fn index(&self) -> NameIndex<'_> {
+        NameIndex { entries: &self.entries, slots: self.slots.as_flattened(), hashing: self.hashing }
     }
+}
 
+impl NameIndex<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn probe(&self, head: u128, whole: &[u8], is_it: impl Fn(&Name) -> bool) -> Option<usize> {
-        let slots = self.slots.as_flattened();
-        let mut slot = self.first_slot(head, whole);
+        let slots = self.slots;
+        let mut slot = self.hashing.first_slot(head, whole, slots.len());
         loop {
             let index = *slots.get(slot)? as usize;
             if is_it(self.entries.get(index)?) {
@@ -132,16 +154,17 @@ impl<const N: usize> Names<N> {
         }
     }
 
-    /// The name at an index below `N`.
+    /// The name at an index below [`count`](Self::count).
     #[must_use]
     pub const fn name(&self, index: usize) -> &'static str {
         self.entries[index].text
     }
 
-    /// Whether `text` is one of the names.
+    /// How many names there are.
+    #[inline]
     #[must_use]
-    pub fn contains(&self, text: &str) -> bool {
-        self.find(text).is_some()
+    pub const fn count(&self) -> usize {
+        self.entries.len()
     }
 
     /// The index of `text` among the names.
@@ -162,7 +185,7 @@ impl<const N: usize> Names<N> {
         let index = if self.entries.get(expected).is_some_and(is_it) {
             expected
         } else {
-            let whole = if self.is_hashed_whole { bytes.get(start..plain_run_end(bytes, start))? } else { &[] };
+            let whole = if self.hashing.is_hashed_whole { bytes.get(start..plain_run_end(bytes, start))? } else { &[] };
             self.probe(head, whole, is_it)?
         };
         cursor.at = start + self.entries[index].text.len() + 1;
@@ -180,7 +203,9 @@ const fn digest(mut bytes: &[u8]) -> u64 {
     hash
 }
 
-const fn is_plain(mut bytes: &[u8]) -> bool {
+/// Whether a JSON string can hold all of these bytes as they are.
+#[must_use]
+pub const fn is_plain(mut bytes: &[u8]) -> bool {
     while let [byte, rest @ ..] = bytes {
         if needs_escape(*byte) {
             return false;
@@ -210,10 +235,10 @@ mod tests {
     #[test]
     fn each_name_is_found_and_no_other() {
         for (index, text) in TEXTS.iter().enumerate() {
-            assert_eq!(NAMES.find(text), Some(index));
-            assert_eq!(NAMES.find(&format!("{text}-")), None);
+            assert_eq!(NAMES.index().find(text), Some(index));
+            assert_eq!(NAMES.index().find(&format!("{text}-")), None);
         }
-        assert_eq!(Names::new([]).find("a"), None);
+        assert_eq!(Names::new([]).index().find("a"), None);
     }
 
     #[test]
@@ -221,16 +246,16 @@ mod tests {
         let texts: [&str; 500] = std::array::from_fn(|index| &*format!("https://example.org/codes/{index}").leak());
         let mut names = Names::new(texts);
         assert!(names.fill_slots().unwrap() < texts.len());
-        let eat = |text: &str| names.eat(&mut Cursor::new(text), usize::MAX);
+        let eat = |text: &str| names.index().eat(&mut Cursor::new(text), usize::MAX);
         for (index, text) in texts.iter().enumerate() {
-            assert_eq!((names.find(text), eat(&format!("\"{text}\": 1"))), (Some(index), Some(index)));
+            assert_eq!((names.index().find(text), eat(&format!("\"{text}\": 1"))), (Some(index), Some(index)));
             assert_eq!((eat(&format!("\"{text}-\"")), eat(&format!("\"{text}"))), (None, None));
         }
     }
 
     #[test]
     fn raw_bytes_do_not_stand_for_a_name_that_needs_escapes() {
-        let eats = |index, text| NAMES.eat(&mut Cursor::new(text), index).is_some();
+        let eats = |index, text| NAMES.index().eat(&mut Cursor::new(text), index).is_some();
         assert!(eats(1, r#""a": 1"#));
         assert!(!eats(1, r#""ab": 1"#));
         assert!(!eats(3, r#""a\b": 1"#));

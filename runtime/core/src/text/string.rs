@@ -29,7 +29,7 @@ impl<'a> Cursor<'a> {
 
     /// [`plain_string`](Self::plain_string) as bytes, which spares the check for character boundaries.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn plain_bytes(&mut self) -> Option<&'a [u8]> {
+    pub fn plain_bytes(&mut self) -> Option<&'a [u8]> {
         let start = self.at + 1;
         let end = plain_run_end(self.bytes(), start);
         if self.bytes().get(end) != Some(&b'"') {

@@ -221,7 +221,7 @@ impl Pairing {
 
 impl Plan {
     /// Whether a field stands for the part, here or in a flattened consumer.
-    pub(super) const fn uses(&self, part: usize) -> bool {
+    pub(in crate::drift) const fn uses(&self, part: usize) -> bool {
         match binding_of(&self.bindings.list, part) {
             Some(binding) => !matches!(self.bindings.list[binding].kind, BindingKind::Ignored),
             None => self.flattened_user(part).is_some(),

@@ -1,6 +1,7 @@
 //! Generated types, used as their users use them.
 
 mod cost;
+mod direct;
 mod exclusion;
 mod members;
 mod numbers;

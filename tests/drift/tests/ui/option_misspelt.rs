@@ -5,7 +5,7 @@ use driftlock::Consumer;
 #[derive(Consumer)]
 #[contract(Address, ingore(floor))]
 //~ error: `ingore` is not an option of `#[contract(..)]`
-//~   help: a struct or enum takes `ignore`, `partial`, `rename_all`, `try_from`, `transparent`, `deserialize`, `crate`
+//~   help: a struct or enum takes `ignore`, `partial`, `rename_all`, `try_from`, `transparent`, `deserialize`, `from_json`, `crate`
 struct Row {
     city: String,
 }
