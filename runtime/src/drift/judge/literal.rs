@@ -99,7 +99,7 @@ const fn unknown(contract: &Type, written: &str, name: &str) -> Message {
         let part = &contract.parts[index];
         let mut message = Message::new(
             "`{}` is a key of {}, but a literal takes the name of its field",
-            &[Text(name), Text(contract.module.title)],
+            &[Text(name), Title(contract)],
         );
         message.cite(contract, part).help("call the field `{}`", &[Ident(part.name)]);
         return message;
