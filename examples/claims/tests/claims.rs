@@ -231,7 +231,7 @@ impl Subscriber for Log {
 
     fn event(&self, event: &Event<'_>) {
         event.record(&mut |field: &Field, value: &dyn Debug| {
-            writeln!(LOG.lock().unwrap(), "{field}={value:?}").unwrap()
+            writeln!(LOG.lock().unwrap(), "{field}={value:?}").unwrap();
         });
     }
 

@@ -94,7 +94,7 @@ impl<'a, T: Contract + Send + Sync> Conversation<'a, T> {
 
     /// Lets the model reply in plain words, which is [`Step::Text`]. It is then told the schema in words, too.
     ///
-    /// A reply that was cut off, or that has any sign of an attempt at the contract, is a failure as before.
+    /// A reply that was cut off, or that has any sign of an attempt at the contract, is still a failure.
     pub fn allow_text(self) -> Self {
         Self { request: self.request.or_plain_text(), ..self }
     }

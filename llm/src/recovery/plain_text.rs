@@ -61,12 +61,22 @@ fn is_prose(text: &str, is_key: impl Fn(&str) -> bool) -> bool {
     let is_value = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() || !text.contains(char::is_alphabetic);
     let mut labels = text.split_inclusive(SEPARATORS).filter_map(|piece| piece.strip_suffix(SEPARATORS));
     !is_value
+        && has_a_sentence(text)
         && !text.contains(BRACKETS)
         && !text.contains("```")
         && !text.contains("~~~")
         // It announces an answer that never comes.
         && !text.ends_with(SEPARATORS)
         && !labels.any(|label| ends_in_a_key(label, &is_key))
+}
+
+/// Tells sentences from a label, a row of values or a phrase that breaks off. Other scripts may mark no end.
+fn has_a_sentence(text: &str) -> bool {
+    let is_end = |word: &str| word.trim_end_matches(['"', '”', ')', '*', '_']).ends_with(['.', '?', '!']);
+    text.split_whitespace().any(is_end)
+        || text.contains(['。', '！', '।'])
+        || text.contains(QUESTION_MARKS)
+        || !text.contains(|letter: char| letter.is_ascii_alphabetic())
 }
 
 /// Whether the text before a separator ends in a quoted word, or in a key such as `total_cents` or `**Total cents**`.

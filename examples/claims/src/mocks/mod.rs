@@ -1,5 +1,4 @@
 //! Stand-ins for the company's records and queues, its bank and its models. All they keep is in one folder.
-#![expect(clippy::missing_errors_doc, reason = "each fails only when its file does")]
 
 mod bank;
 mod models;

@@ -254,6 +254,7 @@ async fn plain_words_are_a_turn_and_the_conversation_goes_on() {
         "Is it the \"blue\" room? See https://example.com/map for the plan.",
         "Please tell me:\n1. which rooms\n2. your phone number",
         "请问是哪个房间？",
+        "ห้องไหนครับ",
     ];
     for text in sentences {
         assert!(is_text(request(), says(text)).await, "{text}");
@@ -274,7 +275,7 @@ async fn no_broken_or_cut_attempt_at_the_contract_is_plain_text() {
         r#"{"urgency": 9}"#,
         r#"I would say {"urgency": 2, "rooms": [], "phone": null, "note": ""} or so. Right?"#,
         r#""urgency": 2, "note": "wet""#,
-        r#"'priority': 2, 'remark': 'wet'"#,
+        "'priority': 2, 'remark': 'wet'",
         "urgency: 2\nrooms:\n  - hall",
         "- **Urgency**: 2\n- **Note**: wet",
         "urgency = 2",
@@ -286,6 +287,9 @@ async fn no_broken_or_cut_attempt_at_the_contract_is_plain_text() {
         "｛urgency 2",
         "2",
         "null",
+        "2, hall, none, 1.5 m of water",
+        "urgency 2\nrooms hall",
+        "The visit that I would",
         "\"hall\"",
         "...",
     ];
