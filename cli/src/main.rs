@@ -1,8 +1,11 @@
 //! `cargo driftlock`: thin commands over `driftlock-build` and `driftlock`.
 
 mod commands;
+mod comparison;
 mod files;
+mod git;
 mod input;
+mod markdown;
 mod output;
 mod page;
 mod progress;

@@ -119,12 +119,17 @@ impl SchemaArgument {
         Some(builder.add_roots(contents, wanted.as_deref(), self.rules.reading))
     }
 
-    /// Gives `root` the open enums of the version that the file is.
-    pub(crate) fn open_enums<'a>(&self, graph: &mut Graph<'a>, registry: &mut Registry<'a>, root: Option<&mut NodeId>) {
+    /// Gives `roots` the open enums of the version that the file is.
+    pub(crate) fn open_enums<'a, 'r>(
+        &self,
+        graph: &mut Graph<'a>,
+        registry: &mut Registry<'a>,
+        roots: impl IntoIterator<Item = &'r mut NodeId>,
+    ) {
         if let Some((name, version)) = self.contract() {
             registry.move_to(&self.folder, &self.settings);
             let entries = self.settings.open_enums(name, version);
-            open_enums(graph, registry, &self.settings, &entries, Vec::from_iter(root));
+            open_enums(graph, registry, &self.settings, &entries, Vec::from_iter(roots));
         }
     }
 
@@ -133,9 +138,9 @@ impl SchemaArgument {
         self.settings.selectors(self.contract()?.0)
     }
 
-    /// The lints on what `root` reaches, and the formats that this build cannot check.
-    pub(crate) fn findings(&self, graph: &Graph<'_>, root: Option<NodeId>) -> Vec<Diagnostic> {
-        let reached = graph.reachable(root);
+    /// The lints on what `roots` reach, and the formats that this build cannot check.
+    pub(crate) fn findings(&self, graph: &Graph<'_>, roots: impl IntoIterator<Item = NodeId>) -> Vec<Diagnostic> {
+        let reached = graph.reachable(roots);
         let is_locked = || {
             let lock = Lock::load(&self.folder).unwrap_or_default();
             self.contract().is_some_and(|(name, version)| lock.schema(name, version).is_some())

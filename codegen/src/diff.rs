@@ -23,8 +23,12 @@ impl Comparison {
     /// let bump = checked.value.and_then(|comparison| comparison.bump());
     /// ```
     pub fn of_files(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &SchemaOptions) -> Checked<Self> {
-        let paths = [old.as_ref(), new.as_ref()];
-        let sides = match paths.map(|path| SchemaArgument::of(path, options)) {
+        Self::of_each([(old.as_ref(), options), (new.as_ref(), options)])
+    }
+
+    /// [`of_files`](Self::of_files), with options for each file.
+    pub(crate) fn of_each(files: [(&Path, &SchemaOptions); 2]) -> Checked<Self> {
+        let sides = match files.map(|(path, options)| SchemaArgument::of(path, options)) {
             [Ok(old), Ok(new)] => [old, new],
             [Err(error), _] | [_, Err(error)] => return Checked::new(None, vec![*error], BTreeSet::new()),
         };

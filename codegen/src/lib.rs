@@ -10,6 +10,8 @@
 
 mod argument;
 mod build_script;
+#[cfg(feature = "tooling")]
+mod bundle;
 mod checks;
 mod components;
 mod diagnostic;
@@ -17,6 +19,8 @@ mod diff;
 mod emit;
 mod project;
 mod providers;
+#[cfg(feature = "tooling")]
+mod review;
 mod schema;
 mod standalone;
 #[cfg(feature = "tooling")]
@@ -26,9 +30,13 @@ mod versions;
 
 pub use argument::SchemaOptions;
 pub use build_script::compile;
+#[cfg(feature = "tooling")]
+pub use bundle::{Bundled, bundle};
 pub use diagnostic::{Colour, Diagnostic, Level, Lint, Severity, Snippet};
 pub use project::{Arena, Checked, Project};
 pub use providers::export::{Counts, Exported, Moved, Purpose};
+#[cfg(feature = "tooling")]
+pub use review::{Base, Status, VersionChange};
 pub use schema::load::yaml::{is_yaml, validate_yaml};
 pub use schema::load::{BadVersion, Bump, Formats, Numbering, Source, Version};
 pub use schema::search::Verdict;
@@ -39,6 +47,7 @@ pub use tooling::adopt::{Difference, assert_matches_contract, differences, write
 pub use tooling::{
     catalog::{Fit, ListedRoot, ListedTool, ListedVersion, Listing, Property, Stage},
     fix::{Fix, FixedFile, Fixes},
+    sample::{NoSample, sample},
     specimens::{Flaw, Specimen, specimens, specimens_of},
     survey::{Placement, Proposal, Survey},
 };

@@ -33,6 +33,9 @@ pub struct Project<'a> {
     pub(crate) settings: Settings,
     pub(crate) model: Model<'a>,
     pub(crate) history: History,
+    /// The files of the versions, and all that they refer to.
+    #[cfg_attr(not(feature = "tooling"), expect(dead_code, reason = "only checked-in code records them"))]
+    pub(crate) schema_files: BTreeSet<PathBuf>,
     exports: Exports,
     pub(crate) toolbox: Toolbox,
 }
@@ -128,10 +131,15 @@ impl<'a> Project<'a> {
         } else {
             (Exports::new(&model, &mut diagnostics), Toolbox::new(&model, &settings, &history, &mut diagnostics))
         };
-        inputs.extend(registry.inputs);
+        let schema_files = registry.inputs;
+        inputs.extend(schema_files.iter().cloned());
         inputs.retain(|path| !path.starts_with(folder) || path.is_symlink());
         inputs.insert(folder.to_owned());
-        (Some(Self { folder: folder.to_owned(), settings, model, history, exports, toolbox }), diagnostics, inputs)
+        (
+            Some(Self { folder: folder.to_owned(), settings, model, history, schema_files, exports, toolbox }),
+            diagnostics,
+            inputs,
+        )
     }
 
     /// The name and version of each contract, in order.
@@ -160,7 +168,7 @@ impl<'a> Project<'a> {
     /// Tries harder than a build does to prove that each draft's number tells the truth, and warns where it cannot.
     #[must_use]
     pub fn prove(&self) -> Checked<()> {
-        let mut judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full);
+        let mut judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full, &|_| true);
         // The build's own comparison has given its advice.
         judgement.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Advice);
         let warnings = judgement.undecided.into_iter().map(|error| Diagnostic { severity: Severity::Warning, ..error });
@@ -170,8 +178,22 @@ impl<'a> Project<'a> {
     /// The lock with every draft released, if each one's number is proved or decided. Nothing is written.
     #[must_use]
     pub fn release(&self) -> Checked<Release> {
-        let judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full);
-        let release = self.history.release(&self.model, judgement.proofs);
+        self.release_where(&|_| true)
+    }
+
+    /// [`release`](Self::release) for the drafts of some contracts. Those of the others stay drafts.
+    #[must_use]
+    pub fn release_only(&self, contracts: &[String]) -> Checked<Release> {
+        let errors = self.history.check_selection(contracts, &self.folder);
+        if !errors.is_empty() {
+            return Checked::new(None, errors, BTreeSet::new());
+        }
+        self.release_where(&|name| contracts.iter().any(|own| own == name))
+    }
+
+    fn release_where(&self, is_chosen: &dyn Fn(&str) -> bool) -> Checked<Release> {
+        let judgement = self.history.judge_numbers(&self.model.graph, &self.settings, Effort::Full, is_chosen);
+        let release = self.history.release(&self.model, judgement.proofs, is_chosen);
         Checked::new(Some(release), [judgement.diagnostics, judgement.undecided].concat(), BTreeSet::new())
     }
 

@@ -1,6 +1,8 @@
 //! One schema file as a validator, with no types generated.
 
 use std::collections::BTreeSet;
+#[cfg(feature = "tooling")]
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use driftlock_core::table::{Mark, Node, NodeId, Shortcuts, Table};
@@ -11,6 +13,8 @@ use crate::argument::{SchemaArgument, SchemaOptions};
 use crate::project::{Arena, Checked, graph_builder};
 use crate::providers::export::{Exported, Purpose, export};
 use crate::schema::graph::Graph;
+#[cfg(feature = "tooling")]
+use crate::tooling::sample::{NoSample, each_sample};
 #[cfg(feature = "tooling")]
 use crate::tooling::specimens::{Specimen, specimens_of};
 
@@ -124,6 +128,17 @@ impl<'a> Schema<'a> {
     #[must_use]
     pub fn specimens(&self) -> Vec<Specimen> {
         specimens_of(self.table().node(self.root), &[])
+    }
+
+    /// Hands varied valid documents to `take` as compact JSON, until it breaks off. See [`sample`](crate::sample()).
+    ///
+    /// # Errors
+    ///
+    /// When no document is found.
+    #[cfg(feature = "tooling")]
+    pub fn each_sample<B>(&self, seed: u64, take: impl FnMut(String) -> ControlFlow<B>) -> Result<B, NoSample> {
+        let table = self.table();
+        each_sample(table.node(self.root), seed, |json| table.parse(&json).is_ok().then_some(json), take)
     }
 
     fn table(&self) -> Table<'_> {

@@ -9,6 +9,7 @@ mod ast;
 mod attr;
 mod build;
 mod expand;
+mod fresh;
 mod handler;
 mod rename_rule;
 mod ty;
@@ -40,6 +41,13 @@ pub fn build(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn handler(subject: TokenStream, item: TokenStream) -> TokenStream {
     handler::expand(&parse_macro_input!(subject), parse_macro_input!(item)).into()
+}
+
+/// Stops the build if checked-in code is older than its schemas. Only `cargo driftlock generate` writes calls of it.
+#[doc(hidden)]
+#[proc_macro]
+pub fn assert_fresh(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input as fresh::Inputs).check().into()
 }
 
 /// The impls come with the errors, so that a mistake does not echo at every use of the type.

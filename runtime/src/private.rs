@@ -7,6 +7,7 @@ pub use driftlock_core::table::{
     Bound, Branch, Keyword, Literal, LiteralIndex as ConstantIndex, Mark, Node, Shortcuts, Table, Types, Union,
 };
 pub use driftlock_core::text::{NameIndex, Names, Step};
+pub use driftlock_macros::assert_fresh;
 #[cfg(feature = "schemars")]
 pub use schemars;
 pub use serde_core as serde;

@@ -61,6 +61,10 @@ impl Findings {
         diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
     }
 
+    pub(super) fn shown(&self) -> &[Diagnostic] {
+        &self.shown
+    }
+
     /// Ends the command. `result` is an object with what it has to say besides the diagnostics.
     pub(super) fn end(&self, outcome: Outcome, mut result: Value) -> anyhow::Result<Outcome> {
         if self.json {

@@ -1,9 +1,10 @@
 //! `cargo driftlock generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use clap::Args;
-use driftlock_build::{Arena, Severity};
+use driftlock_build::{Arena, Project, Severity};
 use serde_json::json;
 
 use super::{Findings, Outcome};
@@ -34,8 +35,7 @@ impl Generate {
         let Some(project) = self.findings.checked_project(&arena, &self.dir, Severity::Warning)? else {
             return self.findings.end(Outcome::Findings, json!({"fresh": null}));
         };
-        let (code, out) =
-            (Progress::during("Generating", self.out.display(), || project.generate()), self.out.display());
+        let (code, out) = (checked_in_code(&project, &self.out)?, self.out.display());
         let is_fresh = files::holds(&self.out, &code);
         if is_fresh {
             output::status("Fresh", out);
@@ -50,4 +50,11 @@ impl Generate {
         }
         self.findings.end(Outcome::fine_if(is_fresh || !self.check), json!({"fresh": is_fresh}))
     }
+}
+
+/// The content for the file `out`. It finds the schemas from there, and a stream is taken for a file in this folder.
+pub(super) fn checked_in_code(project: &Project<'_>, out: &Path) -> anyhow::Result<String> {
+    let home = out.parent().filter(|home| *home != Path::new("") && !files::is_stream(out)).unwrap_or(Path::new("."));
+    Progress::during("Generating", out.display(), || project.generate_checked_in(home))
+        .context("cannot read the schemas")
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use driftlock_build::{Arena, LOCK_FILE, Severity};
+use driftlock_build::{Arena, LOCK_FILE, Project, Severity};
 use serde_json::json;
 
 use super::{Findings, Outcome};
@@ -11,11 +11,14 @@ use crate::{files, output};
 
 /// Release the versions and prompts that are still drafts
 #[derive(Args)]
-#[command(after_help = "Examples:\n  cargo driftlock lock schemas\n  cargo driftlock lock schemas --json")]
+#[command(after_help = "Examples:\n  cargo driftlock lock schemas\n  cargo driftlock lock schemas --only triage")]
 pub(crate) struct Lock {
     /// The schemas folder
     #[arg(default_value = "schemas")]
     dir: PathBuf,
+    /// Release only this contract's drafts; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
     #[command(flatten)]
     findings: Findings,
 }
@@ -24,8 +27,11 @@ impl Lock {
     pub(super) fn run(mut self) -> anyhow::Result<Outcome> {
         let arena = Arena::default();
         let project = self.findings.checked_project(&arena, &self.dir, Severity::Warning)?;
+        let release = |project: &Project<'_>| {
+            if self.only.is_empty() { project.release() } else { project.release_only(&self.only) }
+        };
         let Some(release) =
-            project.and_then(|project| self.findings.checked(&self.dir, Severity::Advice, || project.release()))
+            project.and_then(|project| self.findings.checked(&self.dir, Severity::Advice, || release(&project)))
         else {
             return self.findings.end(Outcome::Findings, json!({"released": []}));
         };

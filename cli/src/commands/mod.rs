@@ -1,5 +1,6 @@
 //! One module for each command, and the arguments that several of them share.
 
+mod bundle;
 mod check;
 mod diff;
 mod export;
@@ -10,6 +11,7 @@ mod init;
 mod lock;
 mod replay;
 mod report;
+mod sample;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +26,7 @@ use crate::output;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Init(init::Init),
+    Bundle(bundle::Bundle),
     Check(check::Check),
     Diff(diff::Diff),
     Export(export::Export),
@@ -32,6 +35,7 @@ pub(crate) enum Command {
     Lock(lock::Lock),
     Replay(replay::Replay),
     Report(report::Report),
+    Sample(sample::Sample),
     Validate(validate::Validate),
 }
 
@@ -52,6 +56,7 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Init(command) => command.run(),
+            Self::Bundle(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Export(command) => command.run(),
@@ -60,6 +65,7 @@ impl Command {
             Self::Lock(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Report(command) => command.run(),
+            Self::Sample(command) => command.run(),
             Self::Validate(command) => command.run(),
         }
     }

@@ -18,10 +18,14 @@ pub(crate) fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
         // Opening these anew would not move the place at which the shell writes next.
         Some(1) => Box::new(io::stdout()),
         Some(2) => Box::new(io::stderr()),
-        None if path.is_file() || !path.exists() => return write_all([(path, text)]),
+        _ if !is_stream(path) => return write_all([(path, text)]),
         _ => Box::new(fs::File::options().append(true).open(path).with_context(|| failure(path))?),
     };
     stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).with_context(|| failure(path))
+}
+
+pub(crate) fn is_stream(path: &Path) -> bool {
+    descriptor(path).is_some() || (path.exists() && !path.is_file())
 }
 
 /// The number of the open descriptor that a path names, by any chain of links.

@@ -60,17 +60,26 @@ pub(crate) struct Options<'o> {
 
 impl<'o> Options<'o> {
     pub(crate) fn new(folder: &'o Path, settings: &'o Settings, history: &'o History, exports: &'o Exports) -> Self {
-        let path = |setting: &Option<toml::Spanned<String>>, package| match setting {
-            Some(path) => checked_path(path.get_ref()),
-            None => checked_path(&format!("::{}", crate_name(folder, package))),
-        };
-        let (runtime, llm) = (path(&settings.runtime_path, "driftlock"), path(&settings.llm_path, "driftlock-llm"));
+        let (runtime, llm) =
+            (runtime_path(folder, settings), crate_path(folder, settings.llm_path.as_ref(), "driftlock-llm"));
         Self { folder, runtime, llm, settings, history, exports }
     }
 
     /// The version that a module is.
     fn entry(&self, module: &Module<'_>) -> Option<&'o HistoryEntry> {
         module.contract.as_ref().and_then(|contract| self.history.entry(&contract.name, contract.version))
+    }
+}
+
+/// The path of the `driftlock` crate in generated code.
+pub(crate) fn runtime_path(folder: &Path, settings: &Settings) -> TokenStream {
+    crate_path(folder, settings.runtime_path.as_ref(), "driftlock")
+}
+
+fn crate_path(folder: &Path, setting: Option<&toml::Spanned<String>>, package: &str) -> TokenStream {
+    match setting {
+        Some(path) => checked_path(path.get_ref()),
+        None => checked_path(&format!("::{}", crate_name(folder, package))),
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::schema::graph::Graph;
-use crate::schema::load::{Element, Formats, Rules, Source, portable, tidy};
+use crate::schema::load::{Element, Formats, Rules, Source, absolute, way_between};
 pub(crate) use crate::schema::load::{Position, canonical};
 
 /// Everything that shapes what a version accepts, with each file as its digest.
@@ -104,10 +104,7 @@ impl InventoryBuilder {
 
     /// The way from the schemas folder to a file, whatever the working directory is.
     fn relative(&self, path: &Path) -> String {
-        let path = absolute(path);
-        let common = self.folder.iter().zip(&path).take_while(|(left, right)| left == right).count();
-        let up = self.folder.iter().skip(common).map(|_| "..".as_ref());
-        portable(&up.chain(path.iter().skip(common)).collect::<PathBuf>())
+        way_between(&self.folder, &absolute(path))
     }
 }
 
@@ -159,10 +156,6 @@ fn push_reached<'a>(out: &mut String, schemas: &[&'a Element<'a>]) {
             line(&format!("{group}/{}", entry.name), &entry.value, Position::Schema);
         }
     }
-}
-
-fn absolute(path: &Path) -> PathBuf {
-    tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 
 /// SHA-256, in hexadecimal.

@@ -4,6 +4,8 @@
 pub(crate) mod adopt;
 pub(crate) mod catalog;
 pub(crate) mod fix;
+pub(crate) mod freshness;
 pub(crate) mod rewrite;
+pub(crate) mod sample;
 pub(crate) mod specimens;
 pub(crate) mod survey;

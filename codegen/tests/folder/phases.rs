@@ -8,7 +8,7 @@ const PHASES: [&str; 10] =
     ["components", "diagnostic", "schema", "types", "checks", "versions", "providers", "emit", "project", "tooling"];
 
 /// The entry points, which may use every phase and which no phase uses.
-const ENTRY_POINTS: [&str; 5] = ["lib", "argument", "build_script", "standalone", "diff"];
+const ENTRY_POINTS: [&str; 7] = ["lib", "argument", "build_script", "bundle", "review", "standalone", "diff"];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {

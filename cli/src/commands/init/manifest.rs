@@ -124,10 +124,11 @@ impl Manifest {
         &mut self,
         chosen: Option<&Origin>,
         features: &[&str],
+        has_build_step: bool,
     ) -> anyhow::Result<Option<Step>> {
         let origin = chosen.cloned().or_else(|| self.present_origin());
         let mut added = Vec::new();
-        for package in PACKAGES {
+        for &package in if has_build_step { &PACKAGES[..] } else { &PACKAGES[..1] } {
             if self.own(package).is_some() {
                 continue;
             }
@@ -182,7 +183,7 @@ impl Manifest {
     pub(super) fn build_script(&self) -> anyhow::Result<PathBuf> {
         let setting = self.get("package", "build");
         if setting.and_then(Item::as_bool) == Some(false) {
-            bail!("the crate has `build = false`: remove that, or check the code in with `cargo driftlock generate`");
+            bail!("the crate has `build = false`: remove that, or pass --checked-in");
         }
         Ok(self.folder().join(setting.and_then(Item::as_str).unwrap_or("build.rs")))
     }

@@ -1,5 +1,6 @@
 //! `cargo driftlock init`.
 
+mod checked_in;
 mod manifest;
 mod origin;
 mod rust;
@@ -10,13 +11,14 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use driftlock_build::{Arena, Severity, Survey};
 use manifest::Manifest;
 use origin::Origin;
 use serde_json::json;
 
+use super::generate::checked_in_code;
 use super::{Findings, Outcome};
 use crate::progress::Progress;
 use crate::{files, output};
@@ -24,7 +26,8 @@ use crate::{files, output};
 /// Set a crate up: the two dependencies, build.rs, the `contracts` module, and settings for published schemas
 #[derive(Args)]
 #[command(after_help = "Without --path or --git, the dependencies come from where this program came from.\n\n\
-    Examples:\n  cargo driftlock init\n  cargo driftlock init --manifest-path api/Cargo.toml --path ../driftlock")]
+    Examples:\n  cargo driftlock init\n  cargo driftlock init --checked-in\n  \
+    cargo driftlock init --manifest-path api/Cargo.toml --path ../driftlock")]
 pub(crate) struct Init {
     /// The crate's manifest [default: the nearest Cargo.toml]
     #[arg(long, value_name = "FILE")]
@@ -32,6 +35,9 @@ pub(crate) struct Init {
     /// The schemas folder, from the crate's root [default: the one that build.rs names, or else schemas]
     #[arg(long, value_name = "DIR")]
     schemas: Option<String>,
+    /// Check the generated code in, which builds fastest and needs no build dependency
+    #[arg(long)]
+    checked_in: bool,
     /// Depend on the checkout of driftlock in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "git")]
     path: Option<PathBuf>,
@@ -64,8 +70,17 @@ impl Init {
         };
         let [runtime, builder] = manifest.crate_names(origin.as_ref());
 
-        let script = rust::BuildScript::read(manifest.build_script()?, &builder)?;
-        let is_folder_known = !script.hides_its_folder();
+        let crate_root = manifest.crate_root()?;
+        let generated = checked_in::existing_file(&crate_root, &root);
+        let script = manifest.build_script().and_then(|path| rust::BuildScript::read(path, &builder));
+        let has_build_step = script.as_ref().is_ok_and(rust::BuildScript::calls_compile);
+        ensure!(!(self.checked_in && has_build_step), "build.rs generates the code already: remove that call first");
+        let script = if has_build_step || !(self.checked_in || generated.is_some()) { Some(script?) } else { None };
+        let is_folder_known = !script.as_ref().is_some_and(rust::BuildScript::hides_its_folder);
+        let named = match &script {
+            Some(script) => script.folder(),
+            None => generated.as_ref().and_then(|file| checked_in::folder_of(file, &root)),
+        };
         let survey = |folder: &str| {
             let path = root.join(folder);
             let survey = is_folder_known.then(|| Progress::during("Reading", folder, || Survey::of(&path)));
@@ -73,16 +88,25 @@ impl Init {
             survey.unclear.iter().for_each(|file| settings::explain(&shown(&path), file));
             survey
         };
-        let (folder, survey) = match script.folder().or(self.schemas) {
+        let (folder, survey) = match named.or(self.schemas) {
             Some(folder) => (folder.clone(), survey(&folder)),
             None => schemas::free_folder(&root, survey),
         };
 
-        let mut steps = Vec::from_iter(manifest.add_dependencies(origin.as_ref(), &survey.features)?);
+        let mut steps =
+            Vec::from_iter(manifest.add_dependencies(origin.as_ref(), &survey.features, script.is_some())?);
         steps.extend((is_folder_known && !survey.has_contracts).then(|| schemas::starter(&root.join(&folder))));
         steps.extend(settings::steps(&root.join(&folder), &survey.proposals)?);
-        steps.extend(script.call_compile(&folder)?);
-        steps.extend(rust::contracts_module(&manifest.crate_root()?, &runtime)?);
+        let mut out = None;
+        if let Some(script) = script {
+            steps.extend(script.call_compile(&folder)?);
+            steps.extend(rust::contracts_module(&crate_root, &runtime)?);
+        } else if generated.is_none() {
+            let (file, module) = checked_in::module(&crate_root, &root)?;
+            let free = manifest.build_script().ok().filter(|path| !path.exists());
+            steps.extend(free.map(|path| checked_in::watcher(path, &folder)).into_iter().chain(module));
+            out = Some(shown(&file));
+        }
 
         files::write_all(steps.iter().map(|step| (step.path.as_path(), step.text.as_str())))?;
         for step in &steps {
@@ -93,7 +117,10 @@ impl Init {
             steps.iter().map(|step| json!({"file": shown(&step.path).to_string_lossy(), "addition": step.addition}));
         let result = json!({"added": added.collect::<Vec<_>>()});
         let folder = shown(&root.join(folder));
-        if is_folder_known && self.findings.checked_project(&Arena::default(), &folder, Severity::Warning)?.is_none() {
+        let arena = Arena::default();
+        let project =
+            is_folder_known.then(|| self.findings.checked_project(&arena, &folder, Severity::Warning)).transpose()?;
+        if let Some(None) = project {
             output::status(
                 "Next",
                 format_args!("for what a model writes, run `cargo driftlock fix {}`", folder.display()),
@@ -101,7 +128,13 @@ impl Init {
             output::status("", settings::FOR_OTHERS);
             return self.findings.end(Outcome::Findings, result);
         }
-        output::status(if steps.is_empty() { "Fresh" } else { "Ready" }, "run `cargo check` to generate the types");
+        if let Some((project, out)) = project.flatten().zip(out) {
+            files::replace(&out, &checked_in_code(&project, &out)?)?;
+            let command = format!("cargo driftlock generate {} --out {}", folder.display(), out.display());
+            output::status("Ready", format_args!("commit {}, and after a change run `{command}`", out.display()));
+        } else {
+            output::status(if steps.is_empty() { "Fresh" } else { "Ready" }, "run `cargo check` to generate the types");
+        }
         self.findings.end(Outcome::Fine, result)
     }
 }

@@ -29,7 +29,7 @@ impl BuildScript {
         Ok(Self { path, builder: builder.to_owned(), text, tokens })
     }
 
-    fn calls_compile(&self) -> bool {
+    pub(super) fn calls_compile(&self) -> bool {
         mentions(&self.tokens, &self.builder)
     }
 
@@ -111,9 +111,13 @@ fn start_main_with(text: &str, call: &str, builder: &str) -> Option<String> {
 
 /// Adds the module that includes the generated code, unless some file of the crate has one.
 pub(super) fn contracts_module(root: &CrateRoot, runtime: &str) -> anyhow::Result<Option<Step>> {
-    if includes_contracts(root.path.parent().unwrap_or(&root.path)) {
-        return Ok(None);
-    }
+    let includes_contracts = |text: &str| mentions(&tokens(text), "include_contracts");
+    let is_missing = find_rust_file(root.path.parent().unwrap_or(&root.path), &includes_contracts).is_none();
+    is_missing.then(|| add_module(root, &format!("{runtime}::include_contracts!();"))).transpose()
+}
+
+/// Adds the module of the contracts, with one line of content.
+pub(super) fn add_module(root: &CrateRoot, content: &str) -> anyhow::Result<Step> {
     let (text, shown) = (read(&root.path)?, root.path.display());
     let file = syn::parse_file(&text).with_context(|| format!("{shown} is not valid Rust"))?;
     ensure!(
@@ -130,7 +134,7 @@ pub(super) fn contracts_module(root: &CrateRoot, runtime: &str) -> anyhow::Resul
     let visibility = if root.is_library { "pub " } else { "" };
     let module = format!(
         "/// The types of the contracts, generated from their schemas.\n\
-        {visibility}mod {name} {{\n    {runtime}::include_contracts!();\n}}\n"
+        {visibility}mod {name} {{\n    {content}\n}}\n"
     );
 
     // Tests come last in a file, by custom and by clippy.
@@ -152,7 +156,7 @@ pub(super) fn contracts_module(root: &CrateRoot, runtime: &str) -> anyhow::Resul
     };
     let text = before_tests.chain(iter::once(at_the_end)).find(is_top_level);
     let text = text.with_context(|| format!("cannot add a module to {shown}"))?;
-    Ok(Some(Step { path: root.path.clone(), text, addition: format!("`mod {name}`") }))
+    Ok(Step { path: root.path.clone(), text, addition: format!("`mod {name}`") })
 }
 
 fn imports_module(tree: &UseTree) -> bool {
@@ -165,14 +169,15 @@ fn imports_module(tree: &UseTree) -> bool {
     }
 }
 
-fn includes_contracts(folder: &Path) -> bool {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).any(|path| {
+/// A Rust file of the crate, in or under a folder, whose text `is_wanted`.
+pub(super) fn find_rust_file(folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Option<PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).find_map(|path| {
         if path.is_dir() {
             let is_another_crate = path.join("Cargo.toml").exists() || path.join("CACHEDIR.TAG").exists();
-            return !path.is_symlink() && !is_another_crate && includes_contracts(&path);
+            return if path.is_symlink() || is_another_crate { None } else { find_rust_file(&path, is_wanted) };
         }
         let is_rust = path.extension().is_some_and(|extension| extension == "rs");
-        is_rust && fs::read_to_string(path).is_ok_and(|text| mentions(&tokens(&text), "include_contracts"))
+        (is_rust && fs::read_to_string(&path).is_ok_and(|text| is_wanted(&text))).then_some(path)
     })
 }
 

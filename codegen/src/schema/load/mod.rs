@@ -18,7 +18,7 @@ pub(crate) mod yaml;
 use std::fmt::Display;
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use driftlock_core::text::Syntax;
 
@@ -67,4 +67,15 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
 /// A relative path with forward slashes, so that output is the same on every system.
 pub(crate) fn portable(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// The [`portable`] way from a folder to a path. Both are absolute.
+pub(crate) fn way_between(folder: &Path, path: &Path) -> String {
+    let common = folder.iter().zip(path).take_while(|(left, right)| left == right).count();
+    let up = folder.iter().skip(common).map(|_| "..".as_ref());
+    portable(&up.chain(path.iter().skip(common)).collect::<PathBuf>())
 }

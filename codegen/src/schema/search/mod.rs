@@ -16,6 +16,8 @@ mod numbers;
 mod objects;
 mod restriction;
 mod sameness;
+#[cfg(feature = "tooling")]
+mod sample;
 mod strings;
 mod unevaluated;
 mod unions;
@@ -33,6 +35,8 @@ use self::claims::{Claim, Fact, SearchCase};
 pub use self::inclusion::Verdict;
 pub(crate) use self::inclusion::{Effort, includes};
 use self::sameness::Wrapping;
+#[cfg(feature = "tooling")]
+pub(crate) use self::sample::Sampler;
 use self::unions::TagIndex;
 use crate::schema::graph::{Graph, ObjectKeywords};
 

@@ -131,10 +131,12 @@ impl Comparison {
             let assumed = search.without_keys(old_written, &keys);
             comparison.backward_as_assumed = includes(search, assumed, new_reader, effort);
             if comparison.backward_as_assumed.witness().is_none() {
-                let assumption = |path| format!("no old document uses the undeclared key `{path}` for something else");
                 let mut seen = HashSet::new();
                 let paths = unused.iter().map(|(_, property)| &property.path).filter(|&path| seen.insert(path));
-                comparison.assumptions = paths.map(assumption).collect();
+                let keys: Vec<_> = paths.map(|path| format!("`{path}`")).collect();
+                let (plural, list) = (if keys.len() > 1 { "s" } else { "" }, keys.join(", "));
+                let assumption = format!("no old document uses the undeclared key{plural} {list} for something else");
+                comparison.assumptions.extend((!keys.is_empty()).then_some(assumption));
             }
         }
         comparison.assumptions.extend(relies_on_writers.then(|| WRITERS_KEEP_TO_LABELS.to_owned()));

@@ -31,7 +31,7 @@ pub(crate) struct History {
     /// By contract and number.
     pub(crate) entries: Vec<HistoryEntry>,
     /// By name. A tool whose settings name no version in use is left out.
-    tools: BTreeMap<String, ToolTerms>,
+    pub(crate) tools: BTreeMap<String, ToolTerms>,
 }
 
 /// One version of a contract, with all that belongs to it.
@@ -102,7 +102,7 @@ impl History {
         diagnostics.extend(self.edits(folder, graph));
         // A schema with an error has lost keywords on the way, so it would differ from any other.
         if !has_errors(diagnostics) {
-            diagnostics.extend(self.judge_numbers(graph, settings, Effort::Quick).diagnostics);
+            diagnostics.extend(self.judge_numbers(graph, settings, Effort::Quick, &|_| true).diagnostics);
         }
         diagnostics.extend(self.weakened_tools(settings));
         diagnostics.extend(self.lost_prompts(graph));

@@ -43,8 +43,14 @@ impl History {
         pairs
     }
 
-    /// Compares each version with the one before it, unless the lock has that comparison.
-    pub(crate) fn judge_numbers(&self, graph: &Graph<'_>, settings: &Settings, effort: Effort) -> Judgement {
+    /// Compares each version of each contract that `is_chosen` with the one before it, unless the lock has that comparison.
+    pub(crate) fn judge_numbers(
+        &self,
+        graph: &Graph<'_>,
+        settings: &Settings,
+        effort: Effort,
+        is_chosen: &dyn Fn(&str) -> bool,
+    ) -> Judgement {
         let mut judge = Judge { graph, settings, effort, search: None, judgement: Judgement::default() };
         let is_proved = |old: &HistoryEntry, new: &HistoryEntry| {
             let line =
@@ -52,7 +58,8 @@ impl History {
             matches!(line, Some(Record::Proof(proof))
                 if (proof.numbering.is_own() || new.is_upstream()) && proof.covers(new.contract.selectors.as_deref()))
         };
-        for versions in self.entries.chunk_by(|left, right| left.contract.name == right.contract.name) {
+        let contracts = self.entries.chunk_by(|left, right| left.contract.name == right.contract.name);
+        for versions in contracts.filter(|versions| is_chosen(&versions[0].contract.name)) {
             let is_open = |&index: &usize| !is_proved(&versions[index - 1], &versions[index]);
             // For the path of each removed property, the last version that had it, and whether its key is still taken.
             let mut removed = HashMap::new();

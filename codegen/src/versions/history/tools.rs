@@ -67,7 +67,7 @@ impl History {
     }
 
     /// Whether the tool was released into a lock whose format had no lines for tools.
-    fn predates_its_line(&self, name: &str, terms: &ToolTerms) -> bool {
+    pub(super) fn predates_its_line(&self, name: &str, terms: &ToolTerms) -> bool {
         self.lock.has_format_1() && self.lock.schema(name, terms.version).is_some()
     }
 

@@ -130,7 +130,7 @@ pub(crate) enum Subject {
 }
 
 impl Record {
-    pub(super) fn subject(&self) -> Subject {
+    pub(crate) fn subject(&self) -> Subject {
         match self {
             Self::Schema(_) => Subject::Schema,
             Self::Names(_) => Subject::Names,
@@ -141,7 +141,7 @@ impl Record {
         }
     }
 
-    pub(super) fn fingerprint(&self) -> Option<&str> {
+    pub(crate) fn fingerprint(&self) -> Option<&str> {
         match self {
             Self::Schema(SchemaRecord { fingerprint, .. })
             | Self::Prompt(PromptRecord { fingerprint, .. })

@@ -88,6 +88,10 @@ impl ToolTerms {
         Some(Self { version: in_use(name, own.version.as_ref())?, risk: *own.risk.get_ref(), result })
     }
 
+    pub(crate) fn result(&self) -> Option<(&str, Version)> {
+        self.result.as_ref().map(|own| (own.contract.as_str(), own.version))
+    }
+
     pub(crate) fn changes_to(&self, new: &Self) -> Vec<ToolChange> {
         let risk = ToolChange {
             safeguard: Safeguard::Risk,

@@ -26,7 +26,8 @@ impl Change {
     }
 
     /// Whether the build stops until the settings say why it is meant.
-    pub(crate) fn needs_reason(&self) -> bool {
+    #[must_use]
+    pub fn needs_reason(&self) -> bool {
         self.is_silent() || self.kind.safeguard().is_some()
     }
 

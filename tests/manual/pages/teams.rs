@@ -1,0 +1,1 @@
+use contracts::triage::v2::Triage;
