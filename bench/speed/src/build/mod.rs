@@ -45,14 +45,14 @@ enum Row {
 /// Each stack gets a workspace of its own with cargo's standard profile, so build scripts run unoptimised.
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let create = |stack| Workspace::create(stack, &arguments.work);
-    let (peer, ours, checked_in) = (create(Stack::Peer)?, create(Stack::BuildScript)?, create(Stack::CheckedIn)?);
+    let (peer, ours) = (create(Stack::Peer)?, create(Stack::BuildScript)?);
     let timed = &[&peer, &ours][usize::from(arguments.alone)..];
     for row in &arguments.rows {
         match row {
             Row::Cold => {
-                let runs =
-                    timed.iter().copied().chain([&checked_in]).map(|workspace| Ok((workspace.stack, cold(workspace)?)));
-                print("cold", &runs.collect::<anyhow::Result<Vec<_>>>()?);
+                let checked_in = [&create(Stack::PeerCheckedIn)?, &create(Stack::CheckedIn)?];
+                print("cold", &cold(timed)?);
+                print("cold, with checked-in code", &cold(&checked_in[usize::from(arguments.alone)..])?);
             }
             Row::Small => print("edit of one schema", &edit(timed, SMALL, "triage", arguments.rounds)?),
             Row::Many => {
@@ -71,12 +71,15 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn cold(workspace: &Workspace) -> anyhow::Result<Run> {
-    let target = workspace.files.path("target");
-    if target.exists() {
-        fs::remove_dir_all(target)?;
-    }
-    workspace.check(SMALL)
+fn cold(workspaces: &[&Workspace]) -> anyhow::Result<Vec<(Stack, Run)>> {
+    let run = |workspace: &&Workspace| {
+        let target = workspace.files.path("target");
+        if target.exists() {
+            fs::remove_dir_all(target)?;
+        }
+        Ok((workspace.stack, workspace.check(SMALL)?))
+    };
+    workspaces.iter().map(run).collect()
 }
 
 /// The stacks take turns, and each round adds a property to one schema.
@@ -108,10 +111,10 @@ fn edit(workspaces: &[&Workspace], name: &str, contract: &str, rounds: usize) ->
 
 fn print(title: &str, runs: &[(Stack, Run)]) {
     println!("{title}");
-    let peer = runs.iter().find(|(stack, _)| *stack == Stack::Peer).map(|(_, run)| run);
+    let peer = runs.iter().find(|(stack, _)| matches!(stack, Stack::Peer | Stack::PeerCheckedIn)).map(|(_, run)| run);
     for (stack, Run { cpu, wall, memory, .. }) in runs {
         let ratio = peer.map(|peer| format!("  {:.2}x by CPU, {:.2}x by wall", peer.cpu / cpu, peer.wall / wall));
         let stack = format!("{stack:?}");
-        println!("  {stack:12} {cpu:7.2} s CPU {wall:7.2} s wall {:5} MiB{}", memory >> 20, ratio.unwrap_or_default());
+        println!("  {stack:13} {cpu:7.2} s CPU {wall:7.2} s wall {:5} MiB{}", memory >> 20, ratio.unwrap_or_default());
     }
 }
