@@ -205,20 +205,6 @@ pub mod conditions {
                 super::WaitKind, super::SayKind, super::StopKind
             );
 
-            rt::impl_json_schema! {
-                r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"step":{"type":"object","properties":{"kind":{"enum":["wait","say","stop"]},"with":true},"required":["kind"],"additionalProperties":false,"if":{"properties":{"kind":{"const":"wait"}}},"then":{"properties":{"with":{"type":"integer"}},"required":["with"]},"else":{"if":{"properties":{"kind":{"const":"say"}}},"then":{"properties":{"with":{"type":"string"}},"required":["with"]}}},"parcel":{"type":"object","properties":{"country":{"type":"string"}},"required":["country"],"if":{"properties":{"country":{"const":"CH"}}},"then":{"properties":{"duty":{"type":"integer"}},"required":["duty"]}}},"additionalProperties":false,"$defs":{"if":{"properties":{"kind":{"enum":["wait"]}}},"if2":{"properties":{"kind":{"enum":["say"]}}},"if3":{"properties":{"kind":{"enum":["stop"]}}}}}"#;
-                [super::Conditions = "Conditions"[""] []; super::Step = "Step"["/properties/step"]
-                []; super::Parcel = "Parcel"["/properties/parcel"] []; super::Wait =
-                "Wait"["/properties/step" "/$defs/if" "/properties/step/then"] ["object"]; super::Say
-                = "Say"["/properties/step" "/$defs/if2" "/properties/step/else/then"] ["object"];
-                super::Stop = "Stop"["/properties/step" "/$defs/if3"] ["object"]; super::WaitKind =
-                "WaitKind"["/properties/step/properties/kind" "/$defs/if/properties/kind"]
-                ["string"]; super::SayKind = "SayKind"["/properties/step/properties/kind"
-                "/$defs/if2/properties/kind"] ["string"]; super::StopKind =
-                "StopKind"["/properties/step/properties/kind" "/$defs/if3/properties/kind"]
-                ["string"];] []
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("conditions 1.0.0");
 
             pub(crate) static NODES: rt::Nodes<26> = rt::Nodes {
@@ -336,6 +322,24 @@ pub mod conditions {
                 ],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"step":{"type":"object","properties":{"kind":{"enum":["wait","say","stop"]},"with":true},"required":["kind"],"additionalProperties":false,"if":{"properties":{"kind":{"const":"wait"}}},"then":{"properties":{"with":{"type":"integer"}},"required":["with"]},"else":{"if":{"properties":{"kind":{"const":"say"}}},"then":{"properties":{"with":{"type":"string"}},"required":["with"]}}},"parcel":{"type":"object","properties":{"country":{"type":"string"}},"required":["country"],"if":{"properties":{"country":{"const":"CH"}}},"then":{"properties":{"duty":{"type":"integer"}},"required":["duty"]}}},"additionalProperties":false,"$defs":{"if":{"properties":{"kind":{"enum":["wait"]}}},"if2":{"properties":{"kind":{"enum":["say"]}}},"if3":{"properties":{"kind":{"enum":["stop"]}}}}}"#;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Conditions = "Conditions", [""], [];
+                    super::Step = "Step", ["/properties/step"], [];
+                    super::Parcel = "Parcel", ["/properties/parcel"], [];
+                    super::Wait = "Wait", ["/properties/step", "/$defs/if", "/properties/step/then"], ["object"];
+                    super::Say = "Say", ["/properties/step", "/$defs/if2", "/properties/step/else/then"], ["object"];
+                    super::Stop = "Stop", ["/properties/step", "/$defs/if3"], ["object"];
+                    super::WaitKind = "WaitKind", ["/properties/step/properties/kind", "/$defs/if/properties/kind"], ["string"];
+                    super::SayKind = "SayKind", ["/properties/step/properties/kind", "/$defs/if2/properties/kind"], ["string"];
+                    super::StopKind = "StopKind", ["/properties/step/properties/kind", "/$defs/if3/properties/kind"], ["string"];
+                } {
+                }
+            }
         }
 
         #[allow(
@@ -695,10 +699,6 @@ pub mod keys {
 
             rt::impl_serde!(super::Keys);
 
-            rt::impl_json_schema! {
-                < super::Keys as ::driftlock::Contract > ::SCHEMA; [super::Keys = "Keys"[""] [];] []
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("keys 1.0.0");
 
             pub(crate) static NODES: rt::Nodes<6> = rt::Nodes {
@@ -746,6 +746,16 @@ pub mod keys {
                     cells: b"\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\x07\0\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\x0E\0\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\x15\0\xFE\xFF\xFE\xFF\x1C\0\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF\xFE\xFF#\0#\0#\0#\0\xFF\xFF\xFE\xFF\xFE\xFF#\0#\0#\0#\0",
                 },
             );
+
+            const DOCUMENT: &str = <super::Keys as ::driftlock::Contract>::SCHEMA;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Keys = "Keys", [""], [];
+                } {
+                }
+            }
         }
 
         #[allow(
@@ -1066,15 +1076,6 @@ pub mod labels {
                 super::Payment, super::Volume, super::Valve
             );
 
-            rt::impl_json_schema! {
-                < super::Labels as ::driftlock::Contract > ::SCHEMA; [super::Labels = "Labels"[""]
-                []; super::Language = "Language"["/properties/language"] []; super::Sort =
-                "Sort"["/properties/sort"] []; super::Band = "Band"["/properties/band"] [];
-                super::Prefix = "Prefix"["/properties/prefix"] []; super::Payment =
-                "Payment"["/properties/payment"] []; super::Volume = "Volume"["/properties/volume"]
-                []; super::Valve = "Valve"["/properties/valve"] [];] []
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("labels 1.0.0");
 
             pub(crate) static NODES: rt::Nodes<13> = rt::Nodes {
@@ -1137,6 +1138,23 @@ pub mod labels {
                 ],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = <super::Labels as ::driftlock::Contract>::SCHEMA;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Labels = "Labels", [""], [];
+                    super::Language = "Language", ["/properties/language"], [];
+                    super::Sort = "Sort", ["/properties/sort"], [];
+                    super::Band = "Band", ["/properties/band"], [];
+                    super::Prefix = "Prefix", ["/properties/prefix"], [];
+                    super::Payment = "Payment", ["/properties/payment"], [];
+                    super::Volume = "Volume", ["/properties/volume"], [];
+                    super::Valve = "Valve", ["/properties/valve"], [];
+                } {
+                }
+            }
         }
 
         #[allow(
@@ -1463,12 +1481,6 @@ pub mod order {
 
             rt::impl_serde!(super::Order, super::Noted);
 
-            rt::impl_json_schema! {
-                < super::Order as ::driftlock::Contract > ::SCHEMA; [super::Order = "Order"[""] [];
-                super::Noted = "Noted"["/$defs/Order" "/properties/noted/allOf/1"] ["object"];
-                Definition < 0 > = "Order"["/$defs/Order"] [];] ["/$defs/Order" => Definition < 0 >;]
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("order 1.0.0");
 
             pub(crate) static NODES: rt::Nodes<9> = rt::Nodes {
@@ -1499,6 +1511,19 @@ pub mod order {
                 ],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = <super::Order as ::driftlock::Contract>::SCHEMA;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Order = "Order", [""], [];
+                    super::Noted = "Noted", ["/$defs/Order", "/properties/noted/allOf/1"], ["object"];
+                    Definition<0> = "Order", ["/$defs/Order"], [];
+                } {
+                    "/$defs/Order" => Definition<0>;
+                }
+            }
         }
 
         #[allow(
@@ -1648,12 +1673,6 @@ pub mod order {
 
             rt::impl_serde!(super::Order, super::Noted);
 
-            rt::impl_json_schema! {
-                < super::Order as ::driftlock::Contract > ::SCHEMA; [super::Order = "Order"[""] [];
-                super::Noted = "Noted"["/$defs/Order" "/properties/noted/allOf/1"] ["object"];
-                Definition < 0 > = "Order"["/$defs/Order"] [];] ["/$defs/Order" => Definition < 0 >;]
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("order 1.1.0");
 
             pub(crate) static NODES: rt::Nodes<10> = rt::Nodes {
@@ -1685,6 +1704,19 @@ pub mod order {
                 ],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = <super::Order as ::driftlock::Contract>::SCHEMA;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Order = "Order", [""], [];
+                    super::Noted = "Noted", ["/$defs/Order", "/properties/noted/allOf/1"], ["object"];
+                    Definition<0> = "Order", ["/$defs/Order"], [];
+                } {
+                    "/$defs/Order" => Definition<0>;
+                }
+            }
         }
 
         #[allow(
@@ -1892,17 +1924,22 @@ pub mod shared {
 
             rt::impl_serde!(super::Status);
 
-            rt::impl_json_schema! {
-                r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$defs":{"status":{"enum":["open","sent"]}}}"#;
-                [super::Status = "Status"["/$defs/status"] [];] []
-            }
-
             static TABLE: rt::Table<'static> = NODES.table("_shared/trade.json");
 
             pub(crate) static NODES: rt::Nodes<1> = rt::Nodes {
                 keywords: [&[K::Enum(&[L::String("open"), L::String("sent")])]],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$defs":{"status":{"enum":["open","sent"]}}}"#;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Status = "Status", ["/$defs/status"], [];
+                } {
+                }
+            }
         }
 
         #[allow(
@@ -2449,32 +2486,6 @@ pub mod unions {
                 super::Call, super::Letter
             );
 
-            rt::impl_json_schema! {
-                < super::Unions as ::driftlock::Contract > ::SCHEMA; [super::Unions = "Unions"[""]
-                []; super::Outcome = "Outcome"["/properties/outcome"] []; super::Account =
-                "Account"["/properties/account"] []; super::Series = "Series"["/properties/series"]
-                []; super::Guest = "Guest"["/properties/guest"] []; super::Ride =
-                "Ride"["/properties/ride"] []; super::Finding = "Finding"["/properties/finding"] [];
-                super::Notice = "Notice"["/properties/notice"] []; super::OkTrue =
-                "OkTrue"["/properties/outcome/oneOf/0"] []; super::OkFalse =
-                "OkFalse"["/properties/outcome/oneOf/1"] []; super::AccountIban =
-                "AccountIban"["/properties/account/oneOf/0"] []; super::AccountCard =
-                "AccountCard"["/properties/account/oneOf/1"] []; super::Visitor =
-                "Visitor"["/$defs/Visitor"] []; super::Member = "Member"["/$defs/Member"] [];
-                super::Bus = "Bus"["/$defs/Vehicle" "/$defs/Bus/allOf/1"] ["object"]; super::Tram =
-                "Tram"["/$defs/Vehicle" "/$defs/Tram/allOf/1" "/properties/ride/anyOf/1/allOf/1"]
-                ["object"]; super::FindingBenignArrayItem =
-                "FindingBenignArrayItem"["/properties/finding/anyOf/0/items"] [];
-                super::FindingGraveArrayItem =
-                "FindingGraveArrayItem"["/properties/finding/anyOf/1/items"] []; super::Call =
-                "Call"["/$defs/Call"] []; super::Letter = "Letter"["/$defs/Letter"] []; Definition <
-                2 > = "Vehicle"["/$defs/Vehicle"] []; Definition < 5 > = "Bus"["/$defs/Bus"] [];
-                Definition < 6 > = "Tram"["/$defs/Tram"] [];] ["/$defs/Visitor" => super::Visitor;
-                "/$defs/Member" => super::Member; "/$defs/Vehicle" => Definition < 2 >; "/$defs/Call"
-                => super::Call; "/$defs/Letter" => super::Letter; "/$defs/Bus" => Definition < 5 >;
-                "/$defs/Tram" => Definition < 6 >;]
-            }
-
             static TABLE: rt::Table<'static> = rt::Table {
                 marks: MARKS,
                 ..NODES.table("unions 1.0.0")
@@ -2729,6 +2740,45 @@ pub mod unions {
                 ],
                 shortcuts: rt::Shortcuts::new(),
             };
+
+            const DOCUMENT: &str = <super::Unions as ::driftlock::Contract>::SCHEMA;
+
+            rt::impl_json_schema! {
+                DOCUMENT;
+                {
+                    super::Unions = "Unions", [""], [];
+                    super::Outcome = "Outcome", ["/properties/outcome"], [];
+                    super::Account = "Account", ["/properties/account"], [];
+                    super::Series = "Series", ["/properties/series"], [];
+                    super::Guest = "Guest", ["/properties/guest"], [];
+                    super::Ride = "Ride", ["/properties/ride"], [];
+                    super::Finding = "Finding", ["/properties/finding"], [];
+                    super::Notice = "Notice", ["/properties/notice"], [];
+                    super::OkTrue = "OkTrue", ["/properties/outcome/oneOf/0"], [];
+                    super::OkFalse = "OkFalse", ["/properties/outcome/oneOf/1"], [];
+                    super::AccountIban = "AccountIban", ["/properties/account/oneOf/0"], [];
+                    super::AccountCard = "AccountCard", ["/properties/account/oneOf/1"], [];
+                    super::Visitor = "Visitor", ["/$defs/Visitor"], [];
+                    super::Member = "Member", ["/$defs/Member"], [];
+                    super::Bus = "Bus", ["/$defs/Vehicle", "/$defs/Bus/allOf/1"], ["object"];
+                    super::Tram = "Tram", ["/$defs/Vehicle", "/$defs/Tram/allOf/1", "/properties/ride/anyOf/1/allOf/1"], ["object"];
+                    super::FindingBenignArrayItem = "FindingBenignArrayItem", ["/properties/finding/anyOf/0/items"], [];
+                    super::FindingGraveArrayItem = "FindingGraveArrayItem", ["/properties/finding/anyOf/1/items"], [];
+                    super::Call = "Call", ["/$defs/Call"], [];
+                    super::Letter = "Letter", ["/$defs/Letter"], [];
+                    Definition<2> = "Vehicle", ["/$defs/Vehicle"], [];
+                    Definition<5> = "Bus", ["/$defs/Bus"], [];
+                    Definition<6> = "Tram", ["/$defs/Tram"], [];
+                } {
+                    "/$defs/Visitor" => super::Visitor;
+                    "/$defs/Member" => super::Member;
+                    "/$defs/Vehicle" => Definition<2>;
+                    "/$defs/Call" => super::Call;
+                    "/$defs/Letter" => super::Letter;
+                    "/$defs/Bus" => Definition<5>;
+                    "/$defs/Tram" => Definition<6>;
+                }
+            }
         }
 
         #[allow(

@@ -19,7 +19,10 @@ use crate::types::model::{RootType, TypeId};
 pub(super) struct Schemas {
     /// The value of `Contract::SCHEMA` for each type that has one.
     pub(super) roots: Vec<TokenStream>,
-    pub(super) impls: TokenStream,
+    /// The constant `DOCUMENT`, which the pointers lead into.
+    pub(super) document: TokenStream,
+    /// The rows for `impl_json_schema!`.
+    pub(super) rows: TokenStream,
 }
 
 impl Emitter<'_, '_> {
@@ -34,15 +37,15 @@ impl Emitter<'_, '_> {
             is_one_file(graph, &graph.reachable([node])).then(|| quoted(&graph.schema(node).file.compact(graph.arena)))
         };
 
-        let (roots, document, library) = if let Some(id) = sole {
+        let (roots, document) = if let Some(id) = sole {
             let (runtime, path) = (&self.options.runtime, self.path_of(id));
             let constant = quote!(<#path as #runtime::Contract>::SCHEMA);
             match own_file(nodes[0]) {
-                Some(file) => (vec![file], if bundle.is_verbatim { constant } else { bundled(&bundle) }, None),
-                None => (vec![bundled(&bundle)], constant, None),
+                Some(file) => (vec![file], if bundle.is_verbatim { constant } else { bundled(&bundle) }),
+                None => (vec![bundled(&bundle)], constant),
             }
         } else if nodes.is_empty() {
-            (Vec::new(), bundled(&bundle), None)
+            (Vec::new(), bundled(&bundle))
         } else {
             let library = LibraryText::new(&bundle);
             let schema = |own: &RootType| match own.root {
@@ -51,17 +54,17 @@ impl Emitter<'_, '_> {
                     own_file(node).unwrap_or_else(|| bundled(&Bundle::new(graph, Some(node), &[], &[])))
                 }
             };
-            let text = quoted(&library.text);
-            (module.contract_types().map(schema).collect(), quote!(LIBRARY), Some(quote!(const LIBRARY: &str = #text;)))
+            (module.contract_types().map(schema).collect(), quoted(&library.text))
         };
         let entries = module.types.iter().map(|&id| {
             let (path, name, (parts, types)) = (self.path_of(id), &self.model[id].name, self.parts_of(id));
             let pointers = parts.iter().map(|part| &bundle.pointers[part]);
             let types = types.into_iter().flat_map(Types::names);
-            quote!(#path = #name [#(#pointers)*] [#(#types)*];)
+            quote!(#path = #name, [#(#pointers),*], [#(#types),*];)
         });
         let (others, links) = self.links(&bundle);
-        Schemas { roots, impls: quote!(#library rt::impl_json_schema! { #document; [#(#entries)* #others] [#links] }) }
+        let rows = quote!(DOCUMENT; { #(#entries)* #others } { #links });
+        Schemas { roots, document: quote!(const DOCUMENT: &str = #document;), rows }
     }
 
     /// The written schemas that a type is made of, and its JSON types if it takes fewer than they do.
@@ -88,7 +91,7 @@ impl Emitter<'_, '_> {
                 let path = types.get(node).map_or_else(
                     || {
                         let index = Literal::usize_unsuffixed(index);
-                        others.extend(quote!(Definition<#index> = #name [#pointer] [];));
+                        others.extend(quote!(Definition<#index> = #name, [#pointer], [];));
                         quote!(Definition<#index>)
                     },
                     |&id| self.path_of(id),

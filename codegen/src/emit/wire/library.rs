@@ -32,7 +32,7 @@ impl<'b, 'a> LibraryText<'b, 'a> {
         Self { bundle, text: text + "}}", entries }
     }
 
-    /// An expression for a document that has `root` and what it reaches, out of the constant `LIBRARY`.
+    /// An expression for a document that has `root` and what it reaches, out of the constant `DOCUMENT`.
     pub(super) fn excerpt(&self, graph: &Graph<'_>, root: NodeId) -> TokenStream {
         let mut ranges: Vec<_> =
             graph.reachable([root]).iter().filter_map(|node| self.entries.get(node)).cloned().collect();
@@ -45,6 +45,6 @@ impl<'b, 'a> LibraryText<'b, 'a> {
         let pointer = &self.bundle.pointers[&root];
         let length = Token::usize_unsuffixed(ranges.iter().map(Range::len).sum::<usize>() + ranges.len());
         let bounds = ranges.iter().flat_map(|range| [range.start, range.end]).map(Token::usize_unsuffixed);
-        quote!(rt::excerpt!(LIBRARY #pointer #length [#(#bounds)*]))
+        quote!(rt::excerpt!(DOCUMENT #pointer #length [#(#bounds)*]))
     }
 }

@@ -20,7 +20,7 @@ impl Emitter<'_, '_> {
     pub(super) fn print_wire(&self, printer: &mut Printer) {
         let module = &self.model[self.module];
         let runtime = &self.options.runtime;
-        let Schemas { roots, impls: json_schema } = self.schemas();
+        let Schemas { roots, document, rows } = self.schemas();
         let contracts = module.contract_types().zip(&roots).map(|(root, schema)| self.contract_impl(root, schema));
         printer.items(quote! {
             use #runtime::__private::{self as rt, Keyword as K, Literal as L, Proof, Selection as By, Types as T};
@@ -36,9 +36,10 @@ impl Emitter<'_, '_> {
         printer.items(quote! {
             #views
             rt::impl_serde!(#(#paths),*);
-            #json_schema
             #table
+            #document
         });
+        printer.table("rt::impl_json_schema", rows);
     }
 
     fn print_wire_impl(&self, id: TypeId, printer: &mut Printer) {

@@ -18,8 +18,8 @@ pub use source::SchemaSource;
 macro_rules! __impl_json_schema {
     (
         $document:expr;
-        [$($type:ty = $name:literal [$($pointer:literal)*] [$($only:literal)*];)*]
-        [$($reference:literal => $target:ty;)*]
+        { $($type:ty = $name:literal, [$($pointer:literal),*], [$($only:literal),*];)* }
+        { $($reference:literal => $target:ty;)* }
     ) => {
         const _: () = {
             use ::std::borrow::Cow;
