@@ -117,3 +117,12 @@ fn schemas_that_multiply_stay_within_bounds() {
     }
     assert!((1000..20_000).contains(&made_from(&schema).len()));
 }
+
+#[test]
+fn typed_samples_differ_and_follow_their_seed() {
+    let texts = |seed| {
+        let slips = driftlock_build::sample::<Slip>(20, seed).unwrap();
+        slips.iter().map(|slip| slip.to_json().unwrap()).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert!(texts(1).len() > 10 && texts(1) == texts(1) && texts(1) != texts(2));
+}
