@@ -53,7 +53,7 @@ impl Misquote {
         let found = match self {
             Self::NoSource => "no source of that name to look in",
             Self::TooShort => "less than two letters or a number",
-            Self::NotFound => "other text, or a part of a word or number",
+            Self::NotFound => "other text, a part of a number, or a scrap of a word",
         };
         Issue::new(Code::Misquote, format!("a passage of `{source}`, word for word"), found)
     }

@@ -5,24 +5,37 @@ use std::ops::Range;
 use super::automaton::first_occurrences;
 use super::symbols::{Class, EDGE, Reading};
 
-/// With so many words, a passage has a whole one even if its first and last are cut, as by a `maxLength`.
-const WORDS_AROUND_A_WHOLE_ONE: usize = 3;
+/// With so many letters a passage may cut a word, since many languages join articles, endings or nouns to one.
+const LETTERS_OF_A_STEM: usize = 4;
+
+/// Where a passage may start and end. It never cuts a number.
+#[derive(Clone, Copy, PartialEq)]
+enum Ends {
+    BetweenWords,
+    InsideWords,
+}
 
 /// Whether a passage has two letters or a number. Less than that is found in almost any text.
 pub(super) fn is_evidence(passage: &str) -> bool {
-    let characters = || Reading::Restored.characters(passage).map(|(character, _)| character);
-    characters().filter(|character| character.is_alphabetic()).nth(1).is_some() || characters().any(char::is_numeric)
+    has_letters(passage, 2) || Reading::Restored.characters(passage).any(|(character, _)| character.is_numeric())
+}
+
+fn has_letters(passage: &str, least: usize) -> bool {
+    Reading::Restored.characters(passage).filter(|(character, _)| character.is_alphabetic()).nth(least - 1).is_some()
 }
 
 /// The bytes of `source` at which each passage first stands, under the closest reading that finds it.
 pub(super) fn find_all(source: &str, passages: &[&str]) -> Vec<Option<Range<usize>>> {
     let mut spans = vec![None; passages.len()];
-    for reading in [Reading::Exact, Reading::Spaced, Reading::Restored] {
-        let missing: Vec<_> = passages.iter().zip(&mut spans).filter(|(_, span)| span.is_none()).collect();
+    let readings = |ends| [Reading::Exact, Reading::Spaced, Reading::Restored].map(|reading| (reading, ends));
+    for (reading, ends) in [Ends::BetweenWords, Ends::InsideWords].into_iter().flat_map(readings) {
+        let may_end_so = |passage| ends == Ends::BetweenWords || has_letters(passage, LETTERS_OF_A_STEM);
+        let missing = passages.iter().zip(&mut spans).filter(|(passage, span)| span.is_none() && may_end_so(passage));
+        let missing: Vec<_> = missing.collect();
         if missing.is_empty() {
             break;
         }
-        let patterns: Vec<_> = missing.iter().map(|(passage, _)| pattern(passage, reading)).collect();
+        let patterns: Vec<_> = missing.iter().map(|(passage, _)| pattern(passage, reading, ends)).collect();
         let mut found = first_occurrences(&patterns, reading.symbols(source).map(|symbol| symbol.code));
         to_bytes(&mut found, source, reading);
         for ((passage, span), found) in missing.into_iter().zip(found) {
@@ -32,14 +45,10 @@ pub(super) fn find_all(source: &str, passages: &[&str]) -> Vec<Option<Range<usiz
     spans
 }
 
-fn pattern(passage: &str, reading: Reading) -> Vec<u32> {
+fn pattern(passage: &str, reading: Reading, ends: Ends) -> Vec<u32> {
     let text = if reading == Reading::Exact { passage } else { passage.trim() };
-    let (mut pattern, mut words) = (Vec::new(), 0);
-    for symbol in reading.symbols(text) {
-        words += usize::from(symbol.code == EDGE && symbol.class != Class::Other);
-        pattern.push(symbol.code);
-    }
-    let may_be_cut = |end: Option<char>| words >= WORDS_AROUND_A_WHOLE_ONE && end.map(Class::of) == Some(Class::Letter);
+    let mut pattern: Vec<_> = reading.symbols(text).map(|symbol| symbol.code).collect();
+    let may_be_cut = |end: Option<char>| ends == Ends::InsideWords && end.map(Class::of) == Some(Class::Letter);
     if may_be_cut(passage.chars().next_back()) {
         pattern.pop();
     }

@@ -33,6 +33,7 @@ pub(super) enum Reading {
     /// Each run of white space is one space.
     Spaced,
     /// As `Spaced`, but a line break beside an unspaced script is nothing, and a prompt's escape is its character.
+    /// Any space may part thousands, so a number is found whichever kind of space each side has in it.
     Restored,
 }
 
@@ -46,8 +47,6 @@ pub(super) enum Class {
 /// A character or an [`EDGE`], with the bytes of the text that it stands for.
 pub(super) struct Symbol {
     pub(super) code: u32,
-    /// That of the character, or of the one after the edge.
-    pub(super) class: Class,
     pub(super) span: Range<usize>,
 }
 
@@ -56,15 +55,34 @@ impl Reading {
         // One more character, which is left out itself, closes the last word.
         let characters = self.characters(text).chain([(' ', text.len()..text.len())]);
         let mut previous = Class::Other;
+        // How many digits the number has since its start or its last space, unless it has had another separator.
+        let mut group = Some(0_usize);
         characters.flat_map(move |(character, span)| {
-            let joins_digits = previous == Class::Digit
+            let (own, rest) = (Class::of(character), &text[span.end..]);
+            let is_separator = previous == Class::Digit
                 && matches!(character, '.' | ',' | '\'' | '’')
-                && text[span.end..].starts_with(char::is_numeric);
-            let class = if joins_digits { Class::Digit } else { Class::of(character) };
-            let edge = (class != previous).then_some(Symbol { code: EDGE, class, span: span.start..span.start });
+                && rest.starts_with(char::is_numeric);
+            let parts_thousands = matches!(group, Some(1..=3)) && self.parts_thousands(&text[span.clone()], rest);
+            group = match own {
+                Class::Digit => group.map(|digits| digits + 1),
+                _ => (!is_separator).then_some(0),
+            };
+            let class = if is_separator || parts_thousands { Class::Digit } else { own };
+            let edge = (class != previous).then_some(Symbol { code: EDGE, span: span.start..span.start });
             previous = class;
-            edge.into_iter().chain((!span.is_empty()).then_some(Symbol { code: character.into(), class, span }))
+            edge.into_iter().chain((!span.is_empty()).then_some(Symbol { code: character.into(), span }))
         })
+    }
+
+    /// Whether what is `written` after a group of digits is a space inside their number, as in `1 000`.
+    fn parts_thousands(self, written: &str, rest: &str) -> bool {
+        let may_join = match written {
+            "\u{a0}" | "\u{2007}" | "\u{2009}" | "\u{202f}" => true,
+            " " if rest.starts_with('0') => true,
+            // Any other may as well part two columns, as in `2 150.00`.
+            _ => self == Self::Restored && written.starts_with(char::is_whitespace),
+        };
+        may_join && rest.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
     }
 
     pub(super) fn characters(self, text: &str) -> impl Iterator<Item = (char, Range<usize>)> {

@@ -45,6 +45,19 @@ fn a_quote_is_found_at_its_true_place() {
         ("I paid [30].", "30"),
         ("refunds, or a [refund]", "refund"),
         ("[the lamp came bro]ken", "the lamp came bro"),
+        ("ein [Wasser]schaden", "Wasser"),
+        ("asuu [Helsingi]ssä", "Helsingi"),
+        ("و[المحكمة] قررت", "المحكمة"),
+        ("a refunded fee, [refund\nit]", "refund it"),
+        ("Lamp 2 [150.00] 300.00", "150.00"),
+        ("Lamp [2] 150.00", "2"),
+        ("[Lamp   2]   150.00", "Lamp 2"),
+        ("Lamp   2   [150.00   300.00]", "150.00 300.00"),
+        ("pay [1\u{202f}250] now", "1 250"),
+        ("0.5 [010]", "010"),
+        ("2024 [010]", "010"),
+        ("pay [1 250\n000] now", "1\u{a0}250 000"),
+        ("[pay\n12] 3456", "pay 12"),
         ("我要求[退款]。", "退款"),
         ("我[要求退\r\n  款]。", "要求退款"),
         ("我[要求退\n款]。", "要求退 款"),
@@ -73,13 +86,18 @@ fn white_space_neither_appears_nor_vanishes() {
 
 #[test]
 fn a_scrap_proves_nothing() {
-    let letter = "I am a therapist... 是的 <é> and paid €130.50 for it, cafe\u{301}";
-    for scrap in ["", " ", "I", " a ", "e", "é", "是", "...", "€", "&lt;", "ai", "rapist", "cafe", "30", "130", "50"]
-    {
+    let letter = "I am a therapist... 是的 <é> and paid €130.50 for it";
+    for scrap in ["", " ", "I", " a ", "e", "é", "是", "...", "€", "&lt;", "ai", "her", "30", "130", "50"] {
         assert_eq!(marked(letter, scrap), None, "{scrap}");
     }
     for cut_number in ["and paid €13", "and paid €130", "and paid €130.", "0.50 for it"] {
         assert_eq!(marked(letter, cut_number), None, "{cut_number}");
+    }
+    for (letter, parts) in [
+        ("paid 1 000 €", ["1", "000", "paid 1", "000 €"]),
+        ("paid 1\u{a0}250\u{202f}300,50 €", ["paid 1", "250", "1 250", "300,50 €"]),
+    ] {
+        assert_eq!(parts.map(|part| marked(letter, part)), [None, None, None, None], "{letter}");
     }
 }
 
