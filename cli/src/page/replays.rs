@@ -216,7 +216,8 @@ fn repairs(figures: &Figures) -> Markup {
 }
 
 fn sources(figures: &Figures) -> Markup {
-    let rows = figures.sources.iter().filter(|_| figures.sources.len() > 1).map(|source| {
+    let sources: Vec<_> = figures.sources.iter().filter(|source| source.valid.total > 0).collect();
+    let rows = sources.iter().filter(|_| sources.len() > 1).map(|source| {
         html! {
             th scope="row" {
                 (Text(source.model.as_deref().unwrap_or("no model named")))

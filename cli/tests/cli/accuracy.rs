@@ -118,8 +118,41 @@ fn a_label_counts_once_for_a_call_and_once_for_each_model_that_answered() {
     let row = |source: &Value| json!([source["model"], source["prompt"], scores(&source["accuracy"])[0]]);
     assert_eq!(
         report["sources"].as_array().unwrap().iter().map(row).collect::<Value>(),
-        json!([["other", 3, ["/total", 0, 1]], ["large", 2, ["/total", 2, 2]], ["small", 2, ["/total", 1, 3]]])
+        json!([["other", 3, ["/total", 0, 1]], ["large", 2, ["/total", 2, 2]], ["small", 2, ["/total", 1, 4]]])
     );
+}
+
+#[test]
+fn a_bad_model_cannot_hide_behind_a_good_one() {
+    let (right, wrong) = (json!({"code": "accepted", "reply": "{total: 5}"}), json!({"code": "schema", "reply": "[]"}));
+    let to = |model: &str, attempts: Value| {
+        let mut line = call("accepted", &attempts);
+        line["gen_ai.request.model"] = json!(model);
+        line
+    };
+    let good = vec![to("large", json!([right])); 8];
+    for bad in [&wrong, &json!({"code": "provider_error"})] {
+        let lines = [good.clone(), vec![to("small", json!([right])), to("small", json!([bad]))]].concat();
+        assert_eq!(
+            replay(&lines, "--min-accuracy /total=90%", 1)["findings"],
+            json!(["the accuracy of `/total` for `small` with prompt 2 on version 1.0.0 is 50.0% (1 of 2), below 90%"])
+        );
+    }
+    let unnamed = [good.clone(), vec![labelled([json!({"total": 6}), json!({"total": 5})])]].concat();
+    assert!(replay(&unnamed, "--min-accuracy /total=80%", 1)["findings"].to_string().contains("an unnamed model"));
+
+    // The program gets the right answer when a weak model hands over to a strong one.
+    let mut fallback = right.clone();
+    fallback["gen_ai.request.model"] = json!("large");
+    replay(&[good, vec![to("small", json!([wrong, fallback]))]].concat(), "--min-accuracy /total=1", 0);
+}
+
+#[test]
+fn null_labels_a_key_as_absent_where_it_cannot_be_null() {
+    let label = json!({"total": null, "due": null});
+    let lines =
+        [json!({}), json!({"total": 5, "due": null}), json!([])].map(|answer| labelled([answer, label.clone()]));
+    assert_eq!(scores(&replay(&lines, "", 0)["accuracy"]), json!([["/due", 1, 3], ["/total", 1, 3]]));
 }
 
 #[test]

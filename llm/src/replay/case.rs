@@ -60,7 +60,7 @@ impl Case {
         let checks = labels.compare(expected, None);
         if let Some(path) = checks.unknown_key {
             return Err(format!("`expected` has a key at `{path}` that the schema does not declare"));
-        } else if checks.all.is_empty() {
+        } else if checks.all.is_empty() || expected.is_null() {
             return Err("`expected` labels nothing".to_owned());
         }
         let as_text = |value: Value<'_>| value.as_str().unwrap_or(value.source()).to_owned();

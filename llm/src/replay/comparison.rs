@@ -16,7 +16,7 @@ pub struct AccuracyRow<'f> {
 }
 
 impl Figures {
-    /// The sources that gave an answer with a label, in the order of their models.
+    /// The sources that had a labelled input, in the order of their models.
     #[must_use]
     pub fn labelled_sources(&self) -> Vec<&Source> {
         let mut sources: Vec<_> = self.sources.iter().filter(|source| source.matched.total > 0).collect();

@@ -56,6 +56,9 @@ pub struct Figures {
     pub fields: Vec<Field>,
     /// The answers in trace records, and in lines that name a model or prompt, by what produced them.
     pub sources: Vec<Source>,
+    /// The labelled calls by the model that was asked first, whichever gave the last answer.
+    #[serde(skip)]
+    pub(super) callees: Vec<Source>,
     /// How the verdicts differ from those in the trace records, and those that the samples are marked with.
     pub since_recorded: Changes,
 }
@@ -229,7 +232,8 @@ pub struct Source {
     pub model: Option<String>,
     /// How many are valid now.
     pub valid: Rate,
-    /// How many of those with a label are right in all that it names. Only a model's last answer in a call counts.
+    /// How many of those with a label are right in all that it names. Only a model's last answer in a call counts,
+    /// and a call that no model answered is missed by the first.
     pub matched: Rate,
     /// As [`Figures::accuracy`], for these answers.
     pub accuracy: Vec<Accuracy>,

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use driftlock_core::text::Value;
 
 use super::accuracy::Scores;
-use super::figures::{Failure, Figures, MAX_KINDS, Occurrences, Rate, Source, short};
+use super::figures::{Failure, Figures, MAX_KINDS, Occurrences};
 use super::judge::{FailureKind, Judge, Verdict};
 use super::labels::{Checks, Labels};
 use super::line::{Author, Line, Recorded, Submission};
+use super::sources::Sources;
 
 pub(super) struct JudgeTally<'r> {
     judge: &'r Judge<'r>,
@@ -17,17 +18,8 @@ pub(super) struct JudgeTally<'r> {
     counts: Vec<u64>,
     labels: Labels<'r>,
     scores: Scores,
-    /// In the order of their authors.
-    sources: Vec<SourceTally>,
-}
-
-#[derive(Default)]
-struct SourceTally {
-    version: String,
-    prompt: Option<u64>,
-    model: Option<String>,
-    valid: Rate,
-    scores: Scores,
+    sources: Sources,
+    callees: Sources,
 }
 
 impl<'r> JudgeTally<'r> {
@@ -39,12 +31,19 @@ impl<'r> JudgeTally<'r> {
             counts: judge.counter.empty_counts(),
             labels: Labels::of(judge.final_root),
             scores: Scores::default(),
-            sources: Vec::new(),
+            sources: Sources::default(),
+            callees: Sources::default(),
         }
     }
 
-    /// Counts one document, and says whether it is valid.
-    pub(super) fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, author: Option<Author<'_>>) -> bool {
+    /// Counts one document, and says whether it is valid. Its `author` may be a fallback of the `callee`.
+    pub(super) fn judge(
+        &mut self,
+        submission: &Submission<'_>,
+        line: &Line<'_>,
+        author: Option<Author<'_>>,
+        callee: Author<'_>,
+    ) -> bool {
         let Self { judge, figures, counts, labels, .. } = self;
         let mut checks = None;
         let verdict = judge.judge(submission, line, |value| {
@@ -65,9 +64,9 @@ impl<'r> JudgeTally<'r> {
         }
         self.add_verdict(line.number, verdict);
         if let Some(checks) = checks.as_ref().filter(|_| submission.is_final) {
-            self.add_checks(line.number, is_valid, checks);
+            self.add_checks(line.number, is_valid, checks, Some(callee));
         }
-        if let Some(source) = author.and_then(|author| self.source(author)) {
+        if let Some(source) = author.and_then(|author| self.sources.of(author)) {
             source.valid.total += 1;
             source.valid.count += u64::from(is_valid);
             if let Some(checks) = &checks {
@@ -77,14 +76,20 @@ impl<'r> JudgeTally<'r> {
         is_valid
     }
 
-    /// Counts the label of a call that had no answer. It is missed, though by no model.
-    pub(super) fn miss(&mut self, line: u64, expected: Value<'_>) {
-        let checks = self.labels.compare(expected, None);
-        self.add_checks(line, false, &checks);
+    /// Counts the label of a call that had no answer. Else a model that fails on all hard inputs would look the best.
+    pub(super) fn miss(&mut self, line: u64, expected: Value<'_>, callee: Author<'_>) {
+        let (checks, callee) = (self.labels.compare(expected, None), callee.model.is_some().then_some(callee));
+        self.add_checks(line, false, &checks, callee);
+        if let Some(source) = callee.and_then(|callee| self.sources.of(callee)) {
+            source.scores.add(line, false, &checks.all);
+        }
     }
 
-    fn add_checks(&mut self, line: u64, is_valid: bool, checks: &Checks) {
+    fn add_checks(&mut self, line: u64, is_valid: bool, checks: &Checks, callee: Option<Author<'_>>) {
         self.scores.add(line, is_valid, &checks.all);
+        if let Some(source) = callee.and_then(|callee| self.callees.of(callee)) {
+            source.scores.add(line, is_valid, &checks.all);
+        }
         if checks.unknown_key.is_some() {
             self.figures.unknown_labels.add(line);
         }
@@ -112,21 +117,6 @@ impl<'r> JudgeTally<'r> {
         }
     }
 
-    /// The counts of an author, unless there are too many of those.
-    fn source(&mut self, Author { version, prompt, model }: Author<'_>) -> Option<&mut SourceTally> {
-        let author = Author { version: short(version), prompt, model: model.map(short) };
-        let at = match self.sources.binary_search_by(|known| known.author().cmp(&author)) {
-            Ok(at) => at,
-            Err(at) if self.sources.len() < MAX_KINDS => {
-                let (version, model) = (author.version.to_owned(), author.model.map(str::to_owned));
-                self.sources.insert(at, SourceTally { version, prompt, model, ..SourceTally::default() });
-                at
-            }
-            Err(_) => return None,
-        };
-        Some(&mut self.sources[at])
-    }
-
     /// Adds the counts of the lines that follow.
     pub(super) fn append(&mut self, later: Self) {
         let (own, more) = (&mut self.figures, later.figures);
@@ -150,12 +140,8 @@ impl<'r> JudgeTally<'r> {
         }
         self.counts.iter_mut().zip(later.counts).for_each(|(count, more)| *count += more);
         self.scores.append(later.scores);
-        for more in later.sources {
-            if let Some(source) = self.source(more.author()) {
-                source.valid = [source.valid, more.valid].into_iter().sum();
-                source.scores.append(more.scores);
-            }
-        }
+        self.sources.append(later.sources);
+        self.callees.append(later.callees);
     }
 
     pub(super) fn into_figures(self) -> Figures {
@@ -171,20 +157,9 @@ impl<'r> JudgeTally<'r> {
             list_lengths,
             failures,
             fields: self.judge.counter.fields(&self.counts),
-            sources: self.sources.into_iter().map(SourceTally::into_source).collect(),
+            sources: self.sources.into_figures(),
+            callees: self.callees.into_figures(),
             ..self.figures
         }
-    }
-}
-
-impl SourceTally {
-    fn author(&self) -> Author<'_> {
-        Author { version: &self.version, prompt: self.prompt, model: self.model.as_deref() }
-    }
-
-    fn into_source(self) -> Source {
-        let Self { version, prompt, model, valid, scores } = self;
-        let (matched, (accuracy, list_lengths)) = (scores.matched, scores.into_figures());
-        Source { version, prompt, model, valid, matched, accuracy, list_lengths }
     }
 }

@@ -51,6 +51,12 @@ struct Path<'a> {
     inner: Option<Inner<'a>>,
 }
 
+impl Path<'_> {
+    fn refuses_null(&self) -> bool {
+        self.schemas.as_ref().is_some_and(|schemas| schemas.keywords().next().is_some() && !schemas.may_be_null())
+    }
+}
+
 /// The indices of the paths inside one.
 struct Inner<'a> {
     declared: HashMap<&'a str, usize>,
@@ -88,8 +94,11 @@ impl<'a> Labels<'a> {
                     if declared.is_none() && inner.is_record {
                         found.unknown_key.get_or_insert_with(|| self.paths[next].name.clone());
                     }
-                    let answer = by_key.as_ref().map_or_else(|| answer?.get(key), |by_key| by_key.get(key).copied());
-                    self.compare_at(next, label, answer, found);
+                    let own = by_key.as_ref().map_or_else(|| answer?.get(key), |by_key| by_key.get(key).copied());
+                    let is_absent = own.is_none() && matches!(answer.map(Value::view), Some(View::Object(_)));
+                    // Where no answer can have null, a label can only mean by it that the key is to be left out.
+                    let means_absent = is_absent && label.is_null() && self.paths[next].refuses_null();
+                    self.compare_at(next, label, if means_absent { Some(label) } else { own }, found);
                 }
             }
             View::Array(items) if items.len() > 0 => {

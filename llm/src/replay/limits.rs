@@ -6,7 +6,7 @@ use std::fmt;
 use driftlock_core::rejection::Printable;
 
 use super::accuracy::Accuracy;
-use super::figures::{Figures, Rate};
+use super::figures::{Figures, Rate, Source};
 use super::report::Report;
 use super::text::shown_path;
 
@@ -26,6 +26,7 @@ pub enum Limit {
     MinCorrect(f64),
     /// At least this share of the labels at a path, such as `/lines/*/price`, is right. At a list, its length is.
     ///
+    /// It has to hold for the calls to each model with each prompt, so that a bad one cannot hide behind a good one.
     /// It is also breached while any label has a key that the schema does not declare.
     MinAccuracy(&'static str, f64),
     /// At most this many of the [verdicts changed](Report::changes), either way.
@@ -98,25 +99,50 @@ impl Report {
 }
 
 fn inaccuracy(figures: &Figures, path: &str, least: f64) -> Option<String> {
-    const LISTED_PATHS: usize = 10;
     let labelled = || figures.accuracy.iter().chain(&figures.list_lengths);
-    let rate: Rate = labelled().filter(|own| own.path == path).map(Accuracy::rate).sum();
+    let rate = rate_at(path, labelled());
     let what = format!("the accuracy of `{}`", Printable(shown_path(path)));
     if let Some(line) = figures.unknown_labels.lines.first() {
         return Some(format!(
             "{what} is in doubt: the label on line {line} has a key that the schema does not declare"
         ));
     }
+    let of_callee = |callee: &Source| {
+        let rate = rate_at(path, callee.accuracy.iter().chain(&callee.list_lengths));
+        outside(&format!("{what} for {}", name_of(callee)), rate, least, 1.0).filter(|_| rate.total > 0)
+    };
+    let callees = figures.callees.iter().filter(|_| figures.callees.len() > 1);
+    let breaches: Vec<_> = callees.filter_map(of_callee).collect();
+    if !breaches.is_empty() {
+        return Some(listed(breaches, "; "));
+    }
     let breach = outside(&what, rate, least, 1.0)?;
     let paths: BTreeSet<_> = labelled().map(|own| format!("`{}`", Printable(shown_path(&own.path)))).collect();
     if rate.total > 0 || paths.is_empty() {
         return Some(breach);
     }
-    let more = if paths.len() > LISTED_PATHS { ", ..." } else { "" };
-    Some(format!(
-        "{breach}: the labels name {}{more}",
-        paths.into_iter().take(LISTED_PATHS).collect::<Vec<_>>().join(", ")
-    ))
+    Some(format!("{breach}: the labels name {}", listed(paths, ", ")))
+}
+
+fn rate_at<'a>(path: &str, all: impl Iterator<Item = &'a Accuracy>) -> Rate {
+    all.filter(|own| own.path == path).map(Accuracy::rate).sum()
+}
+
+fn name_of(Source { version, prompt, model, .. }: &Source) -> String {
+    let parts = [
+        Some(model.as_ref().map_or("an unnamed model".to_owned(), |model| format!("`{}`", Printable(model)))),
+        prompt.map(|revision| format!("with prompt {revision}")),
+        (!version.is_empty()).then(|| format!("on version {}", Printable(version))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The first few of some `items`.
+fn listed(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(10).collect();
+    shown.extend(items.next().map(|_| "...".to_owned()));
+    shown.join(separator)
 }
 
 fn outside(what: &str, rate: Rate, least: f64, most: f64) -> Option<String> {

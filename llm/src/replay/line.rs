@@ -140,7 +140,7 @@ pub(super) struct Submission<'a> {
 }
 
 /// What produced an answer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Author<'a> {
     pub(super) version: &'a str,
     pub(super) prompt: Option<u64>,

@@ -28,6 +28,7 @@ mod limits;
 mod line;
 mod report;
 mod shifts;
+mod sources;
 mod tally;
 mod text;
 

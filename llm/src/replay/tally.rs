@@ -55,7 +55,7 @@ impl<'r> Tally<'r> {
                 if let (Answer::Parsed(data), true) = (submission.answer, is_deep) {
                     submission.answer = Answer::Json(data.source());
                 }
-                self.judge(&submission, &line, author);
+                self.judge(&submission, &line, author, author.unwrap_or_default());
             }
             _ => self.report.passed_over.other_contracts += 1,
         }
@@ -82,17 +82,18 @@ impl<'r> Tally<'r> {
             self.report.passed_over.not_captured += 1;
             return Ok(());
         }
+        let model = attempts.iter().find_map(|attempt| attempt.model);
+        let callee = Author { version: trace.version, prompt: trace.prompt, model };
         // Else an outage in all but a few calls could pass a threshold on accuracy.
         if let Some(expected) = trace.expected.filter(|_| is_unanswered) {
-            self.sides.iter_mut().for_each(|side| side.miss(line.number, expected));
+            self.sides.iter_mut().for_each(|side| side.miss(line.number, expected, callee));
         }
         for attempt in &attempts {
             match &attempt.outcome {
                 Outcome::Answered(submission) => {
                     let was_accepted = submission.recorded == Some(Recorded::Valid);
                     self.add_recorded(short(trace.version), Rate { count: was_accepted.into(), total: 1 });
-                    let author = Author { version: trace.version, prompt: trace.prompt, model: attempt.model };
-                    self.judge(submission, line, Some(author));
+                    self.judge(submission, line, Some(Author { model: attempt.model, ..callee }), callee);
                 }
                 Outcome::NotCaptured | Outcome::NoAnswer => self.report.passed_over.no_answer += 1,
             }
@@ -100,8 +101,8 @@ impl<'r> Tally<'r> {
         Ok(())
     }
 
-    fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, author: Option<Author<'_>>) {
-        let mut verdicts = self.sides.iter_mut().map(|side| side.judge(submission, line, author));
+    fn judge(&mut self, submission: &Submission<'_>, line: &Line<'_>, author: Option<Author<'_>>, callee: Author<'_>) {
+        let mut verdicts = self.sides.iter_mut().map(|side| side.judge(submission, line, author, callee));
         if let (Some(is_valid), Some(was_valid)) = (verdicts.next(), verdicts.next()) {
             self.changed.add(line.number, was_valid, is_valid);
         }

@@ -155,7 +155,7 @@ fn accuracy_by_source(figures: &Figures) -> Table {
         row("model", &|source| source.model.clone().unwrap_or_default()),
         row("prompt", &|source| source.prompt.map(|revision| revision.to_string()).unwrap_or_default()),
         row("version", &|source| source.version.clone()),
-        row("labelled answers", &|source| source.matched.total.to_string()),
+        row("labelled inputs", &|source| source.matched.total.to_string()),
         row("matched", &|source| source.matched.to_string()),
     ];
     rows.retain(|row| row[1..].iter().any(|cell| !cell.is_empty()));
@@ -214,7 +214,7 @@ fn values(field: &Field) -> Vec<String> {
 }
 
 fn sources(figures: &Figures) -> Table {
-    let rows = figures.sources.iter().map(|source| {
+    let rows = figures.sources.iter().filter(|source| source.valid.total > 0).map(|source| {
         let prompt = source.prompt.map(|revision| format!("prompt {revision}")).unwrap_or_default();
         let (rate, model) = (source.valid, source.model.clone().unwrap_or_default());
         vec![rate.to_string(), format!("{} of {}", rate.count, rate.total), source.version.clone(), prompt, model]

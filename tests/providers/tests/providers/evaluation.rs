@@ -49,12 +49,15 @@ fn a_shorter_quote_is_told_from_a_wrong_amount() {
 
     let correct = |source: &Source| source.accuracy.iter().map(|field| field.correct).collect::<Vec<_>>();
     let sources = report.figures.sources.iter().map(|own| (own.model.as_deref().unwrap(), own.prompt, correct(own)));
-    assert_eq!(sources.collect::<Vec<_>>(), [("careless", Some(1), vec![1, 2]), ("terse", Some(1), vec![2, 0])]);
+    assert_eq!(
+        sources.collect::<Vec<_>>(),
+        [("careless", Some(1), vec![1, 2]), ("down", Some(1), vec![0, 0]), ("terse", Some(1), vec![2, 0])]
+    );
     let amount = &report.figures.accuracy[0];
     assert_eq!((&*amount.path, amount.correct, amount.expected), ("/amount", 3, 6));
     assert_eq!(amount.missed.lines, [1, 3]);
-    let limits = [Limit::MinAccuracy("/amount", 0.5), Limit::MinAccuracy("/evidence", 0.5)];
-    assert_eq!(report.breaches(&limits).iter().map(|breach| breach.limit).collect::<Vec<_>>(), limits[1..]);
+    let breach = report.breaches(&[Limit::MinAccuracy("/evidence", 0.3)])[0].to_string();
+    assert_eq!(["`careless`", "`down`", "`terse`"].map(|model| breach.contains(model)), [false, true, true]);
 
     let saved = Replay::new(Judge::contract::<Claim>()).run(file.reopen().unwrap()).unwrap();
     assert_eq!(json!(saved)["sources"], json!(report)["sources"]);
@@ -91,6 +94,7 @@ fn a_faulty_file_is_refused_before_any_call() {
     for (line, cause) in [
         (json!({"input": "a", "expected": {SECRET: 1}}).to_string(), "`expected` has a key at `/*` that"),
         (json!({"input": "a", "expected": {}}).to_string(), "`expected` labels nothing"),
+        (json!({"input": "a", "expected": null}).to_string(), "`expected` labels nothing"),
         (json!({"inptu": "a", "expected": {"amount": 1}}).to_string(), "not an object with `input`"),
         ("{\"input\":".to_owned(), "cut off"),
     ] {
