@@ -31,6 +31,7 @@ pub(super) const API: Api = Api {
             _ => json!({"type": "any"}),
         }),
         marks: |_| Some(MARKS),
+        shared_settings: &["temperature", "top_p", "top_k", "stop_sequences"],
     },
     requirements: Requirements {
         required_keys: &[

@@ -44,7 +44,12 @@ pub(super) const FORMS: Forms = Forms {
         choice => keyword(choice),
     }),
     marks: |_| None,
+    shared_settings: &["temperature", "top_p", "frequency_penalty", "presence_penalty", "seed", "stop"],
 };
+
+/// Servers for open models also have `top_k`.
+pub(super) const OPEN_MODEL_SETTINGS: &[&str] =
+    &["temperature", "top_p", "top_k", "frequency_penalty", "presence_penalty", "seed", "stop"];
 
 pub(super) const COMPATIBLE: Api = Api {
     read_body,
@@ -52,13 +57,15 @@ pub(super) const COMPATIBLE: Api = Api {
     write_turn,
     streams_lines: false,
     layout: LAYOUT,
-    forms: FORMS,
+    forms: Forms { shared_settings: OPEN_MODEL_SETTINGS, ..FORMS },
     requirements: REQUIREMENTS,
 };
 
 /// llama.cpp reads `tool_choice` as a string, and takes any other value for `auto`. Its image decoder has no WebP.
-pub(super) const LLAMA_CPP: Api =
-    Api { forms: Forms { file_types: &[Png, Jpeg, Gif], choice: ChoiceForm::Keyword, ..FORMS }, ..COMPATIBLE };
+pub(super) const LLAMA_CPP: Api = Api {
+    forms: Forms { file_types: &[Png, Jpeg, Gif], choice: ChoiceForm::Keyword, ..COMPATIBLE.forms },
+    ..COMPATIBLE
+};
 
 /// A server of which nothing is known. It may have many models, and may be llama.cpp.
 pub(super) const GENERIC: Api = Api {

@@ -19,6 +19,8 @@ pub(crate) struct Forms {
     pub(crate) choice: ChoiceForm,
     /// How a model of this name is told where a cached prefix ends. Most find that out themselves.
     pub(crate) marks: fn(Option<&str>) -> Option<Marks>,
+    /// Its names for those of its generation settings that other providers have too.
+    pub(crate) shared_settings: &'static [&'static str],
 }
 
 /// A part of a message of the user.

@@ -38,6 +38,15 @@ pub(super) const API: Api = Api {
             json!({"functionCallingConfig": config})
         }),
         marks: |_| None,
+        shared_settings: &[
+            "temperature",
+            "topP",
+            "topK",
+            "frequencyPenalty",
+            "presencePenalty",
+            "seed",
+            "stopSequences",
+        ],
     },
     requirements: Requirements {
         required_keys: &[RequiredKey { keys: &["contents"], ..RequiredKey::TURNS }],

@@ -25,6 +25,7 @@ pub(super) const API: Api = Api {
         with_files,
         calls: write_calls,
         results: |results| results.iter().map(write_result).collect(),
+        shared_settings: chat::OPEN_MODEL_SETTINGS,
         ..COMPATIBLE_FORMS
     },
     requirements: Requirements { required_keys: &[RequiredKey::MODEL], ..chat::REQUIREMENTS },

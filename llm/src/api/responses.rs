@@ -36,6 +36,7 @@ pub(super) const API: Api = Api {
             let marks = Marks { text_type: "input_text", fits_the_model: false, ..chat::BREAKPOINTS };
             chat::has_breakpoints(model).then_some(marks)
         },
+        shared_settings: &["temperature", "top_p"],
     },
     requirements: Requirements {
         // A stored prompt brings its own model and messages.

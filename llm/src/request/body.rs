@@ -1,5 +1,7 @@
 //! Writes a request in its provider's form.
 
+use std::borrow::Cow;
+
 use driftlock::{Contract, Provider};
 
 use super::{Request, SchemaAs, ToolChoice};
@@ -74,7 +76,7 @@ impl<T: Contract> Request<T> {
     }
 
     pub(super) fn has_raw_tools(&self) -> bool {
-        ["tools", "functions"].iter().any(|key| self.holders().iter().any(|holder| holder.has(key)))
+        self.holders().iter().any(|holder| holder.has("tools") || holder.has("functions"))
     }
 
     /// Whether the model may call a tool in place of answering.
@@ -86,14 +88,14 @@ impl<T: Contract> Request<T> {
     }
 
     /// Where the members of the body come from, the one that outranks the others first.
-    fn holders(&self) -> [&Object; 3] {
-        [&self.members, &self.chosen.settings, &self.suggested.settings]
+    pub(super) fn holders(&self) -> [Cow<'_, Object>; 2] {
+        [Cow::Borrowed(&self.members), Cow::Owned(self.settings())]
     }
 
     pub(super) fn is_set_to(&self, path: &[&str], json: &str) -> bool {
         let Some((last, outer)) = path.split_last() else { return false };
         self.holders().into_iter().find(|holder| holder.has(path[0])).is_some_and(|holder| {
-            let inner = outer.iter().try_fold(holder.clone(), |object, key| Object::parse(object.get(key)?));
+            let inner = outer.iter().try_fold(holder.into_owned(), |object, key| Object::parse(object.get(key)?));
             inner.is_some_and(|inner| inner.get(last) == Some(json))
         })
     }

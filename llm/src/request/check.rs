@@ -60,14 +60,37 @@ impl<T: Contract> Request<T> {
     fn check_size(&self) -> Result<(), ProviderError> {
         let Some(limit) = self.max_size() else { return Ok(()) };
         let history = self.members.get(Api::of(self.provider()).layout.turns);
-        let texts = [self.instructions.as_deref(), self.system.as_deref(), history].into_iter().flatten();
-        match texts.map(str::len).chain(self.turns.iter().map(Turn::size)).sum::<usize>() {
+        let system = self.system.as_deref().or(self.system_member());
+        let texts = [self.instructions.as_deref(), system, history].into_iter().flatten();
+        match texts.map(str::len).chain(self.turns.iter().map(|turn| self.size_of(turn))).sum::<usize>() {
             size if size > limit => {
                 let cause = format!("the conversation has {size} bytes, and its `size_limit` is {limit}");
                 Err(ProviderError::because(ErrorKind::TooLong, cause))
             }
             _ => Ok(()),
         }
+    }
+
+    /// The bytes of a turn that count against the size limit.
+    fn size_of(&self, turn: &Turn) -> usize {
+        match turn {
+            Turn::User(text) | Turn::Assistant(text) | Turn::Example(text) | Turn::Native(text) => text.len(),
+            Turn::File(file) => file.size(),
+            Turn::Tools(turn) => {
+                // As it came, it also has the model's reasoning and all that the provider's own tools have fetched.
+                let said: usize = if self.wrote(turn) {
+                    turn.original.messages.iter().map(String::len).sum()
+                } else {
+                    turn.calls().map(|(call, _)| call.arguments.len()).chain([turn.text.len()]).sum()
+                };
+                said + turn.calls().filter_map(|(_, result)| Some(result?.text.len())).sum::<usize>()
+            }
+            Turn::CacheMark => 0,
+        }
+    }
+
+    fn system_member(&self) -> Option<&str> {
+        self.members.get(Api::of(self.provider()).layout.system?)
     }
 
     fn fault_in_turns(&self) -> Option<String> {
@@ -80,7 +103,10 @@ impl<T: Contract> Request<T> {
             return Some(format!("it has {marks} cache marks, and `{provider}` takes {limit}"));
         }
         if self.has_stray_result {
-            return Some("it was given a result that answers no open call".to_owned());
+            return Some("it was given a result that answers no open call, or could answer several".to_owned());
+        }
+        if self.instructions.is_some() && self.system_member().is_some() {
+            return Some("the prompt's instructions would replace a member; give that to `Request::system`".to_owned());
         }
         self.turns.iter().enumerate().find_map(|(index, turn)| match turn {
             Turn::File(file) => match file.file_type {
@@ -121,10 +147,14 @@ impl<T: Contract> Request<T> {
 
     /// A member for another provider without which this one would be asked something else.
     fn member_left_behind(&self) -> Option<String> {
-        let uncovered =
-            ESSENTIAL_MEMBERS.iter().filter(|(keys, _)| !keys.iter().any(|key| self.members.get(key).is_some()));
+        let holders = self.holders();
+        let is_set = |key: &&str| holders.iter().any(|holder| holder.get(key).is_some());
+        let uncovered = ESSENTIAL_MEMBERS.iter().filter(|(keys, _)| !keys.iter().any(is_set));
         uncovered.flat_map(|&(keys, method)| keys.iter().map(move |key| (key, method))).find_map(|(key, method)| {
-            let (other, _) = self.other_members.iter().find(|(_, members)| members.has(key))?;
+            let of_members = self.other_members.iter().filter(|(_, members)| members.has(key)).map(|&(other, _)| other);
+            let settings = self.suggested.settings.iter().chain(&self.chosen.settings);
+            let of_settings = settings.filter(|setting| setting.key == *key).map(|setting| setting.provider);
+            let other = of_members.chain(of_settings).find(|&other| other != self.provider())?;
             Some(format!(
                 "its member `{key}` was written for `{other}`; use `Request::{method}`, or set it for this provider too"
             ))

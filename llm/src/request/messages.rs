@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::fmt::Write;
 
-use driftlock::Contract;
+use driftlock::{Contract, Provider};
 use driftlock_core::provider::WRAPPER_KEY;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -47,12 +47,10 @@ impl<T: Contract> Request<T> {
             match turn {
                 Turn::User(_) | Turn::File(_) => taken = messages.user(turns, note.take().as_deref()),
                 Turn::Assistant(text) => messages.say(api.layout.assistant, text),
-                Turn::Example(json) if self.export.is_wrapped() => {
-                    messages.say(api.layout.assistant, &format!("{{{}: {json}}}", quoted(WRAPPER_KEY)));
-                }
+                Turn::Example(json) if self.export.is_wrapped() => messages.say(api.layout.assistant, &wrapped(json)),
                 Turn::Example(json) => messages.say(api.layout.assistant, json),
                 Turn::Tools(turn) if self.wrote(turn) => messages.original(turn, turn.original.preamble == *preamble),
-                Turn::Tools(turn) => messages.foreign(turn),
+                Turn::Tools(turn) => messages.foreign(turn, |call| self.arguments_of(call, turn.provider())),
                 Turn::CacheMark => marks.into_iter().for_each(|marks| messages.mark(marks)),
                 Turn::Native(json) => messages.written.push(json.clone()),
             }
@@ -62,9 +60,21 @@ impl<T: Contract> Request<T> {
     }
 
     /// Whether the turn can go back as it came. Results in native messages refer to that form, so they keep it in use.
-    fn wrote(&self, turn: &ToolTurn) -> bool {
+    pub(super) fn wrote(&self, turn: &ToolTurn) -> bool {
         let is_same_model = turn.original.model.as_deref().is_none_or(|model| Some(model) == self.model_name());
         turn.original.provider == self.provider() && (is_same_model || turn.open_calls().next().is_some())
+    }
+
+    /// The arguments of a call that `from` made, as this provider's definition has them. A model copies its history.
+    fn arguments_of(&self, call: &ToolCall, from: Provider) -> String {
+        let arguments = object_or_wrapped(&call.arguments);
+        let wraps = |provider| self.tools.as_ref()?.wraps(provider, &call.name);
+        let rewritten = match wraps(from).zip(wraps(self.provider())) {
+            Some((false, true)) => Some(wrapped(&arguments)),
+            Some((true, false)) => Object::parse(&arguments).and_then(|mut wrapper| wrapper.take(WRAPPER_KEY)),
+            _ => None,
+        };
+        rewritten.filter(|json| json.starts_with('{')).unwrap_or_else(|| arguments.into_owned())
     }
 
     fn system_text(&self, note: Option<&str>) -> Option<String> {
@@ -155,7 +165,7 @@ impl Messages {
     }
 
     /// Writes a turn of another model, with ids and names that every provider takes.
-    fn foreign(&mut self, turn: &ToolTurn) {
+    fn foreign(&mut self, turn: &ToolTurn, arguments_of: impl Fn(&ToolCall) -> String) {
         let (mut calls, mut results) = (Vec::new(), Vec::new());
         for (call, result) in turn.calls() {
             self.renamed += 1;
@@ -167,7 +177,7 @@ impl Messages {
                 name: name.clone(),
                 ..result.clone()
             }));
-            calls.push(ToolCall { id, name, arguments: object_or_wrapped(&call.arguments).into_owned() });
+            calls.push(ToolCall { id, name, arguments: arguments_of(call) });
         }
         let text = turn.text.trim();
         if !calls.is_empty() {
@@ -185,6 +195,10 @@ impl Messages {
             *message = marked;
         }
     }
+}
+
+fn wrapped(json: &str) -> String {
+    format!("{{{}: {json}}}", quoted(WRAPPER_KEY))
 }
 
 /// A model may make up any name, and a provider refuses a history with one that no tool could have.

@@ -3,6 +3,7 @@
 mod attachment;
 mod body;
 mod check;
+mod generation;
 mod messages;
 mod schema;
 mod tools;
@@ -20,6 +21,7 @@ use serde::ser::{Error, Serialize, Serializer};
 
 pub use self::attachment::Attachment;
 pub(crate) use self::attachment::FileType;
+use self::generation::{Generation, TOKEN_LIMITS};
 use self::schema::Tailoring;
 pub(crate) use self::schema::part_key;
 pub use self::tools::ToolChoice;
@@ -30,10 +32,6 @@ use crate::api::Api;
 use crate::object::Object;
 use crate::response::RequestContext;
 use crate::{EventStream, Response};
-
-/// The names that providers have for the limit on output tokens.
-const TOKEN_LIMITS: [&str; 6] =
-    ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict", "n_predict"];
 
 /// A request for a `T`. It is stated once, and written for the provider of its [`Export`].
 ///
@@ -56,7 +54,7 @@ pub struct Request<T> {
     turns: Vec<Turn>,
     /// The provider that can read the native turns, if there are any.
     native_to: Option<Provider>,
-    /// Whether it was given the outcome of a call that is not open.
+    /// Whether it was given an outcome that belongs to no open call, or could belong to several.
     has_stray_result: bool,
     tools: Option<Arc<dyn Tools>>,
     tool_choice: ToolChoice,
@@ -77,24 +75,6 @@ enum SchemaAs {
     /// In words, which also allow a reply in plain text.
     WordsOrText,
     Nothing,
-}
-
-/// Which model writes the reply, and how.
-#[derive(Clone, Default)]
-struct Generation {
-    model: Option<String>,
-    token_limit: Option<u32>,
-    size_limit: Option<usize>,
-    settings: Object,
-}
-
-impl Generation {
-    fn set(&mut self, key: &str, json: String) {
-        match json.parse() {
-            Ok(tokens) if TOKEN_LIMITS.contains(&key) => self.token_limit = Some(tokens),
-            _ => self.settings.set(key, json),
-        }
-    }
 }
 
 impl<T: Contract> Request<T> {
@@ -126,7 +106,8 @@ impl<T: Contract> Request<T> {
     /// The same request for the provider of another export, at any point of a conversation.
     ///
     /// Another provider has other models, so name one with [`model`](Self::model) next. Each [`member`](Self::member)
-    /// stays with the provider that it was set for. A model's reasoning goes back only to that model.
+    /// stays with the provider that it was set for, and so does a [`setting`](Self::setting) that they do not share.
+    /// A model's reasoning goes back only to that model.
     #[must_use]
     pub fn aimed_at(mut self, export: Export<T>) -> Self {
         let (old, new) = (self.provider(), export.provider());
@@ -142,14 +123,19 @@ impl<T: Contract> Request<T> {
     /// Adds the turns of a versioned prompt. Its model, settings and size limit apply where this request sets none.
     ///
     /// Its instructions come before the [`system`](Self::system) prompt, and replace those of an earlier prompt.
+    /// Its examples come before any text and files that the model has yet to answer.
     #[must_use]
     pub fn prompt<P: Prompt<Reply = T>>(mut self, prompt: &P) -> Self {
         self.prompt = Some((P::REVISION, P::FINGERPRINT.into()));
         self.suggested.model = P::MODEL.map(str::to_owned).or(self.suggested.model);
-        for (key, json) in Object::parse(P::SETTINGS).unwrap_or_default().into_members() {
-            self.suggested.set(&key, json);
-        }
+        self.suggested.set_all(self.export.provider(), P::SETTINGS);
         self.suggested.size_limit = P::SIZE_LIMIT.or(self.suggested.size_limit);
+        // Left in front, the user's input would read as a part of the first example.
+        let is_input = |turn: &Turn| matches!(turn, Turn::User(_) | Turn::File(_));
+        let unanswered = self.turns.iter().enumerate().rev();
+        let unanswered = unanswered.take_while(|&(_, turn)| is_input(turn) || *turn == Turn::CacheMark);
+        let start = unanswered.filter(|(_, turn)| is_input(turn)).last().map_or(self.turns.len(), |(index, _)| index);
+        let input = self.turns.split_off(start);
         for &turn in P::LEADING_TURNS {
             match turn {
                 PromptTurn::System(text) => self.instructions = Some(text.to_owned()),
@@ -158,7 +144,7 @@ impl<T: Contract> Request<T> {
                 PromptTurn::CacheMark => self.turns.push(Turn::CacheMark),
             }
         }
-        self.user(prompt.last_turn())
+        self.followed_by(input).user(prompt.last_turn())
     }
 
     /// Names the model. Gemini takes it in the URL, so there it only tells what the model can do, and is recorded.
@@ -242,10 +228,13 @@ impl<T: Contract> Request<T> {
 
     /// Sets a generation setting, such as `temperature`, in the place that the provider has for those.
     ///
+    /// `top_p`, `top_k`, `stop` and the two penalties get the provider's name for them. These, `temperature` and `seed`
+    /// also go to [another provider](Self::aimed_at) that has them. Null takes a setting away.
+    ///
     /// Settings are written to traces. Use [`member`](Self::member) for anything about a person.
     #[must_use]
     pub fn setting(mut self, key: &str, value: impl Into<serde_json::Value>) -> Self {
-        self.chosen.set(key, value.into().to_string());
+        self.chosen.set(self.export.provider(), key, value.into().to_string());
         self
     }
 
@@ -262,14 +251,14 @@ impl<T: Contract> Request<T> {
         let json = json.trim_start_matches('\u{feff}').trim().to_owned();
         let layout = &Api::of(self.provider()).layout;
         if TOKEN_LIMITS.contains(&key) {
-            self.chosen.set(key, json);
+            self.chosen.set(self.export.provider(), key, json);
         } else if let Some(name) = (layout.model == Some(key)).then(|| serde_json::from_str(&json).ok()).flatten() {
             // Left as a member, it would be sent while traces named the prompt's model.
             self.chosen.model = Some(name);
         } else if let Some(mut settings) = (layout.settings == Some(key)).then(|| Object::parse(&json)).flatten() {
             // Left in there, a limit would be neither held against the reply nor raised.
             if let Some(limit) = settings.take(layout.token_limit) {
-                self.chosen.set(layout.token_limit, limit);
+                self.chosen.set(self.export.provider(), layout.token_limit, limit);
             }
             self.members.set(key, settings.to_string());
         } else {
@@ -352,30 +341,6 @@ impl<T: Contract> Request<T> {
     /// This request from the start of its reply, with another token limit.
     pub(crate) fn raised_to(self, tokens: u32) -> Self {
         Self { resumed: None, ..self }.token_limit(tokens)
-    }
-}
-
-impl<T> Request<T> {
-    /// The model that it asks, which Gemini needs in the URL.
-    #[must_use]
-    pub fn model_name(&self) -> Option<&str> {
-        self.chosen.model.as_deref().or(self.suggested.model.as_deref())
-    }
-
-    pub(crate) fn limit(&self) -> Option<u32> {
-        // Such as `num_predict: -1`, which asks for no limit.
-        let is_lifted = TOKEN_LIMITS.iter().any(|key| self.chosen.settings.get(key).is_some());
-        self.chosen.token_limit.or(self.suggested.token_limit.filter(|_| !is_lifted))
-    }
-
-    fn max_size(&self) -> Option<usize> {
-        self.chosen.size_limit.or(self.suggested.size_limit)
-    }
-
-    pub(crate) fn settings(&self) -> Object {
-        let mut settings = self.suggested.settings.clone();
-        settings.merge(self.chosen.settings.clone());
-        settings
     }
 }
 

@@ -52,6 +52,8 @@ pub(super) trait Tools: Send + Sync {
     fn names(&self) -> Vec<&'static str>;
     /// The list of all definitions, or of `only` one, if the set is exported for `provider`.
     fn definitions(&self, provider: Provider, only: Option<&str>) -> Option<String>;
+    /// Whether a tool's arguments are in a wrapper for `provider`.
+    fn wraps(&self, provider: Provider, name: &str) -> Option<bool>;
 }
 
 impl<S: ToolSet> Tools for Offer<S> {
@@ -66,6 +68,10 @@ impl<S: ToolSet> Tools for Offer<S> {
     fn definitions(&self, provider: Provider, only: Option<&str>) -> Option<String> {
         let offer = self.aimed_at(provider)?;
         Some(Offer::definitions(only.map_or(offer, |name| offer.defining_only(name))))
+    }
+
+    fn wraps(&self, provider: Provider, name: &str) -> Option<bool> {
+        Some(self.aimed_at(provider)?.definition_of(name)?.is_wrapped)
     }
 }
 
@@ -144,17 +150,25 @@ impl<T: Contract> Request<T> {
 
     /// Answers [open calls](Self::open_calls), in any order and at any time, such as when a person has confirmed one.
     ///
-    /// An outcome of any other call makes [`check`](Self::check) fail.
+    /// [`check`](Self::check) fails after an outcome of any other call. Calls without ids are told apart by their
+    /// arguments. It also fails where that is not possible, unless the outcomes come together in the order of the calls.
     #[must_use]
     pub fn results(mut self, outcomes: &[ToolOutcome]) -> Self {
-        self.settle(outcomes.iter().map(ToolResult::from).collect());
+        if !outcomes.is_empty() {
+            self.settle_with(|turn| turn.settle_outcomes(outcomes));
+        }
         self
     }
 
+    /// Answers the open calls in their order.
     pub(crate) fn settle(&mut self, results: Vec<ToolResult>) {
+        self.settle_with(|turn| turn.settle(results));
+    }
+
+    fn settle_with(&mut self, settle: impl FnOnce(&mut ToolTurn) -> bool) {
         let last =
             self.turns.iter_mut().rev().find_map(|turn| if let Turn::Tools(turn) = turn { Some(turn) } else { None });
-        self.has_stray_result |= !(results.is_empty() || last.is_some_and(|turn| turn.settle(results)));
+        self.has_stray_result |= !last.is_some_and(settle);
     }
 
     /// The provider whose model made the latest calls.

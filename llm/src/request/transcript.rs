@@ -9,7 +9,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Generation, Request, Turn};
 use crate::ToolCall;
-use crate::object::Object;
 
 const FORMAT: u32 = 1;
 
@@ -80,10 +79,11 @@ impl<T: Contract> Request<T> {
     pub fn with_transcript(self, transcript: Transcript) -> Self {
         let Transcript { provider, model, token_limit, size_limit, prompt, instructions, turns, .. } = transcript;
         let model = model.filter(|_| provider == self.provider());
-        let settings = Object::parse(&transcript.settings).unwrap_or_default();
+        let mut suggested = Generation { model, token_limit, size_limit, settings: Vec::new() };
+        suggested.set_all(provider, &transcript.settings);
         let has_called = turns.iter().any(|turn| matches!(turn, Turn::Tools(turn) if !turn.calls.is_empty()));
         Self {
-            suggested: Generation { model, token_limit, size_limit, settings },
+            suggested,
             prompt,
             instructions,
             system: self.system.or(transcript.system),
@@ -91,6 +91,7 @@ impl<T: Contract> Request<T> {
             native_to: transcript.native_to.map(|named| named.0),
             tool_choice: if has_called { self.tool_choice.after_a_call() } else { self.tool_choice },
             resumed: None,
+            has_stray_result: false,
             ..self
         }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Attachment;
 use super::transcript::{StoredCall, json_text, json_texts, provider_name};
 use crate::ToolCall;
+use crate::tools::ToolOutcome;
 
 /// One step of a conversation. `Debug` leaves out its text.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,33 +95,46 @@ impl ToolTurn {
     }
 
     /// Gives each result to the first open call that it fits, and says whether all found one.
-    ///
-    /// Some servers give calls no ids, or all the same one. Some forms of a result have no name.
     pub(super) fn settle(&mut self, results: Vec<ToolResult>) -> bool {
-        let mut first_open = 0;
-        results.into_iter().all(|result| {
+        self.place(results.into_iter().map(|result| (result, |_: &ToolCall| true))).is_empty()
+    }
+
+    /// As [`settle`](Self::settle), for outcomes in any order.
+    ///
+    /// Some servers give calls no ids, or all the same one. Two calls of one tool then differ only in their arguments.
+    /// Where those have been written anew, as for a confirmation, only the order of all of them is left to go by.
+    pub(super) fn settle_outcomes(&mut self, outcomes: &[ToolOutcome]) -> bool {
+        let rest = self.place(
+            outcomes
+                .iter()
+                .map(|outcome| (ToolResult::from(outcome), |call: &ToolCall| outcome.had_arguments(&call.arguments))),
+        );
+        let is_with_its_like = |result: &ToolResult| {
+            let alike = rest.iter().filter(|other| other.call_id == result.call_id && other.name == result.name);
+            alike.count() == self.open_calls().filter(|call| result.fits(call)).count()
+        };
+        rest.iter().all(is_with_its_like) && self.settle(rest)
+    }
+
+    /// Gives each result to the first open call that it fits and that passes its test. Those that find none are left.
+    fn place(&mut self, results: impl Iterator<Item = (ToolResult, impl Fn(&ToolCall) -> bool)>) -> Vec<ToolResult> {
+        let (mut first_open, mut rest) = (0, Vec::new());
+        for (result, passes) in results {
             first_open += self.calls[first_open..].iter().take_while(|exchange| exchange.result.is_some()).count();
-            let fits =
-                |call: &ToolCall| call.id == result.call_id && (result.name.is_empty() || call.name == result.name);
-            let open = self.calls[first_open..].iter_mut().find(|own| own.result.is_none() && fits(&own.call));
-            open.map(|open| open.result = Some(ToolResult { name: open.call.name.clone(), ..result })).is_some()
-        })
+            let mut open = self.calls[first_open..].iter_mut().filter(|own| own.result.is_none());
+            match open.find(|own| result.fits(&own.call) && passes(&own.call)) {
+                Some(own) => own.result = Some(ToolResult { name: own.call.name.clone(), ..result }),
+                None => rest.push(result),
+            }
+        }
+        rest
     }
 }
 
-impl Turn {
-    /// The bytes that count against a request's size limit.
-    pub(super) fn size(&self) -> usize {
-        match self {
-            Self::User(text) | Self::Assistant(text) | Self::Example(text) | Self::Native(text) => text.len(),
-            Self::File(file) => file.size(),
-            Self::Tools(turn) => {
-                let sizes =
-                    turn.calls().map(|(call, result)| call.arguments.len() + result.map_or(0, |it| it.text.len()));
-                turn.text.len() + sizes.sum::<usize>()
-            }
-            Self::CacheMark => 0,
-        }
+impl ToolResult {
+    /// Some forms of a result have no name.
+    fn fits(&self, call: &ToolCall) -> bool {
+        call.id == self.call_id && (self.name.is_empty() || call.name == self.name)
     }
 }
 

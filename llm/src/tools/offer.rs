@@ -113,6 +113,10 @@ impl<S: ToolSet> Offer<S> {
         Self { defined: self.defined & Self::index_of(name).map_or(0, |index| 1 << index), ..self }
     }
 
+    pub(crate) fn definition_of(self, name: &str) -> Option<&'static Definition> {
+        self.definitions.get(Self::index_of(name)?)
+    }
+
     /// The tools that can run, in the order of the set.
     pub fn tools(self) -> impl Iterator<Item = ToolInfo> {
         picked(S::TOOLS, self.offered).copied()
@@ -203,10 +207,11 @@ impl<S: ToolSet> Offer<S> {
     }
 
     async fn record_refusal(self, ledger: &Ledger, pending: &Pending, person: Option<&str>) -> ToolOutcome {
-        match Self::known_call(&pending.call) {
+        let outcome = match Self::known_call(&pending.call) {
             Some(to) => question::refuse(to, ledger, pending, person, ledger.telemetry(None)).await,
             None => self.not_offered(&pending.call, None),
-        }
+        };
+        outcome.answering(&pending.call)
     }
 
     /// The messages to append to the conversation after the model's own turn, in the provider's form.
@@ -215,8 +220,7 @@ impl<S: ToolSet> Offer<S> {
     #[must_use]
     pub fn results(self, outcomes: &[ToolOutcome]) -> Vec<Value> {
         let structured = |outcome: &ToolOutcome| {
-            let definition = Self::index_of(outcome.called_name()).and_then(|index| self.definitions.get(index));
-            definition.map_or(Structured::No, |definition| definition.structured)
+            self.definition_of(outcome.called_name()).map_or(Structured::No, |definition| definition.structured)
         };
         results::messages(self.provider, outcomes, structured)
     }
@@ -263,7 +267,7 @@ impl<S: ToolSet> Offer<S> {
                 Err(outcome) => outcome,
             }
         };
-        AssertUnwindSafe(passage).catch_unwind().await.unwrap_or_else(|_| self.aborted(call))
+        AssertUnwindSafe(passage).catch_unwind().await.unwrap_or_else(|_| self.aborted(call)).answering(call)
     }
 
     /// The panic may have come after the effect.

@@ -5,6 +5,9 @@ use std::error::Error;
 use std::fmt;
 
 use driftlock::Rejection;
+use driftlock_core::limits::WIDEST;
+use driftlock_core::provider::WRAPPER_KEY;
+use driftlock_core::text::Document;
 use serde_json::{Value, json};
 
 use super::error::{BoxError, HandlerError};
@@ -25,6 +28,8 @@ struct Details {
     id: Option<String>,
     /// As the model wrote it.
     name: Cow<'static, str>,
+    /// All that tells two calls of one tool apart when they have no ids.
+    arguments: String,
     tool: Option<ToolInfo>,
     effect_id: Option<String>,
     course: Course,
@@ -57,7 +62,16 @@ impl<'a> KnownCall<'a> {
 
     pub(super) fn ended(self, course: Course, status: Status, body: Body) -> ToolOutcome {
         let (id, name) = (self.id.map(str::to_owned), self.tool.name.into());
-        ToolOutcome(Box::new(Details { id, name, tool: Some(self.tool), effect_id: None, course, status, body }))
+        ToolOutcome(Box::new(Details {
+            id,
+            name,
+            arguments: String::new(),
+            tool: Some(self.tool),
+            effect_id: None,
+            course,
+            status,
+            body,
+        }))
     }
 
     pub(super) fn stopped(self, gate: Gate, status: Status, body: Body) -> ToolOutcome {
@@ -91,12 +105,28 @@ impl ToolOutcome {
         Self(Box::new(Details {
             id: call.id.clone(),
             name: call.name.clone().into(),
+            arguments: String::new(),
             tool: None,
             effect_id: None,
             course: Course::Stopped(Gate::Offer),
             status: Status::UnknownTool,
             body: Body::Offered(offered),
         }))
+    }
+
+    pub(super) fn answering(mut self, call: &ToolCall) -> Self {
+        self.0.arguments.clone_from(&call.arguments);
+        self
+    }
+
+    /// Whether its call had these arguments. A confirmed call has them in the contract's spelling, with no wrapper.
+    pub(crate) fn had_arguments(&self, arguments: &str) -> bool {
+        let is_equal = || {
+            let (own, other) =
+                (Document::parse(&self.0.arguments, &WIDEST).ok()?, Document::parse(arguments, &WIDEST).ok()?);
+            Some(other.root() == own.root() || other.root().get(WRAPPER_KEY) == Some(own.root()))
+        };
+        self.0.arguments == arguments || is_equal() == Some(true)
     }
 
     /// Records how a call about an effect has come out, and notes the effect.

@@ -106,6 +106,21 @@ fn a_value_stays_in_the_last_turn() {
 }
 
 #[test]
+fn what_was_given_before_a_prompt_joins_no_example() {
+    let request = Request::new(Sizes::OPENAI).user("Earlier.").assistant("[]").attach(b"GIF89a");
+    let body = serde_json::to_value(request.prompt(&SizesPrompt { order: "Two." })).unwrap();
+    let said = |index: usize| &body["messages"][index]["content"];
+    assert_eq!([said(1), said(3)], ["Earlier.", "<order>One of size 3.</order>"]);
+    assert_eq!([&said(5)[0]["type"], &said(5)[1]["text"]], ["image_url", "<order>Two.</order>"]);
+}
+
+#[test]
+fn a_prompt_s_instructions_replace_no_member() {
+    let request = Request::new(Sizes::ANTHROPIC).member("system", r#""Be brief.""#).unwrap();
+    assert!(request.prompt(&SizesPrompt { order: "" }).check().unwrap_err().to_string().contains("`Request::system`"));
+}
+
+#[test]
 fn a_prompt_s_size_limit_is_kept_and_not_sent() {
     let request = Request::new(Sizes::OPENAI).prompt(&SizesPrompt { order: &"x".repeat(200) });
     assert_eq!(request.check().unwrap_err().kind(), ErrorKind::TooLong);

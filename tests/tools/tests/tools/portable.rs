@@ -5,7 +5,7 @@ use driftlock::Provider::{
     self, Anthropic, Gemini, LlamaCpp, Ollama, OllamaNative, OpenAi, OpenAiCompatible, OpenAiResponses, Vllm,
 };
 use driftlock_llm::tools::ToolOutcome;
-use driftlock_llm::{ErrorKind, Failure, Recovery, Request, Response, ToolChoice, Transcript};
+use driftlock_llm::{ErrorKind, Failure, Recovery, Request, Response, ToolCall, ToolChoice, Transcript};
 use provider_tests::{Revision1, VISIT, Visit};
 use serde_json::{Value, json};
 use tool_tests::{Clerk, Pay, Search, Total, office, reading};
@@ -219,9 +219,68 @@ fn a_transcript_of_format_1_opens_and_a_damaged_one_does_not() {
 #[tokio::test]
 async fn results_are_put_in_the_order_of_their_calls() {
     let (_site, clerk) = set_up().await;
-    let (open, outcomes) = mid_loop(&clerk, &asking()).await;
-    let late = open.clone().user("Hurry.").results(&outcomes[1..]).results(&outcomes[..1]);
-    assert_eq!(body(&late), body(&open.results(&outcomes).user("Hurry.")));
+    for provider in [OpenAi, Gemini, OllamaNative] {
+        let (open, outcomes) = mid_loop(&clerk, &aimed(&asking(), provider)).await;
+        let late = open.clone().user("Hurry.").results(&outcomes[1..]).results(&outcomes[..1]);
+        assert_eq!(body(&late), body(&open.results(&outcomes).user("Hurry.")), "{provider}");
+    }
+}
+
+#[tokio::test]
+async fn a_result_that_could_answer_either_call_is_not_guessed_at() {
+    let (_site, clerk) = set_up().await;
+    let (open, _) = mid_loop(&clerk, &aimed(&asking(), Gemini)).await;
+    let rewritten =
+        |folder| ToolCall { id: None, name: "search".into(), arguments: json!({"folder": folder}).to_string() };
+    let outcomes = office::GEMINI.with_all().run_all(&clerk, &["own", "payroll"].map(rewritten)).await;
+    assert!(complaint(&open.clone().results(&outcomes[1..])).contains("could answer several"));
+    assert!(open.results(&outcomes).check().is_ok());
+}
+
+#[test]
+fn earlier_calls_get_the_wrapper_of_the_present_provider() {
+    let (plain, wrapped) = (json!({"due-date": "May"}), json!({"value": {"due-date": "May"}}));
+    let after = |provider, reply: Value| {
+        let request = aimed(&blank().user("U").tools(&tool_tests::tool_sets::diary::OPENAI.with_all()), provider);
+        request.continued(&Response::read(provider, 200, reply.to_string()), [])
+    };
+    let sent = |request: Request<Visit>, provider| serde_json::to_value(aimed(&request, provider)).unwrap();
+
+    let call = json!({"type": "tool_use", "id": "a", "name": "remind", "input": plain});
+    let moved = sent(after(Anthropic, json!({"stop_reason": "tool_use", "content": [call]})), Gemini);
+    assert_eq!(moved["contents"][1]["parts"][0]["functionCall"]["args"], wrapped);
+    let parts = json!([{"functionCall": {"name": "remind", "args": wrapped}}]);
+    let moved =
+        sent(after(Gemini, json!({"candidates": [{"finishReason": "STOP", "content": {"parts": parts}}]})), Anthropic);
+    assert_eq!(moved["messages"][1]["content"][0]["input"], plain);
+}
+
+#[test]
+fn a_setting_goes_to_the_providers_that_have_it_under_their_own_name() {
+    let first = aimed(&blank().user("U"), OllamaNative).setting("topP", 0.5).setting("stop", "END").setting("seed", 7);
+    let first = first.setting("top_k", 9).setting("num_ctx", 8192).setting("temperature", 1).setting("temperature", ());
+    let settings = |request: &Request<Visit>| {
+        let mut body = body(request);
+        let own = ["options", "generationConfig"].map(|key| body[key].take()).into_iter().find(Value::is_object);
+        let mut own = own.unwrap_or(body);
+        let is_a_setting =
+            |key: &str| ["top", "stop", "seed", "num_ctx", "temp"].iter().any(|start| key.starts_with(start));
+        own.as_object_mut().unwrap().retain(|key, _| is_a_setting(key));
+        own
+    };
+    for (provider, expected) in [
+        (OllamaNative, json!({"top_p": 0.5, "stop": ["END"], "seed": 7, "top_k": 9, "num_ctx": 8192})),
+        (LlamaCpp, json!({"top_p": 0.5, "stop": ["END"], "seed": 7, "top_k": 9})),
+        (OpenAi, json!({"top_p": 0.5, "stop": ["END"], "seed": 7})),
+        (OpenAiResponses, json!({"top_p": 0.5})),
+        (Anthropic, json!({"top_p": 0.5, "stop_sequences": ["END"], "top_k": 9})),
+        (Gemini, json!({"topP": 0.5, "stopSequences": ["END"], "seed": 7, "topK": 9})),
+    ] {
+        assert_eq!(settings(&aimed(&aimed(&first, Anthropic), provider)), expected, "{provider}");
+        assert_eq!(settings(&aimed(&blank(), provider).with_transcript(first.transcript())), expected, "{provider}");
+    }
+    let with_tools = blank().user("U").setting("tools", json!([{"type": "web_search"}]));
+    assert!(complaint(&aimed(&with_tools, Gemini)).contains("`tools` was written for `openai`"));
 }
 
 #[test]
@@ -363,6 +422,13 @@ fn a_conversation_over_its_size_limit_is_not_sent() {
     let request = blank().system("12").user("ä").attach(PDF);
     assert!(request.clone().size_limit(10).check().is_ok());
     assert_eq!(request.size_limit(9).check().unwrap_err().kind(), ErrorKind::TooLong);
+
+    let (small, long) = (aimed(&blank().user("U").size_limit(500), Anthropic), json!("x".repeat(500)));
+    let fetched = json!({"stop_reason": "pause_turn", "content": [{"type": "web_fetch_tool_result", "content": long}]});
+    let paused = small.clone().continued(&Response::read(Anthropic, 200, fetched.to_string()), []);
+    for request in [paused, small.member("system", &long.to_string()).unwrap()] {
+        assert_eq!(request.check().unwrap_err().kind(), ErrorKind::TooLong);
+    }
 }
 
 #[test]
