@@ -30,7 +30,9 @@ impl Emitter<'_, '_> {
         let fields = declared.variants.iter().flat_map(|variant| &variant.fields);
         let values: Vec<_> = variants.iter().zip(fields).map(|(own, field)| unboxed(&own.value, &field.ty)).collect();
         let spellings: Vec<_> = values.iter().map(|(value, _)| value.to_token_stream().to_string()).collect();
-        let stems: Vec<_> = variants.iter().map(|variant| name_for(&variant.name, Casing::Snake)).collect();
+        // With a word before it, a name such as `Crate` is no keyword that needs a mark.
+        let stem = |variant: &Variant<'_>| name_for(&format!("as {}", variant.name), Casing::Snake).split_off(2);
+        let stems: Vec<_> = variants.iter().map(stem).collect();
         let (spelling_counts, stem_counts) = (counts(&spellings), counts(&stems));
         let is_list = |value: &Type<'_>| matches!(value.unchecked(), Type::List { .. });
         let lists = variants.iter().filter(|variant| is_list(&variant.value)).count();
@@ -38,7 +40,7 @@ impl Emitter<'_, '_> {
         let entry = |(index, Variant { name, value, .. }): (usize, &Variant<'_>)| {
             let (variant, (written, is_boxed), stem) = (ident(name), values[index], &stems[index]);
             // Names such as `Url` and `URL` would want the same accessors.
-            let accessors = (stem_counts[stem] == 1).then(|| ["as", "into"].map(|verb| format_ident!("{verb}_{stem}")));
+            let accessors = (stem_counts[stem] == 1).then(|| ["as", "into"].map(|verb| format_ident!("{verb}{stem}")));
             // A user's type may be an alias of any other.
             let is_ambiguous = spelling_counts[&spellings[index]] > 1
                 || value.parts().any(|part| matches!(part, Type::Foreign(..)))

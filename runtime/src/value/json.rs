@@ -63,7 +63,7 @@ macro_rules! json_from {
     )+};
 }
 
-json_from! { bool => Bool, Number => Number, &str => String, String => String, }
+json_from! { bool => Bool, Number => Number, &str => String, &String => String, String => String, }
 
 /// A JSON number, exactly as it was written. `4` and `4.0` are equal.
 #[derive(Clone, Debug)]

@@ -73,25 +73,20 @@ impl Json {
     }
 }
 
-/// Panics if there is no such key, as a map does, since a missing key is not null. [`Json::get`] does not panic.
-impl Index<&str> for Json {
+/// Gives null if there is no such key, since a document must not cause a panic. [`Json::get`] tells the two apart.
+impl<K: AsRef<str> + ?Sized> Index<&K> for Json {
     type Output = Self;
 
-    #[track_caller]
-    fn index(&self, key: &str) -> &Self {
-        let Some(value) = self.get(key) else { panic!("the JSON value has no key {key:?}") };
-        value
+    fn index(&self, key: &K) -> &Self {
+        self.get(key.as_ref()).unwrap_or(&Self::Null)
     }
 }
 
-/// Panics if there is no such item, as a slice does. [`Json::pointer`] does not panic.
+/// Gives null if there is no such item. [`Json::pointer`] tells the two apart.
 impl Index<usize> for Json {
     type Output = Self;
 
-    #[track_caller]
     fn index(&self, index: usize) -> &Self {
-        let item = self.as_array().and_then(|items| items.get(index));
-        let Some(item) = item else { panic!("the JSON value has no item {index}") };
-        item
+        self.as_array().and_then(|items| items.get(index)).unwrap_or(&Self::Null)
     }
 }

@@ -1,11 +1,12 @@
 //! [`Json`] to and from other types, and as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use driftlock_core::text::push_quoted;
-use serde_json::Value;
+use serde_core::ser::Error;
+use serde_json::{Map, Value};
 
 use super::{Json, Number};
 use crate::Rejection;
@@ -65,11 +66,23 @@ impl<T: Into<Self>, const N: usize> From<[T; N]> for Json {
     }
 }
 
-impl<T: Into<Self>> From<BTreeMap<String, T>> for Json {
-    fn from(members: BTreeMap<String, T>) -> Self {
-        Self::Object(members.into_iter().map(|(key, value)| (key, value.into())).collect())
+impl<T: Clone + Into<Self>> From<&[T]> for Json {
+    fn from(items: &[T]) -> Self {
+        items.to_vec().into()
     }
 }
+
+macro_rules! from_maps {
+    ($([$($generics:tt)*] $map:ty),+) => {$(
+        impl<$($generics)*> From<$map> for Json {
+            fn from(members: $map) -> Self {
+                Self::Object(members.into_iter().map(|(key, value)| (key, value.into())).collect())
+            }
+        }
+    )+};
+}
+
+from_maps!([T: Into<Self>] BTreeMap<String, T>, [T: Into<Self>, H] HashMap<String, T, H>, [] Map<String, Value>);
 
 impl From<Value> for Json {
     fn from(value: Value) -> Self {
@@ -79,7 +92,7 @@ impl From<Value> for Json {
             Value::Number(number) => Number(number.to_string().as_str().into()).into(),
             Value::String(content) => content.into(),
             Value::Array(items) => items.into(),
-            Value::Object(members) => members.into_iter().collect::<BTreeMap<_, _>>().into(),
+            Value::Object(members) => members.into(),
         }
     }
 }
@@ -96,7 +109,9 @@ impl TryFrom<&Json> for Value {
     type Error = serde_json::Error;
 
     fn try_from(json: &Json) -> serde_json::Result<Self> {
-        serde_json::to_value(json)
+        // serde rounds a fraction of up to 17 digits to the nearest `f64`.
+        let value = serde_json::to_value(json)?;
+        if Json::from(&value) == *json { Ok(value) } else { Err(Error::custom("a `Value` would round a number")) }
     }
 }
 

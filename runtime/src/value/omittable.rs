@@ -49,16 +49,19 @@ impl<T> Omittable<T> {
     }
 
     /// Whether the key is missing.
+    #[doc(alias = "is_none")]
     pub const fn is_absent(&self) -> bool {
         matches!(self, Self::Absent)
     }
 
     /// Whether the key is there, whatever its value.
+    #[doc(alias = "is_some")]
     pub const fn is_present(&self) -> bool {
         !self.is_absent()
     }
 
     /// The value, or `None` if the key is missing.
+    #[doc(alias = "into_option")]
     pub fn present(self) -> Option<T> {
         match self {
             Self::Absent => None,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
 
-use drift_tests::chat::v1::{Block, Chat, Filter, Image, StringOrInteger as Id, Text};
+use drift_tests::chat::v1::{Block, Chat, Filter, Image, Key, StringOrInteger as Id, Text};
 use drift_tests::shared::address::Address;
 use drift_tests::{Colour, event, tree};
 use driftlock::Omittable::{Absent, Present};
@@ -47,6 +47,7 @@ fn null_and_absence_stay_apart() {
     assert_eq!(field!("mood", mood: None), Some(Value::Null));
     assert_eq!(field!("mood", mood: Absent), None);
     assert_eq!(field!("mood", mood: Present(None)), Some(Value::Null));
+    assert_eq!(field!("mood", mood: Omittable::<String>::Absent), None);
     assert_eq!(field!("topic", topic: Omittable::absent_if_none(None::<&str>)), None);
     for calm in [
         field!("mood", mood: "calm"),
@@ -72,6 +73,13 @@ fn the_field_guides_inference() -> Result<(), Box<dyn Error>> {
 }
 
 #[test]
+fn an_integer_literal_is_as_wide_as_its_place() {
+    let chat = written(&build!(Chat { id: 1 << 31, blocks: [], reply_to: None, data: [1 << 31, 5_000_000_000] }));
+    assert_eq!(json!([chat["id"], chat["data"]]), json!([1_i64 << 31, [1_i64 << 31, 5_000_000_000_i64]]));
+    assert_eq!(field!("data", data: 1 << 31), Some(json!(1_i64 << 31)));
+}
+
+#[test]
 fn values_convert_where_nothing_is_lost() {
     let names = vec!["a".to_owned()];
     for labels in [
@@ -88,6 +96,10 @@ fn values_convert_where_nothing_is_lost() {
     assert_eq!(field!("weight", weight: 0.1_f32), Some(json!(0.1)));
     assert_eq!(field!("data", data: [1, "a", [true]]), Some(json!([1, "a", [true]])));
     assert_eq!(field!("data", data: json!({"a": [1.5]})), Some(json!({"a": [1.5]})));
+    assert_eq!(field!("data", data: &names[0]), Some(json!("a")));
+    assert_eq!(field!("data", data: &names[..]), Some(json!(["a"])));
+    assert_eq!(field!("data", data: HashMap::from([("k".to_owned(), 1)])), Some(json!({"k": 1})));
+    assert_eq!(field!("data", data: serde_json::Map::new()), Some(json!({})));
     assert_eq!(field!("k", extra: HashMap::from([("k", "v")])), Some(json!("v")));
     assert_eq!(
         build!(Address { city: Uuid::nil(), floor: 3_u8 }),
@@ -215,6 +227,7 @@ fn a_union_converts_from_its_branches_and_gives_them_back() {
     assert_eq!((block.clone().into_image(), block.into_text()), (None, Some(text)));
     assert_eq!([Id::from("a"), 7.into()], [Id::String("a".into()), Id::Integer(7)]);
     assert_eq!(Filter::from(vec![true.into()]).as_array().map(Vec::len), Some(1));
+    assert_eq!(Key::Crate(vec![]).into_crate(), Some(vec![]));
 
     let not = build!(tree::v1::Not { not: true });
     assert_eq!(tree::v1::Rule::from(not.clone()).into_not(), Some(not));
@@ -270,14 +283,16 @@ fn json_agrees_with_serde_json() {
 
 #[test]
 fn a_number_becomes_a_value_whole_or_not_at_all() {
-    for literal in ["123456789012345678901234567890", "0.12345678901234567890123", "1e400"] {
+    for literal in ["123456789012345678901234567890", "0.12345678901234567890123", "0.30000000000000005", "1e400"] {
         let json = Json::from_json(literal).unwrap();
         assert!(Value::try_from(&json).map_or(true, |value| Json::from(value) == json), "{literal}");
     }
 }
 
 #[test]
-#[should_panic = "no key \"b\""]
-fn a_missing_key_is_not_indexed_as_null() {
-    let _ = Json::from(json!({"a": null}))["b"];
+fn no_document_makes_indexing_panic() {
+    let key = String::from("a");
+    for value in [json!({"a": [7]}), json!({"a": null}), json!({"a": []}), json!([7]), json!("a")] {
+        assert_eq!(Json::from(&value)[&key][0].as_i64(), value[&key][0].as_i64());
+    }
 }

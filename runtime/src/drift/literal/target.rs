@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::accept::{Accepts, AcceptsOption, Loosely};
+use super::accept::{Accepts, AcceptsOption, Loosely, Union};
 use crate::{Json, Omittable};
 
 /// A place for a `D`.
@@ -32,8 +32,8 @@ impl<S, Link> Given<S, Link> {
 #[expect(clippy::unused_self, reason = "the place carries only its type")]
 impl<D> Target<D> {
     /// Takes a value that may need converting.
-    pub fn give<S>(&self, value: S) -> Given<S, Present<S, D>> {
-        Given(value, Present(Same(Nullable(Optional(Converted(PhantomData))))))
+    pub fn give<S>(&self, value: S) -> Given<S, Exact<S, D>> {
+        Given(value, Exact(Present(Same::new())))
     }
 
     /// Takes a value of the very type.
@@ -50,7 +50,7 @@ impl<D> Target<D> {
 #[expect(clippy::unused_self, reason = "the macro calls these on either kind of place")]
 impl Anywhere {
     pub fn give<S>(&self, value: S) -> Given<S, Same<S, S>> {
-        Given(value, Same(Nullable(Optional(Converted(PhantomData)))))
+        Given(value, Same::new())
     }
 
     pub fn exactly<S>(&self, value: S) -> S {
@@ -103,17 +103,38 @@ pub trait NoList {
 impl<D> NoList for Target<D> {}
 impl NoList for Anywhere {}
 
-/// The value is that of an optional key. This comes first so that `.collect()` makes the list and not the `Omittable`.
+/// The value has the type of a key that is optional and nullable. Were a value of open type taken for the `Option`
+/// inside, `.into()` would turn an absent key into null.
+pub struct Exact<S, D>(Present<S, D>);
+
+/// The value is that of an optional key. This comes before [`Same`] so that `.collect()` makes the list.
 pub struct Present<S, D>(Same<S, D>);
 
 /// The value has the field's type.
 pub struct Same<S, D>(Nullable<S, D>);
 
+impl<S, D> Same<S, D> {
+    fn new() -> Self {
+        Self(Nullable(Optional(Integer(Converted(PhantomData)))))
+    }
+}
+
 /// The value is that of a nullable key.
 pub struct Nullable<S, D>(Optional<S, D>);
 
 /// The value is an `Option` that needs converting, and the key is optional.
-pub struct Optional<S, D>(Converted<S, D>);
+pub struct Optional<S, D>(Integer<S, D>);
+
+/// The value is an `i64`. An integer literal becomes one here, where rustc would otherwise fall back on `i32`.
+pub struct Integer<S, D>(Converted<S, D>);
+
+/// A field that is no `i64`, and holds every one.
+pub trait HoldsI64 {}
+
+impl HoldsI64 for Json {}
+impl<U: Union + From<i64>> HoldsI64 for U {}
+impl<D: HoldsI64> HoldsI64 for Option<D> {}
+impl<D: HoldsI64> HoldsI64 for Omittable<D> {}
 
 /// The value needs converting.
 pub struct Converted<S, D>(PhantomData<fn(S) -> D>);
@@ -130,12 +151,14 @@ macro_rules! chain {
     )+};
 }
 
-chain!(Present => Same, Same => Nullable, Nullable => Optional, Optional => Converted);
+chain! {
+    Exact => Present, Present => Same, Same => Nullable, Nullable => Optional, Optional => Integer, Integer => Converted
+}
 
 macro_rules! conversions {
-    ($($link:ident to $field:ty: $conversion:expr;)+) => {$(
-        impl<S> $link<S, $field> {
-            pub fn conversion(&self) -> fn(S) -> $field {
+    ($($link:ident: $value:ty => $field:ty, $conversion:expr;)+) => {$(
+        impl<S> $link<$value, $field> {
+            pub fn conversion(&self) -> fn($value) -> $field {
                 $conversion
             }
         }
@@ -143,10 +166,11 @@ macro_rules! conversions {
 }
 
 conversions! {
-    Present to Omittable<S>: Omittable::Present;
-    Same to S: std::convert::identity;
-    Nullable to Option<S>: Some;
-    Nullable to Omittable<Option<S>>: |value| Omittable::Present(Some(value));
+    Exact: Omittable<Option<S>> => Omittable<Option<S>>, std::convert::identity;
+    Present: S => Omittable<S>, Omittable::Present;
+    Same: S => S, std::convert::identity;
+    Nullable: S => Option<S>, Some;
+    Nullable: S => Omittable<Option<S>>, |value| Omittable::Present(Some(value));
 }
 
 impl<S, D> Optional<Option<S>, Omittable<D>> {
@@ -156,6 +180,15 @@ impl<S, D> Optional<Option<S>, Omittable<D>> {
         D: AcceptsOption<S, Via>,
     {
         |value| Omittable::Present(D::accept_option(value))
+    }
+}
+
+impl<D: HoldsI64> Integer<i64, D> {
+    pub fn conversion<Via>(&self) -> fn(i64) -> D
+    where
+        D: Accepts<i64, Via, Loosely>,
+    {
+        self.0.conversion()
     }
 }
 

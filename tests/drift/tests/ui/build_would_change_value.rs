@@ -21,6 +21,12 @@ fn absent_as_null(topic: Omittable<String>) {
 }
 
 #[cfg(not(test))]
+fn absent_into_null(topic: Omittable<String>) {
+    build!(Chat { id: 1, blocks: [], reply_to: None, mood: topic.into() });
+    //~ error[E0277]
+}
+
+#[cfg(not(test))]
 fn invented() {
     build!(Image { url: "", width: Default::default() });
     //~ error[E0277]
@@ -34,5 +40,6 @@ fn two_branches_fit(parts: Vec<String>) {
 
 fn near_miss(small: u32, topic: Option<String>, parts: Vec<String>) {
     build!(Image { url: "", width: small });
-    build!(Chat { id: 1, blocks: [], reply_to: None, topic: Omittable::absent_if_none(topic), key: Key::Parts(parts) });
+    build!(Chat { id: 1, blocks: [], reply_to: None, mood: topic.clone().into() });
+    build!(Chat { id: 1, blocks: [], reply_to: None, topic: Omittable::absent_if_none(topic), key: Key::Crate(parts) });
 }
