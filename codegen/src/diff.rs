@@ -9,7 +9,7 @@ use crate::project::{Arena, Checked, graph_builder};
 use crate::schema::load::{Safeguard, find_contracts};
 use crate::schema::search::{Effort, Search};
 use crate::versions::compat::{Change, ChangeKind, Changes, Comparison, DefinitionVerdicts, differences_in_files};
-use crate::versions::lock::{Lock, ToolTerms};
+use crate::versions::lock::{Lock, ToolTerms, int32_exempt_files};
 
 impl Comparison {
     /// Compares two schema files. Each is read under the `driftlock.toml` beside or above it.
@@ -34,6 +34,7 @@ impl Comparison {
         };
         let arena = Arena::default();
         let mut builder = graph_builder(&arena.0, &sides[0].folder, &sides[0].settings);
+        builder.int32_exempt.extend(int32_exempt_files(&sides[1].folder, &sides[1].settings));
         let files = sides.each_ref().map(|side| {
             builder.registry.move_to(&side.folder, &side.settings);
             let contents = side.open(&mut builder)?;

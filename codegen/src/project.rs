@@ -21,7 +21,7 @@ use crate::types::identifier::{Casing, name_for};
 use crate::types::model::{ContractVersion, Model, Pins};
 use crate::types::shape::{Environment, SHARED_MODULE, build_model};
 use crate::versions::history::{History, Release};
-use crate::versions::lock::{LOCK_FILE, locked_files};
+use crate::versions::lock::{LOCK_FILE, int32_exempt_files, locked_files};
 
 /// The memory that loaded schemas live in.
 #[derive(Default)]
@@ -219,7 +219,9 @@ impl<'a> Project<'a> {
 
 pub(crate) fn graph_builder<'a>(arena: &'a Bump, folder: &Path, settings: &Settings) -> GraphBuilder<'a> {
     let mapped_formats = settings.types.formats.keys().map(|format| &*arena.alloc_str(format)).collect();
-    GraphBuilder::new(arena, Registry::new(arena, folder, settings), mapped_formats)
+    let mut builder = GraphBuilder::new(arena, Registry::new(arena, folder, settings), mapped_formats);
+    builder.int32_exempt.extend(int32_exempt_files(folder, settings));
+    builder
 }
 
 /// A retired version has no types, but a draft after it still goes by its names.

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::table::{bound, format, slice, types};
-use crate::types::model::{Count, Foreign, INT32_RANGE, IntegerRules, TextRules, Type};
+use crate::types::model::{Count, Foreign, IntegerRules, TextRules, Type};
 
 /// An expression for a codec, and its type.
 pub(super) struct Codec {
@@ -101,7 +101,7 @@ fn integer(rules: &IntegerRules<'_>) -> Codec {
             (value.is_negative().then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
         quote!(#sign #magnitude)
     };
-    let (least, greatest) = if rules.is_int32 { INT32_RANGE } else { rules.width.range() };
+    let (least, greatest) = rules.width.range();
     let mut steps = match &rules.listed {
         Some(listed) => {
             let sorted = std::collections::BTreeSet::from_iter(listed);
@@ -115,12 +115,7 @@ fn integer(rules: &IntegerRules<'_>) -> Codec {
     };
     steps.push(step("plain", rules.is_plain.then(TokenStream::new)));
     let width = format_ident!("{}", rules.width.name());
-    let codec = built(quote!(rt::Integer<#width>), &quote!(rt::integer()), &steps);
-    if !rules.is_int32 {
-        return codec;
-    }
-    let inner = codec.value;
-    Codec { rust_type: quote!(rt::Int32), value: quote!(rt::Int32(#inner)), ..codec }
+    built(quote!(rt::Integer<#width>), &quote!(rt::integer()), &steps)
 }
 
 fn count(count: Count, unit: &str) -> TokenStream {

@@ -84,6 +84,11 @@ fn departure(line: &Line, was: &Lock, is: &Lock) -> Option<(&'static str, String
         (Record::Names(_), None) => "the lock no longer has its Rust names".to_owned(),
         (_, None) => return Some(("locked_deleted", "the lock no longer has it".to_owned())),
         (Record::Names(old), Some(Record::Names(new))) if old != new => "its Rust names were changed".to_owned(),
+        (Record::Schema(old), Some(Record::Schema(new)))
+            if old.fingerprint == new.fingerprint && old.knows_int32 != new.knows_int32 =>
+        {
+            "it was released again under other rules for `int32`".to_owned()
+        }
         (old, Some(new)) if old.fingerprint() == new.fingerprint() => return None,
         (Record::Schema(old), Some(Record::Schema(new))) => {
             let (old, new) = (&old.inventory, &new.inventory);

@@ -10,7 +10,6 @@ mod enums;
 mod escapes;
 mod foreign;
 mod hashes;
-mod int32;
 mod json;
 mod numbers;
 mod part;
@@ -32,7 +31,6 @@ pub use composite::{
     Selection, check_struct, check_union, choose, decode_struct, encode_struct,
 };
 pub use foreign::{FormattedNumber, FormattedText, ViaSerde};
-pub use int32::Int32;
 pub use json::Raw;
 pub(crate) use numbers::loss_in_f64;
 pub use numbers::{Float, Integer, float, integer};

@@ -193,6 +193,42 @@ fn a_string_holds_a_label_known_or_not() {
 }
 
 #[test]
+fn a_row_is_the_same_when_it_is_read_straight_from_text() {
+    #[derive(Consumer, Debug, PartialEq)]
+    #[contract(Shipment, partial)]
+    struct Load {
+        pieces: i32,
+        #[contract(path = "/receiver/phone")]
+        phone: Omittable<Option<String>>,
+    }
+
+    #[derive(Consumer, Debug, PartialEq)]
+    #[contract(Shipment, partial, from_json)]
+    struct Row {
+        #[contract(path = "/payer/address/floor", absent_as_none)]
+        floor: Option<i16>,
+        #[contract(flatten)]
+        load: Load,
+        grams: u32,
+    }
+
+    #[derive(Consumer, Debug, PartialEq)]
+    #[contract(Ticket, partial, from_json)]
+    struct Labelled<'a> {
+        category: std::borrow::Cow<'a, str>,
+    }
+
+    for changes in [json!({}), json!({"receiver": party("Bo", 2), "payer": party("Cy", 3)})] {
+        let shipment = shipment(&changes).unwrap();
+        let text = shipment.to_json().unwrap();
+        assert_eq!(Row::from_json(&text).unwrap(), Row::from(shipment));
+        let too_many = Row::from_json(&text.replace(r#""pieces":2"#, r#""pieces":2147483648"#));
+        assert_eq!(too_many.unwrap_err().issues()[0].code(), Code::Maximum);
+    }
+    assert_eq!(Labelled::from_json(&ticket().to_json().unwrap()).unwrap(), Labelled::from(ticket()));
+}
+
+#[test]
 fn int32_is_a_range_unless_a_stated_bound_is_past_it() {
     #[derive(Consumer)]
     #[contract(Shipment, partial)]
@@ -201,14 +237,14 @@ fn int32_is_a_range_unless_a_stated_bound_is_past_it() {
         grams: u32,
     }
 
-    for pieces in [i32::MIN, i32::MAX] {
+    for (pieces, code) in [(i32::MIN, Code::Minimum), (i32::MAX, Code::Maximum)] {
         let mut read = shipment(&json!({"pieces": pieces, "grams": u32::MAX})).unwrap();
         let row = Row::from(read.clone());
         assert_eq!((row.pieces, row.grams), (pieces, u32::MAX));
 
         read.pieces += read.pieces.signum();
         for rejection in [read.to_json().unwrap_err(), shipment(&json!({"pieces": read.pieces})).unwrap_err()] {
-            assert_eq!((rejection.issues()[0].code(), rejection.issues()[0].path()), (Code::IntegerRange, "/pieces"));
+            assert_eq!((rejection.issues()[0].code(), rejection.issues()[0].path()), (code, "/pieces"));
         }
     }
 }

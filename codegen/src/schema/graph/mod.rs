@@ -74,16 +74,15 @@ pub(crate) struct Notes<'a> {
     pub(crate) types: Types,
     /// Its `format`, if the settings map that to a type.
     pub(crate) mapped_format: Option<&'a str>,
-    /// Its `format`, if that gives another range than that of `i64`.
+    /// Its `format`, if that asks for more than an `i64` holds.
     pub(crate) integer_format: Option<IntegerFormat>,
     openness: Openness,
     lints: Vec<(Lint, Diagnostic)>,
 }
 
-/// OpenAPI's `int32`, and the formats that schemars writes for Rust's widest integers, narrowest first.
+/// The formats that schemars writes for Rust's widest integers, narrowest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum IntegerFormat {
-    Int32,
     Uint64,
     Int128,
     Uint128,

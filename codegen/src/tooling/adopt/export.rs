@@ -36,7 +36,7 @@ pub(super) fn schema_text<T: JsonSchema + ?Sized>() -> String {
     Style::STANDARD.value(ordered(&arena, read.as_value(), written.as_value(), None), Some("")) + "\n"
 }
 
-/// schemars leaves the range of the wider integers to `format`, which no validator checks.
+/// schemars leaves the range of the wider integers to `format`, which few validators check.
 fn state_range(schema: &mut Schema) {
     let (min, max): (Value, Value) = match schema.get("format").and_then(Value::as_str) {
         Some("int32") => (i32::MIN.into(), i32::MAX.into()),

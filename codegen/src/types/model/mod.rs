@@ -13,7 +13,7 @@ pub(crate) use named::{
     Bucket, Candidate, Check, Constant, Field, Kind, NamedType, Preference, Selection, Struct, Variant,
 };
 pub(crate) use pins::{NamesRecord, Pins};
-pub(crate) use types::{Count, FloatRules, Foreign, INT32_RANGE, IntegerRules, TextRules, Type, Width};
+pub(crate) use types::{Count, FloatRules, Foreign, IntegerRules, TextRules, Type, Width};
 
 use crate::schema::graph::{Graph, Root};
 use crate::schema::load::{Bump, Numbering, Rules, Version};

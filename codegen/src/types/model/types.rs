@@ -89,9 +89,6 @@ impl Width {
     }
 }
 
-/// The least and the greatest value of the format `int32`.
-pub(crate) const INT32_RANGE: (i128, i128) = (i32::MIN as i128, i32::MAX as i128);
-
 #[derive(Clone, Debug)]
 pub(crate) struct IntegerRules<'a> {
     pub(crate) width: Width,
@@ -99,8 +96,6 @@ pub(crate) struct IntegerRules<'a> {
     pub(crate) min: i128,
     /// The greatest value. Without a bound, it is that of the width.
     pub(crate) max: i128,
-    /// Whether `format: int32` stands in for a bound. The validator does not know that one.
-    pub(crate) is_int32: bool,
     pub(crate) divisor: Option<&'a str>,
     pub(crate) listed: Option<Vec<i128>>,
     /// Whether `4.0` is refused, as in draft 4.

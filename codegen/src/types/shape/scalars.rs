@@ -4,7 +4,7 @@ use driftlock_core::table::{Keyword, Literal, Types};
 
 use super::{Hint, Shaper, set_once};
 use crate::schema::graph::{Conjunction, IntegerFormat};
-use crate::types::model::{FloatRules, Foreign, INT32_RANGE, IntegerRules, TextRules, Type, Width};
+use crate::types::model::{FloatRules, Foreign, IntegerRules, TextRules, Type, Width};
 
 impl<'a> Shaper<'a, '_> {
     pub(super) fn boolean(&self, conjunction: &Conjunction) -> Type<'a> {
@@ -103,7 +103,7 @@ pub(super) fn integer_rules<'a>(
     format: Option<IntegerFormat>,
 ) -> IntegerRules<'a> {
     let (least, greatest) = match format {
-        None | Some(IntegerFormat::Int32) => (min, max),
+        None => (min, max),
         Some(IntegerFormat::Uint64) => (min, max.or(Some(u64::MAX.into()))),
         Some(IntegerFormat::Int128) => (min.or(Some(i128::MIN)), max.or(Some(i128::MAX))),
         Some(IntegerFormat::Uint128) => (min, max.or(Some(i128::MAX))),
@@ -120,15 +120,10 @@ pub(super) fn integer_rules<'a>(
     } else {
         Width::I128
     };
-    let is_int32 = format == Some(IntegerFormat::Int32)
-        && (min.is_none() || max.is_none())
-        && [min, max].into_iter().flatten().all(|bound| i32::try_from(bound).is_ok());
-    let unbounded = if is_int32 { INT32_RANGE } else { width.range() };
     IntegerRules {
         width,
-        min: min.unwrap_or(unbounded.0),
-        max: max.unwrap_or(unbounded.1),
-        is_int32,
+        min: min.unwrap_or(width.range().0),
+        max: max.unwrap_or(width.range().1),
         divisor: None,
         listed: None,
         is_plain: types.and(Types::INTEGER) == Types::PLAIN_INTEGER,

@@ -49,6 +49,7 @@ impl History {
             let schema = SchemaRecord {
                 fingerprint: entry.fingerprint.clone(),
                 inventory: entry.inventory.clone(),
+                knows_int32: true,
                 outline: outline(model.graph.schema(contract.node)),
             };
             add(Record::Schema(schema), entry.title());

@@ -194,6 +194,31 @@ fn filled_lines(text: &str) -> Vec<(Range<usize>, &str)> {
     lines.filter(|(_, line)| !line.is_empty()).collect()
 }
 
+/// The canonical paths of the files in which `int32` is only an annotation, as it was when they were released.
+///
+/// Their minor and patch versions are among them, since those promise to accept the same documents. Going by files
+/// and not by versions keeps a shared definition one type.
+pub(crate) fn int32_exempt_files(folder: &Path, settings: &Settings) -> Vec<PathBuf> {
+    // What is wrong with the lock is reported where it is needed whole.
+    let lock = folder.join(LOCK_FILE).is_file().then(|| Lock::load(folder).ok()).flatten().unwrap_or_default();
+    let (mut releases, mut paths) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+    for line in lock.lines() {
+        if let Record::Schema(SchemaRecord { knows_int32: false, inventory, .. }) = &line.record {
+            releases.entry(&line.contract).or_default().push(line.version);
+            paths.extend(inventory.files.keys().map(|file| tidy(&folder.join(file))));
+        }
+    }
+    if releases.is_empty() {
+        return Vec::new();
+    }
+    for contract in find_contracts(folder, settings, &mut Vec::new()) {
+        let versions = releases.get(&contract.name).map_or(&[][..], Vec::as_slice);
+        let is_exempt = |own: Version| versions.iter().any(|&other| own == other || own.shares_series(other));
+        paths.extend(contract.versions.into_iter().filter(|&(own, _)| is_exempt(own)).map(|(_, path)| path));
+    }
+    paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
 /// The files that a released version or prompt is made of. A tool that rewrites files must leave these alone.
 ///
 /// Each path is canonical, as [`Path::canonicalize`] makes it.

@@ -41,6 +41,9 @@ pub(crate) struct SchemaRecord {
     pub(crate) fingerprint: String,
     #[serde(flatten)]
     pub(crate) inventory: Inventory,
+    /// False if it was released by a driftlock that took the format `int32` for an annotation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) knows_int32: bool,
     /// A short digest of each part of the schema, in the file's order. It only serves to name an edit.
     pub(crate) outline: Vec<(String, String)>,
 }

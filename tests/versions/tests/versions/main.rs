@@ -4,6 +4,7 @@ mod changes;
 mod consumers;
 mod folder;
 mod growth;
+mod int32;
 mod lock;
 mod migrations;
 mod mutations;

@@ -10,6 +10,7 @@ mod scalars;
 mod summary;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
 
 use bumpalo::Bump;
 use driftlock_core::pattern::Pattern;
@@ -19,7 +20,7 @@ use driftlock_core::text::Decimal;
 pub(crate) use self::roots::Root;
 use super::{Graph, IntegerFormat};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::schema::load::{Content, Element, Formats, Member, Reading};
+use crate::schema::load::{Content, Element, Member, Reading};
 use crate::schema::resolve::{Dialect, Draft, Registry, ResolvedSchema, known_keyword};
 
 /// The most nodes that one schema file may lead to.
@@ -38,6 +39,8 @@ fn addresses(scope: &Scope<'_>) -> Vec<usize> {
 
 pub(crate) struct GraphBuilder<'a> {
     pub(crate) registry: Registry<'a>,
+    /// The canonical paths of the files in which the format `int32` bounds nothing.
+    pub(crate) int32_exempt: HashSet<PathBuf>,
     graph: Graph<'a>,
     known: HashMap<(usize, usize, Reading, Vec<usize>), NodeId>,
     pending: VecDeque<Site<'a>>,
@@ -81,6 +84,7 @@ impl<'a> GraphBuilder<'a> {
         let graph = Graph { arena, nodes: Vec::new(), notes: Vec::new() };
         Self {
             registry,
+            int32_exempt: HashSet::new(),
             graph,
             known: HashMap::new(),
             pending: VecDeque::new(),
@@ -254,7 +258,6 @@ impl<'a> GraphBuilder<'a> {
         let (format, notes) = (site.schema.text_of("format"), &mut self.graph.notes[site.node as usize]);
         notes.mapped_format = format.filter(|format| self.mapped_formats.contains(format));
         notes.integer_format = match format {
-            Some("int32") if site.reading.formats == Formats::Assert => Some(IntegerFormat::Int32),
             Some("uint" | "uint64") => Some(IntegerFormat::Uint64),
             Some("int128") => Some(IntegerFormat::Int128),
             Some("uint128") => Some(IntegerFormat::Uint128),

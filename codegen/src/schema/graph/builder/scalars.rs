@@ -67,6 +67,9 @@ impl<'a> GraphBuilder<'a> {
     pub(super) fn numbers(&mut self, site: &Site<'a>, keywords: &mut Vec<Keyword<'a>>) {
         keywords.extend(self.bounds(site, "minimum", "exclusiveMinimum").map(Keyword::Minimum));
         keywords.extend(self.bounds(site, "maximum", "exclusiveMaximum").map(Keyword::Maximum));
+        if self.asserts_int32(site) {
+            bound_to_int32(keywords);
+        }
         if let Some(member) = site.get("multipleOf") {
             keywords.extend(match self.number(member) {
                 Some(literal) if Divisor::new(literal).is_some() => Some(Keyword::MultipleOf(literal)),
@@ -77,6 +80,14 @@ impl<'a> GraphBuilder<'a> {
                 None => None,
             });
         }
+    }
+
+    fn asserts_int32(&self, site: &Site<'a>) -> bool {
+        let is_exempt = || site.schema.file.path.canonicalize().is_ok_and(|path| self.int32_exempt.contains(&path));
+        site.schema.text_of("format") == Some("int32")
+            && site.reading.formats == Formats::Assert
+            && !self.mapped_formats.contains(&"int32")
+            && (self.int32_exempt.is_empty() || !is_exempt())
     }
 
     /// The bounds on one side. In draft 4 the exclusive keyword is a flag on the other.
@@ -150,5 +161,24 @@ impl<'a> GraphBuilder<'a> {
                 None
             }
         }
+    }
+}
+
+/// Adds the bounds of an `i32` that the keywords of an integer lack. As plain keywords, every later phase sees them.
+fn bound_to_int32(keywords: &mut Vec<Keyword<'_>>) {
+    let (mut is_integer, mut min, mut max) = (false, None, None::<i128>);
+    for keyword in &*keywords {
+        match *keyword {
+            Keyword::Type(types) => is_integer = types.overlaps(Types::INTEGER) && !types.overlaps(Types::FRACTION),
+            Keyword::Minimum(bound) => min = min.max(Some(bound.least_integer())),
+            Keyword::Maximum(bound) => max = Some(bound.greatest_integer().min(max.unwrap_or(i128::MAX))),
+            _ => {}
+        }
+    }
+    // A stated bound past `i32` shows that the format is not meant, as where it stands for an unsigned number.
+    if is_integer && min.into_iter().chain(max).all(|bound| i32::try_from(bound).is_ok()) {
+        let bound = |literal| Bound { nearest: nearest_f64(literal), literal, is_exclusive: false };
+        keywords.extend(min.is_none().then(|| Keyword::Minimum(bound("-2147483648"))));
+        keywords.extend(max.is_none().then(|| Keyword::Maximum(bound("2147483647"))));
     }
 }
