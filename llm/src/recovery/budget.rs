@@ -71,6 +71,10 @@ impl Budget {
         Self { spent: Spent::default(), ..self }
     }
 
+    pub(super) fn has_a_reask(&self) -> bool {
+        self.spent.reasks < self.reasks
+    }
+
     fn reask<T>(&mut self) -> Option<Next<T>> {
         take_one(&mut self.spent.reasks, self.reasks)?;
         Some(Next::Reask)

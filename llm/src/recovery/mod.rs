@@ -56,6 +56,8 @@ pub struct Recovery<'a, T> {
     escalates: bool,
     /// Why the last model was given up on, if the call was escalated.
     doubt: Option<Failure>,
+    /// The last outage that made the call fall back.
+    outage: Option<Failure>,
     is_local: bool,
     allowed: Vec<Allowance>,
     /// The last answer that could be read.
@@ -83,6 +85,7 @@ impl<'a, T: Contract> Recovery<'a, T> {
             fallback: 0,
             escalates: false,
             doubt: None,
+            outage: None,
             is_local: false,
             allowed: Vec::new(),
             faulty: None,
@@ -110,7 +113,7 @@ impl<'a, T: Contract> Recovery<'a, T> {
 
     /// How often the model may be told what was wrong, and asked again.
     ///
-    /// A later answer that changes a value which had no issue goes to review, unless that is [allowed](Self::allow_change).
+    /// A later answer that changes a valid value without need goes to review, unless that is [allowed](Self::allow_change).
     pub fn reasks(mut self, count: u32) -> Self {
         self.budget.reasks = count;
         self
@@ -153,7 +156,7 @@ impl<'a, T: Contract> Recovery<'a, T> {
 
     /// Also turns to the next [fallback](Self::fallback) when a model has given no valid answer within its budgets.
     ///
-    /// What a rule sends to a person still goes there at once.
+    /// What a rule sends to a person still goes there at once. So does a last reply in words, which may be a refusal.
     pub fn escalate(self) -> Self {
         Self { escalates: true, ..self }
     }
@@ -200,8 +203,9 @@ impl<'a, T: Contract> Recovery<'a, T> {
             (attempt.code, attempt.failure) = (plain_text::CODE, None);
             return self.end(attempt, State::AskUser(failure));
         }
-        let is_answer = reading.json.is_some();
-        if let Some(json) = reading.json {
+        let json = reading.json.filter(|_| !reading.is_passed_over);
+        let is_answer = json.is_some();
+        if let Some(json) = json {
             self.keep(json, &failure, !reading.changed.is_empty());
         }
         match self.budget.route(&failure, &attempt.response, self.request.limit()) {
@@ -212,12 +216,13 @@ impl<'a, T: Contract> Recovery<'a, T> {
             }
             Next::Resume => self.request = self.request.continued(&attempt.response, []),
             Next::Reask => attempt.reask = Some(self.ask_again(&failure, attempt.response.raw_text(), is_answer)),
-            Next::GiveUp if self.escalates && self.fall_back(&mut attempt) => self.doubt = Some(failure),
+            Next::GiveUp if self.may_escalate(&attempt) && self.fall_back(&mut attempt) => self.doubt = Some(failure),
             Next::GiveUp => return self.end(attempt, State::Review(failure)),
-            Next::Fail if self.may_fall_back(&failure) && self.fall_back(&mut attempt) => {}
+            Next::Fail if self.may_fall_back(&failure) && self.fall_back(&mut attempt) => {
+                self.outage = Some(failure).filter(Failure::is_outage).or(self.outage);
+            }
             Next::Fail => {
-                // The call was bound for review before it was escalated, and an error there does not change that.
-                let state = self.doubt.take().map_or(State::Failed(failure), State::Review);
+                let state = self.state_after(failure);
                 return self.end(attempt, state);
             }
             Next::End(state) => return self.end(attempt, state(failure)),

@@ -177,7 +177,7 @@ impl Attempt {
 
     /// The JSON Pointers at which its answer differs from the one before, though that had no issue there.
     ///
-    /// It also has those that are [allowed](crate::Recovery::allow_change).
+    /// It also has those that were needed to mend an issue elsewhere, or are [allowed](crate::Recovery::allow_change).
     #[must_use]
     pub fn changed(&self) -> &[String] {
         &self.changed

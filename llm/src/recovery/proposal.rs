@@ -186,11 +186,12 @@ impl<T> From<Correction<T>> for Traced<T> {
     }
 }
 
+/// The paths of the origins are left out, since the keys of a map are data.
 impl<T> fmt::Debug for Proposal<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Proposal")
             .field("has_value", &self.value.is_some())
-            .field("origins", &self.origins)
+            .field("is_corrected", &!self.origins.is_empty())
             .finish_non_exhaustive()
     }
 }
@@ -198,7 +199,7 @@ impl<T> fmt::Debug for Proposal<T> {
 impl<T> fmt::Debug for Correction<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Correction")
-            .field("origins", &self.origins)
+            .field("is_corrected", &!self.origins.is_empty())
             .field("waived", &self.waived)
             .finish_non_exhaustive()
     }

@@ -12,20 +12,25 @@ pub(super) struct Reading<T> {
     pub(super) answer: Result<Answer<Vetted<T>>, Failure>,
     /// The whole answer as strict JSON, if one could be read and it is refused or follows one that was.
     pub(super) json: Option<String>,
-    /// Where it differs from the answer before, without need.
+    /// Whether that answer is passed over, so that the one before it stays the one to mend.
+    pub(super) is_passed_over: bool,
+    /// Where it differs from the answer before, though that had no issue there.
     pub(super) changed: Vec<String>,
 }
 
 impl<T: Contract> Recovery<'_, T> {
     pub(super) fn read(&self, response: &Response) -> Reading<T> {
-        let (mut json, mut changed) = (None, Vec::new());
+        let (mut json, mut changed, mut is_passed_over) = (None, Vec::new(), false);
         let read = |text: &str| {
             let (verdict, whole) = self.judge_reply(text);
             json = whole;
             let Some((earlier, later)) = self.faulty.as_ref().zip(json.as_ref()) else { return verdict };
-            let found = earlier.changed_in::<T>(later, &self.allowed);
+            let found = earlier.changed_in::<T>(later, &self.allowed, |json| self.judge(None, json).err());
             changed = found.paths;
-            if found.issues.is_empty() {
+            // Such as a reply with only the corrected member. The model can still give the whole, unchanged.
+            let breaks_schema = verdict.as_ref().is_err_and(|rejection| rejection.route().is_none());
+            is_passed_over = !found.issues.is_empty() && breaks_schema && self.budget.has_a_reask();
+            if found.issues.is_empty() || is_passed_over {
                 return verdict;
             }
             let others = verdict.as_ref().err().map_or(&[][..], Rejection::issues);
@@ -34,7 +39,7 @@ impl<T: Contract> Recovery<'_, T> {
         let answer = response.answer_by(self.request.export, read, |vetted| &vetted.repairs);
         // What may have been cut, or is past the limits, is nothing to build on.
         let is_sound = answer.as_ref().err().is_none_or(|failure| matches!(failure.code(), "schema" | "rule"));
-        Reading { answer, json: json.filter(|_| is_sound), changed }
+        Reading { answer, json: json.filter(|_| is_sound), is_passed_over, changed }
     }
 
     fn judge_reply(&self, text: &str) -> (Result<Vetted<T>, Rejection>, Option<String>) {

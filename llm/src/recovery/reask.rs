@@ -36,7 +36,12 @@ pub(super) fn for_whole<T: Contract>(failure: &Failure, request: &Request<T>) ->
         if request.export.is_wrapped() { format!(", as {{{}: ...}},", quoted(WRAPPER_KEY)) } else { String::new() };
     // The reply may have been a tool call that went wrong. Told only to answer, the model would make the answer up.
     let order = if request.allows_calls() { "If you need a tool, call it. Otherwise answer" } else { "Answer" };
-    let keep = if matches!(failure.code(), "schema" | "rule") { " Keep every other value as it is." } else { "" };
+    let keep = match failure.code() {
+        "schema" => " Keep every other value as it is.",
+        // A rule may compare fields. Told to keep the others, the model would make the reported one fit a wrong one.
+        "rule" => " Change only the values that are wrong.",
+        _ => "",
+    };
     format!("{complaint}\n{order} again with the whole JSON{form} and nothing else.{keep} {HONESTY}")
 }
 

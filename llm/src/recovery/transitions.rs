@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use driftlock::Contract;
+use driftlock::{Code, Contract};
 use driftlock_core::text::pointer;
 
 use super::faulty::Faulty;
@@ -84,6 +84,25 @@ impl<T: Contract> Recovery<'_, T> {
             || matches!(error.kind(), ErrorKind::TooLong | ErrorKind::Unreadable)
             || matches!(error.status(), Some(401 | 404))
             || self.request.check().is_err()
+    }
+
+    /// Whether another model may be asked after this attempt. Many models refuse in words, under an ordinary stop reason.
+    pub(super) fn may_escalate(&self, last: &Attempt) -> bool {
+        let issues = last.failure().and_then(Failure::rejection).map_or(&[][..], |rejection| rejection.issues());
+        let has_no_json = issues.iter().any(|issue| issue.code() == Code::NoJson);
+        self.escalates && !(has_no_json && last.response.raw_text().contains(char::is_alphabetic))
+    }
+
+    /// How a call ends whose last model has failed. That model's error may not be what kept it from an answer.
+    pub(super) fn state_after(&mut self, error: Failure) -> State<T> {
+        if let Some(doubt) = self.doubt.take() {
+            // The call was bound for review before it was escalated.
+            State::Review(doubt)
+        } else {
+            // A spare that cannot be used leaves the call to a model that may come back.
+            let outage = self.outage.take().filter(|_| !error.is_outage() && self.may_fall_back(&error));
+            State::Failed(outage.unwrap_or(error))
+        }
     }
 
     /// Turns to the next fallback, which takes over any answer that is being mended. Says whether there is one.

@@ -81,6 +81,9 @@ fn a_correction_is_checked_recorded_and_becomes_a_sample() {
     assert_eq!([&record["corrected_by"], &record["ids"]["claim"]], ["desk-4", "C-1"]);
     assert!(log.contains("desk-4") && !format!("{line}{log}{counters:?}{proposal:?}{correction:?}").contains(POLICY));
 
+    proposal.set(&format!("/{POLICY}"), "1", Reviewer).unwrap();
+    assert!(!format!("{proposal:?}").contains(POLICY), "a key may be data");
+
     let sample: Value = serde_json::from_str(&correction.sample()).unwrap();
     assert_eq!(Order::from_json(&sample["data"].to_string()).unwrap(), correction.value);
     let report =

@@ -63,12 +63,23 @@ fn an_outage_is_not_a_doubtful_answer() {
 }
 
 #[test]
+fn a_spare_that_cannot_be_used_does_not_hide_an_outage() {
+    let is_outage = |statuses: [u16; 3]| {
+        let (outcome, _) = play(three(), &statuses.map(status));
+        matches!(&outcome.state, State::Failed(failure) if failure.is_outage())
+    };
+    assert!(is_outage([503, 401, 404]) && is_outage([404, 429, 401]));
+    assert!(!is_outage([401, 404, 401]) && !is_outage([503, 503, 400]));
+}
+
+#[test]
 fn what_is_or_may_be_a_refusal_never_falls_back() {
     let cases = [
         (read(OpenAi, &json!({"choices": [{"message": {"refusal": "No."}, "finish_reason": "stop"}]})), "refused"),
         (read(OpenAi, &whole(OpenAi, "", "content_filter")), "refused"),
         (Response::read(OpenAi, 500, r#"{"error": {"code": "bio_policy"}}"#), "refused"),
         (read(OpenAi, &whole(OpenAi, "", "unheard_of")), "failed"),
+        (says("I cannot help with that"), "review"),
         (status(400), "failed"),
         (status(403), "failed"),
     ];

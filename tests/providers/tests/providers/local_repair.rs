@@ -207,6 +207,60 @@ fn a_change_is_noticed_across_an_unreadable_reply_and_can_be_allowed() {
     }
 }
 
+/// The spare's amount has to be the sum of the first two items, and a large second item goes to a person.
+fn summing() -> Rules<Order, ()> {
+    Rules::<Order, ()>::new().rule("sum", |order, (), findings| {
+        let [first, second] = [0, 1].map(|index| order.items[index].amount);
+        if order.spare.as_ref().is_some_and(|spare| spare.amount != first + second) {
+            findings.report(Route::Retry, "/spare/amount", "the sum", "another amount");
+        }
+        if second > 100 {
+            findings.report(Route::Review, "/items/1/amount", "at most 100", "more");
+        }
+    })
+}
+
+#[test]
+fn a_change_that_the_mending_needs_is_listed_and_accepted() {
+    let with = |[first, second, sum]: [i32; 3], policy: &str| {
+        order(|order| {
+            (order["items"][0]["amount"], order["items"][1]["amount"]) = (json!(first), json!(second));
+            (order["spare"], order["policy"]) = (json!({"sku": "sum", "amount": sum, "note": null}), json!(policy));
+        })
+    };
+    let cases: [(_, _, _, _, &[&str]); 8] = [
+        // The rule names the sum, and the fault was in an item.
+        ([1, 2, 5], [3, 2, 5], POLICY, "accepted", &["/items/0/amount"]),
+        // The sum follows a mended item.
+        ([0, 2, 2], [3, 2, 5], POLICY, "accepted", &["/spare/amount"]),
+        ([1, 2, 5], [3, 2, 5], "P-1", "review", &["/items/0/amount", "/policy"]),
+        ([0, 2, 2], [3, 2, 5], "P-1", "review", &["/policy", "/spare/amount"]),
+        // One change would have done.
+        ([1, 2, 5], [7, 2, 9], POLICY, "review", &["/items/0/amount"]),
+        ([1, 2, 5], [2, 3, 5], POLICY, "review", &["/items/0/amount", "/items/1/amount"]),
+        // A valid item is bent so that the sum still holds, or so that no person is called.
+        ([0, 5, 5], [3, 2, 5], POLICY, "review", &["/items/1/amount"]),
+        ([0, 500, 5], [3, 2, 5], POLICY, "review", &["/items/1/amount"]),
+    ];
+    let rules = summing();
+    for (first, second, policy, state, paths) in cases {
+        let (outcome, _) = ends(asking(Order::OPENAI).rules(&rules, &()), &[with(first, POLICY), with(second, policy)]);
+        let mut changed = outcome.attempts()[1].changed().to_vec();
+        changed.sort();
+        assert_eq!(outcome.state.as_str(), state, "{first:?} to {second:?}");
+        assert_eq!(changed, paths);
+    }
+}
+
+#[test]
+fn a_fragment_is_asked_for_again_and_the_first_answer_still_counts() {
+    let story_of = |reasks, replies: &[Value]| story(&ends(asking(Order::OPENAI).reasks(reasks), replies).0);
+    let (first, other) = (one_bad_item(), order(|order| order["policy"] = json!("P-1")));
+    assert_eq!(story_of(2, &[first.clone(), item(17), order(|_| ())]), "schema schema accepted -> accepted");
+    assert_eq!(story_of(2, &[first.clone(), item(17), other]), "schema schema rule -> review");
+    assert_eq!(story_of(1, &[first, item(17)]), "schema rule -> review");
+}
+
 #[test]
 fn a_list_may_change_its_length_only_as_its_issue_needs() {
     let state = |first: Value, second: Value| {
