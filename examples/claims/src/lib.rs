@@ -1,6 +1,6 @@
 //! An insurer's service: it reads a claim from a letter, and settles it with a payment that a person confirms.
 //!
-//! `service.rs` is all the glue. `mocks` stands for the rest of the company, and for the models.
+//! `service.rs` is the glue, and `http.rs` a client. `mocks` stands for the rest of the company, and for the models.
 
 mod contracts {
     driftlock::include_contracts!();

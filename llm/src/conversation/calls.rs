@@ -141,7 +141,7 @@ impl<T: Contract + Send + Sync> Conversation<'_, T> {
         let Some(tools) = &self.tools else { return };
         for call in &mut self.calls {
             let Progress::Waiting { pending, answer } = &*call else { continue };
-            let outcome = match answer {
+            let mut outcome = match answer {
                 Some(Answer::ConfirmedBy(person)) => {
                     tools.close(Closing::Yes(&pending.confirm(person)), telemetry).await
                 }
@@ -150,6 +150,14 @@ impl<T: Contract + Send + Sync> Conversation<'_, T> {
                 None => continue,
             };
             telemetry.record_tool_calls(std::slice::from_ref(&outcome));
+            // The model must not be told "forbidden" of an effect that an earlier try may have had.
+            if matches!(outcome.status(), Status::NotOffered | Status::Forbidden | Status::ConfirmationMismatch) {
+                let earlier = tools.close(Closing::Denial(pending), telemetry).await;
+                if matches!(earlier.status(), Status::AlreadyConfirmed | Status::LedgerUnavailable) {
+                    telemetry.record_tool_calls(std::slice::from_ref(&earlier));
+                    outcome = earlier;
+                }
+            }
             if !may_change(&outcome) {
                 *call = Progress::Done((&outcome).into());
             }

@@ -67,7 +67,7 @@ fn is_prose(text: &str, is_key: impl Fn(&str) -> bool) -> bool {
         && !text.contains("~~~")
         // It announces an answer that never comes.
         && !text.ends_with(SEPARATORS)
-        && !labels.any(|label| ends_in_a_key(label, &is_key))
+        && !labels.any(|label| ends_in_a_key(label, &is_key) || opens_a_call(label))
 }
 
 /// Tells sentences from a label, a row of values or a phrase that breaks off. Other scripts may mark no end.
@@ -77,6 +77,13 @@ fn has_a_sentence(text: &str) -> bool {
         || text.contains(['。', '！', '।'])
         || text.contains(QUESTION_MARKS)
         || !text.contains(|letter: char| letter.is_ascii_alphabetic())
+}
+
+/// Whether the text before a separator ends as in `pay(cents`: a tool call that the server did not take for one.
+fn opens_a_call(label: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let before = label.trim_end().trim_end_matches(is_in_name).trim_end().strip_suffix('(');
+    before.is_some_and(|name| name.ends_with(is_in_name))
 }
 
 /// Whether the text before a separator ends in a quoted word, or in a key such as `total_cents` or `**Total cents**`.

@@ -84,6 +84,17 @@ pub(super) async fn refuse(
 
 /// Another copy of the call may have been answered in time, so the ledger is asked.
 pub(super) async fn expire(to: KnownCall<'_>, ledger: &Ledger, pending: &Pending, telemetry: Telemetry) -> ToolOutcome {
+    let (outcome, telemetry) = inquire(to, ledger, pending, telemetry).await;
+    outcome.audited(&telemetry, pending.audit())
+}
+
+/// What becomes of a call that gets no answer now. It changes nothing in the ledger.
+pub(super) async fn inquire(
+    to: KnownCall<'_>,
+    ledger: &Ledger,
+    pending: &Pending,
+    telemetry: Telemetry,
+) -> (ToolOutcome, Telemetry) {
     let (state, telemetry) = answer(to, ledger, pending, Question::Open, None, telemetry).await;
     let outcome = match state {
         Ok(Question::Open) => expired(to),
@@ -91,7 +102,7 @@ pub(super) async fn expire(to: KnownCall<'_>, ledger: &Ledger, pending: &Pending
         Ok(Question::Refused) => refused(to, pending),
         Err(outcome) => outcome,
     };
-    outcome.audited(&telemetry, pending.audit())
+    (outcome, telemetry)
 }
 
 /// Gives the state of the question after this answer. The telemetry gains the ids that the question was asked with,

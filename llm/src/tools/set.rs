@@ -131,6 +131,8 @@ pub(super) enum Purpose<'a> {
     Refuse(&'a Pending, &'a str),
     /// To end a call that nobody has answered in time.
     Expire(&'a Pending),
+    /// To learn whether the ledger has taken a yes for it.
+    Inquire(&'a Pending),
     /// To see how far it would get.
     #[cfg_attr(not(feature = "testing"), expect(dead_code, reason = "only the test helper asks"))]
     Probe,
@@ -146,7 +148,10 @@ impl<'a, H: Session> Dispatcher<'a, H> {
         let (to, call) = (call.known(), call.scope(self.handler).await?);
         match (self.purpose, T::INFO.risk) {
             // It would run under a key that the confirmation did not fix.
-            (Purpose::Resume(_) | Purpose::Refuse(..) | Purpose::Expire(_), Risk::Read | Risk::Write) => {
+            (
+                Purpose::Resume(_) | Purpose::Refuse(..) | Purpose::Expire(_) | Purpose::Inquire(_),
+                Risk::Read | Risk::Write,
+            ) => {
                 let reason = "the tool is no longer irreversible";
                 Err(to.denied(Gate::Confirmation, Status::ConfirmationMismatch, reason, self.handler.principal()))
             }
@@ -195,6 +200,9 @@ impl<'a, H: Session> Dispatcher<'a, H> {
             }
             Purpose::Expire(pending) => {
                 question::expire(call.known(), self.handler.ledger(), pending, telemetry()).await
+            }
+            Purpose::Inquire(pending) => {
+                question::inquire(call.known(), self.handler.ledger(), pending, telemetry()).await.0
             }
         })
     }

@@ -14,6 +14,8 @@ pub(crate) enum Closing<'a> {
     Yes(&'a Confirmation),
     No(&'a Pending, &'a str),
     Expiry(&'a Pending),
+    /// A yes that a gate has denied. An earlier try may have passed.
+    Denial(&'a Pending),
 }
 
 pub(crate) trait Toolbox: Send + Sync {
@@ -49,9 +51,10 @@ impl<S: Dispatch<H>, H: Session> Toolbox for (Offer<S>, &H) {
         let (offer, handler) = *self;
         let (offer, pending, purpose) = match closing {
             Closing::Yes(confirmation) => (offer, confirmation.pending(), Purpose::Resume(confirmation)),
-            // Neither runs anything, and both have to reach the ledger even if the tool is no longer on offer.
+            // The others run nothing, and have to reach the ledger even if the tool is no longer on offer.
             Closing::No(pending, person) => (offer.with_all(), pending, Purpose::Refuse(pending, person)),
             Closing::Expiry(pending) => (offer.with_all(), pending, Purpose::Expire(pending)),
+            Closing::Denial(pending) => (offer.with_all(), pending, Purpose::Inquire(pending)),
         };
         offer.pass(handler, &pending.call, purpose, Some(telemetry)).boxed()
     }

@@ -150,6 +150,27 @@ async fn a_confirmed_call_in_doubt_keeps_its_yes_and_the_model_waits() {
 }
 
 #[tokio::test]
+async fn a_denied_call_that_an_earlier_try_has_paid_is_not_told_as_forbidden() {
+    for (has_paid, told) in [(true, ["outcome_unknown"; 2]), (false, ["forbidden", "unknown_tool"])] {
+        let (site, clerk) = set_up().await;
+        let (mut stored, pending) = waiting(&clerk).await;
+        stored.confirm(&pending.digest(), "grace").unwrap();
+        if has_paid {
+            // This process dies before it stores its copy.
+            assert!(matches!(moved(&stored, &clerk).run(&Script::default()).await, Step::Outage(_)));
+        }
+        let barred = Clerk { may_write: Some(false), ..clerk.clone() };
+        let copies = [moved(&stored, &barred), moved(&stored, &clerk).tools(office::OPENAI, &clerk)];
+        for (mut copy, told) in copies.into_iter().zip(told) {
+            let script = Script::of([says(VISIT)]);
+            assert!(matches!(copy.run(&script).await, Step::Answer(_)));
+            assert!(script.last_messages()[2].contains(told), "{:?}", script.last_messages());
+        }
+        assert_eq!(site.effects(), usize::from(has_paid));
+    }
+}
+
+#[tokio::test]
 async fn copies_of_one_conversation_have_one_effect_and_no_yes_follows_a_no() {
     for (is_yes_first, effects, told) in [(true, 1, "outcome_unknown"), (false, 0, "has refused")] {
         let (site, clerk) = set_up().await;
@@ -253,6 +274,7 @@ async fn plain_words_are_a_turn_and_the_conversation_goes_on() {
         "Thanks. We can come at 9:30, if the rooms are free.",
         "Is it the \"blue\" room? See https://example.com/map for the plan.",
         "Please tell me:\n1. which rooms\n2. your phone number",
+        "Which room (note the plan at https://example.com), and when (say 9:30)?",
         "请问是哪个房间？",
         "ห้องไหนครับ",
     ];
@@ -279,6 +301,8 @@ async fn no_broken_or_cut_attempt_at_the_contract_is_plain_text() {
         "urgency: 2\nrooms:\n  - hall",
         "- **Urgency**: 2\n- **Note**: wet",
         "urgency = 2",
+        "I will pay now. pay(invoice=\"a\", cents=500)",
+        "One moment, please.\nfind_policy(\n  number: 7)",
         "| urgency | note |\n| 2 | wet |.",
         "<visit><urgency>2</urgency></visit>",
         "<think>They did not say which",
