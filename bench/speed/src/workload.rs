@@ -10,11 +10,13 @@ use crate::faults::spoil;
 use crate::timing;
 
 /// The heading of each ratio: our way, and the peer.
-pub(crate) const COLUMNS: [&str; 9] = [
+pub(crate) const COLUMNS: [&str; 11] = [
     "`from_json`: validating",
     "`from_json`: plain",
-    "`from_json`: `sonic-rs`",
-    "Refusal: `iter_errors`",
+    "Borrowing: plain",
+    "`check_json`: `Value`",
+    "`check_json`: fastest",
+    "Refusal",
     "`to_json`: validating",
     "`to_json`: plain",
     "`from_str`: validating",
@@ -30,13 +32,15 @@ pub struct Workload {
     pub valid: Vec<String>,
     /// If there are none, they are made from the valid ones.
     pub invalid: Vec<String>,
+    /// Reads a text as a consumer of every field that borrows, if there is one.
+    pub borrow: Option<fn(&str) -> bool>,
 }
 
 impl Workload {
     /// The seconds that `from_json` takes, and how many times as long as ours each peer of [`COLUMNS`] takes.
-    pub(crate) fn measure<Ours: Contract + DeserializeOwned>(self, peers: &Peers) -> (f64, [Option<f64>; 9]) {
+    pub(crate) fn measure<Ours: Contract + DeserializeOwned>(self, peers: &Peers) -> (f64, [Option<f64>; 11]) {
         let valid = &self.valid;
-        let [from_json, from_str, by_value, by_text, plain, sonic, validate, is_valid] = race(
+        let [from_json, from_str, by_value, by_text, plain, borrowing] = race(
             valid,
             [
                 &|index| black_box(Ours::from_json(&valid[index])).is_ok(),
@@ -44,9 +48,17 @@ impl Workload {
                 &|index| (peers.by_value)(&valid[index]),
                 &|index| (peers.by_text)(&valid[index]),
                 &|index| (peers.plain)(&valid[index]),
-                &|index| peers.sonic.as_ref().is_none_or(|sonic| sonic(&valid[index])),
+                &|index| self.borrow.is_none_or(|borrow| borrow(&valid[index])),
+            ],
+        );
+        let [check_json, validate, untyped, is_valid, is_valid_text] = race(
+            valid,
+            [
+                &|index| black_box(Ours::check_json(&valid[index])).is_ok(),
                 &|index| Ours::NODE.validate(&valid[index]).is_ok(),
+                &|index| (peers.untyped)(&valid[index]),
                 &|index| peers.is_valid(&valid[index]),
+                &|index| peers.is_valid_text(&valid[index]),
             ],
         );
         let validating = by_value.min(by_text);
@@ -64,19 +76,22 @@ impl Workload {
                     &|index| black_box(Ours::from_json(&invalid[index])).is_err(),
                     &|index| black_box(Ours::NODE.validate(&invalid[index])).is_err(),
                     &|index| peers.finds_errors(&invalid[index]),
+                    &|index| peers.finds_errors_in_text(&invalid[index]),
                 ],
             )
         });
         let ratios = [
             Some(validating / from_json),
             Some(plain / from_json),
-            peers.sonic.is_some().then(|| sonic / from_json),
-            refusals.map(|[from_json, _, iter_errors]| iter_errors / from_json),
+            self.borrow.map(|_| plain / borrowing),
+            Some(untyped / check_json),
+            Some(untyped.min(is_valid_text) / check_json),
+            refusals.map(|[from_json, _, by_value, by_text]| by_value.min(by_text) / from_json),
             Some(write_validated / to_json),
             Some(write_plain / to_json),
             Some(validating / from_str),
-            Some(is_valid / validate),
-            refusals.map(|[_, validate, iter_errors]| iter_errors / validate),
+            Some(is_valid.min(is_valid_text) / validate),
+            refusals.map(|[_, validate, by_value, by_text]| by_value.min(by_text) / validate),
         ];
         (from_json, ratios)
     }

@@ -1,7 +1,10 @@
 //! Times the seeded workloads.
 
+mod borrowing;
 mod maker;
 mod plain;
+
+use std::hint::black_box;
 
 use driftlock::Contract;
 use serde::de::DeserializeOwned;
@@ -19,7 +22,7 @@ macro_rules! peers {
     ($plain:ty, $path:literal) => {{
         #[jsonschema::validator(path = $path, validate_formats = true)]
         struct Validator;
-        Peers::new::<$plain>(include_str!(concat!("../../", $path)), Validator::is_valid).with_sonic::<$plain>()
+        Peers::new::<$plain>(include_str!(concat!("../../", $path)), Validator::is_valid)
     }};
 }
 
@@ -30,6 +33,7 @@ struct Family<'f> {
     make: fn(&mut Maker, usize) -> Tree,
     counts: &'static [usize],
     styles: &'static [Style],
+    borrow: Option<fn(&str) -> bool>,
     /// If there are any, a workload's name has to contain one of them.
     only: &'f [String],
 }
@@ -38,17 +42,19 @@ pub(crate) fn run(only: &[String]) {
     use crate::contracts::{commands, events, records, shapes, tags, tracks, triage, triages};
 
     let mut table = Table::start();
-    let styled = |name, make, counts| Family { name, make, counts, styles: &STYLES, only };
-    styled("triage", |maker, _| maker.triage(), &[1])
+    let styled =
+        |name, make, counts, borrow| Family { name, make, counts, styles: &STYLES, borrow: Some(borrow), only };
+    styled("triage", |maker, _| maker.triage(), &[1], |text| black_box(borrowing::Triage::from_json(text)).is_ok())
         .time::<triage::v1::Triage>(&mut table, &peers!(plain::Triage, "../../schemas/triage/2.0.0.json"));
-    styled("triages", Maker::triages, &[150, 15_000])
+    styled("triages", Maker::triages, &[150, 15_000], |text| black_box(borrowing::Triages::from_json(text)).is_ok())
         .time::<triages::v1::Triages>(&mut table, &peers!(Vec<plain::Triage>, "schemas/triages/1.0.0.json"));
-    styled("records", Maker::records, &[1, 170, 17_000])
+    styled("records", Maker::records, &[1, 170, 17_000], |text| black_box(borrowing::Records::from_json(text)).is_ok())
         .time::<records::v1::Records>(&mut table, &peers!(plain::Records, "schemas/records/1.0.0.json"));
     table.finish();
 
     let mut table = Table::start();
-    let compact = |name, make| Family { name, make, counts: &[4, 2_000, 20_000], styles: &[Style::Compact], only };
+    let compact =
+        |name, make| Family { name, make, counts: &[4, 2_000, 20_000], styles: &[Style::Compact], borrow: None, only };
     compact("uniqueItems", Maker::tags)
         .time::<tags::v1::Tags>(&mut table, &peers!(plain::Tags, "schemas/tags/1.0.0.json"));
     compact("unique floats", Maker::tracks)
@@ -68,7 +74,10 @@ impl Family<'_> {
             for &style in self.styles {
                 let name = format!("{} {count} {style:?}", self.name);
                 if self.only.is_empty() || self.only.iter().any(|wanted| name.contains(wanted)) {
-                    table.row::<Ours>(Workload { name, valid: self.corpus(count, style), invalid: Vec::new() }, peers);
+                    table.row::<Ours>(
+                        Workload { name, valid: self.corpus(count, style), invalid: Vec::new(), borrow: self.borrow },
+                        peers,
+                    );
                 }
             }
         }

@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(&Arguments { ref folders, megabytes, rounds }: &Arguments) -> anyhow::Result<()> {
     let triage = in_repository("schemas/triage/2.0.0.json");
     println!(
-        "| Input | Command | MB/s | Peer, wall | Peer, CPU | Typed peer, CPU | Peak memory |\n|---|---|--:|--:|--:|--:|--:|"
+        "| Input | Command | MB/s | Faster peer, wall | Faster peer, CPU | Peak memory |\n|---|---|--:|--:|--:|--:|"
     );
     for &form in Form::value_variants() {
         let mut rng = fastrand::Rng::with_seed(9);
@@ -55,9 +55,9 @@ fn race(name: &str, form: Form, schema: &Path, file: &Path, rounds: usize) -> an
         Form::Documents => (["validate", "--jsonl"], Output::Stderr),
         _ => (["replay", "--json"], Output::Stdout),
     };
-    let typed = [peer[0], peer[1], "--typed"];
-    let mut contenders = vec![(&cli, &words[..], summary), (&program, &peer, Output::Stdout)];
-    contenders.extend((form != Form::Documents).then_some((&program, &typed[..], Output::Stdout)));
+    let on_text = [peer[0], peer[1], "--text"];
+    let contenders =
+        [(&cli, &words[..], summary), (&program, &peer, Output::Stdout), (&program, &on_text, Output::Stdout)];
 
     let mut runs: Vec<Vec<Run>> = contenders.iter().map(|_| Vec::new()).collect();
     for _ in 0..rounds {
@@ -74,10 +74,9 @@ fn race(name: &str, form: Form, schema: &Path, file: &Path, rounds: usize) -> an
     };
     let (wall, cpu) = (best(|run| run.wall), best(|run| run.cpu));
     let speed = real(usize::try_from(file.metadata()?.len())?) / 1e6 / wall[0];
-    let typed = cpu.get(2).map_or(String::new(), |typed| format!("{:.2}x", typed / cpu[0]));
     let memory = runs[0].iter().map(|run| run.memory).max().unwrap_or(0) / 1_000_000;
-    let (command, wall, cpu) = (words[0], wall[1] / wall[0], cpu[1] / cpu[0]);
-    println!("| {name} | `{command}` | {speed:.0} | {wall:.2}x | {cpu:.2}x | {typed} | {memory} MB |");
+    let (command, wall, cpu) = (words[0], wall[1].min(wall[2]) / wall[0], cpu[1].min(cpu[2]) / cpu[0]);
+    println!("| {name} | `{command}` | {speed:.0} | {wall:.2}x | {cpu:.2}x | {memory} MB |");
     Ok(())
 }
 

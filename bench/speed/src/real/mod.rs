@@ -1,6 +1,5 @@
 //! Builds and runs the speed benchmark for schemas and documents that are not in this repository.
 
-mod plain;
 mod program;
 
 use std::fs;
@@ -18,7 +17,7 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-/// Generates both sides' types for each schema, compiles them into one program, and runs that.
+/// Generates our types and the peer's validator for each schema, compiles them into one program, and runs that.
 pub(crate) fn run(Arguments { set, sample, seed }: &Arguments) -> anyhow::Result<()> {
     let mut cases: Vec<_>;
     if set.is_dir() {
