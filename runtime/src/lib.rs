@@ -34,7 +34,7 @@ pub use problem::Problem;
 pub use prompt::{Prompt, PromptTurn};
 pub use reply::{Event, Item, Mode, Repair, RepairKind, Reply, Stream};
 pub use rules::{Findings, Rules, Vetted};
-pub use value::{FormatType, Json, Never, Number, Omittable};
+pub use value::{FormatType, Json, JsonObject, Never, Number, Omittable};
 
 /// What a [`PartialView`] is made of.
 pub mod partial {

@@ -232,7 +232,7 @@ struct Fields(BTreeMap<String, Json>);
 impl Fields {
     fn read(text: &str) -> Result<Self, StoredError> {
         let Ok(Json::Object(members)) = Json::from_json(text) else { return Err(damaged("it is not a JSON object")) };
-        let mut fields = Self(members);
+        let mut fields = Self(members.into());
         match fields.number(FORMAT_KEY)? {
             FORMAT => Ok(fields),
             0 => Err(damaged("there is no format 0")),

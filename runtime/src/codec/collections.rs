@@ -48,10 +48,14 @@ impl<C> List<C> {
         mut read: impl FnMut(&C, &mut Reader<'a>) -> Decoded<()>,
     ) -> Decoded<()> {
         let mut count = 0;
-        input.entries(*b"[]", |input| {
-            count += 1;
-            if count <= self.length.max { read(&self.item, input) } else { Err(Failed) }
-        })?;
+        input.entries(
+            *b"[]",
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| {
+                count += 1;
+                if count <= self.length.max { read(&self.item, input) } else { Err(Failed) }
+            },
+        )?;
         if count >= self.length.min { Ok(()) } else { Err(Failed) }
     }
 
@@ -216,12 +220,16 @@ impl<C> Map<C> {
         mut read: impl FnMut(Cow<'a, str>, &C, &mut Reader<'a>) -> Decoded<()>,
     ) -> Decoded<()> {
         let mut count = 0;
-        input.entries(*b"{}", |input| {
-            count += 1;
-            let key = self.key.content(input)?;
-            input.after_other_key()?;
-            read(key, &self.value, input)
-        })?;
+        input.entries(
+            *b"{}",
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| {
+                count += 1;
+                let key = self.key.content(input)?;
+                input.after_other_key()?;
+                read(key, &self.value, input)
+            },
+        )?;
         if self.size.admits(count) { Ok(()) } else { Err(Failed) }
     }
 }

@@ -6,7 +6,7 @@ use driftlock_core::table::{Keyword, Node, Table, Types};
 
 use super::wire::{from_json, to_json};
 use super::{Boolean, Codec, Decoded, Failed, Named, Null, Reader, Wire, Writer, list, map, text};
-use crate::{Json, Never, Number, Rejection};
+use crate::{Json, JsonObject, Limits, Never, Number, Rejection};
 
 impl Json {
     /// Reads strict JSON.
@@ -44,12 +44,12 @@ impl Wire for Json {
 
     fn decode(input: &mut Reader<'_>) -> Decoded<Self> {
         match input.next_types() {
-            Types::OBJECT => map(Named).decode(input).map(Self::Object),
+            Types::OBJECT => map(Named).decode(input).map(|members| Self::Object(members.into())),
             Types::ARRAY => list(Named).decode(input).map(Self::Array),
             Types::STRING => text().decode(input).map(Self::String),
             Types::BOOLEAN => Boolean.decode(input).map(Self::Bool),
             Types::NULL => Null.decode(input).map(|()| Self::Null),
-            _ => input.number_literal().map(|literal| Self::Number(Number(literal.into()))),
+            _ => input.number_literal().map(|literal| Self::Number(Number::of_literal(literal))),
         }
     }
 
@@ -74,6 +74,28 @@ impl Wire for Json {
     }
 }
 
+/// Reads a value that a schema leaves open. Its objects are checked now, and built when they are used.
+fn decode_open(input: &mut Reader<'_>) -> Decoded<Json> {
+    match input.next_types() {
+        Types::STRING => text().decode(input).map(Json::String),
+        Types::ARRAY => list(Raw(Types::ANY)).decode(input).map(Json::Array),
+        Types::OBJECT if input.may_defer() => {
+            let start = input.cursor.at;
+            check_any(input)?;
+            Ok(Json::Object(match input.cursor.since(start) {
+                "{}" => JsonObject::new(),
+                text => JsonObject::deferred(text, build_object),
+            }))
+        }
+        _ => Json::decode(input),
+    }
+}
+
+fn build_object(text: &str) -> BTreeMap<String, Json> {
+    const LIMITS: Limits = Limits::STANDARD.with_max_stack(usize::MAX);
+    map(Named).decode(&mut Reader::new(text, &LIMITS)).expect("the object has been checked, and is not deep")
+}
+
 /// The recursive part of checking raw JSON.
 fn check_any(input: &mut Reader<'_>) -> Decoded<()> {
     match input.next_types() {
@@ -91,7 +113,7 @@ pub struct Raw(pub Types);
 impl Codec<Json> for Raw {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Json> {
-        if self.0 == Types::ANY || input.is_at(self.0) { Json::decode(input) } else { Err(Failed) }
+        if self.0 == Types::ANY || input.is_at(self.0) { decode_open(input) } else { Err(Failed) }
     }
 
     #[inline]

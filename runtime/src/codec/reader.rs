@@ -108,6 +108,14 @@ impl<'a> Reader<'a> {
         self.rereads_left = 0;
     }
 
+    /// Whether the next value may be checked now and built later, on whatever stack there is then.
+    ///
+    /// A check may give up at a valid value, which only the quick pass can afford.
+    #[inline]
+    pub(super) fn may_defer(&self) -> bool {
+        self.rounded.is_none() && self.depth_left <= Limits::STANDARD.max_depth()
+    }
+
     /// Notes that a number at or after `offset` has been rounded, which could change the validator's verdict.
     pub(super) fn note_rounding(&mut self, offset: usize) -> Decoded<()> {
         match &mut self.rounded {

@@ -1,10 +1,12 @@
 //! Raw JSON, for values that a schema leaves open.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use driftlock_core::text::{Decimal, nearest_f64};
+use smallvec::SmallVec;
+
+use super::JsonObject;
 
 /// Any JSON value, with numbers that keep every digit.
 ///
@@ -36,7 +38,7 @@ pub enum Json {
     /// An array.
     Array(Vec<Json>),
     /// An object.
-    Object(BTreeMap<String, Json>),
+    Object(JsonObject),
 }
 
 impl Json {
@@ -66,20 +68,26 @@ macro_rules! json_from {
 json_from! { bool => Bool, Number => Number, &str => String, &String => String, String => String, }
 
 /// A JSON number, exactly as it was written. `4` and `4.0` are equal.
-#[derive(Clone, Debug)]
-pub struct Number(pub(crate) Box<str>);
+#[derive(Clone)]
+pub struct Number(SmallVec<[u8; 16]>);
 
 impl Number {
+    /// `literal` has to follow JSON's grammar.
+    #[inline]
+    pub(crate) fn of_literal(literal: &str) -> Self {
+        Self(SmallVec::from_slice(literal.as_bytes()))
+    }
+
     /// The shortest literal for a float, unless it is NaN or infinite.
     #[must_use]
     pub fn from_f64(value: f64) -> Option<Self> {
-        value.is_finite().then(|| Self(zmij::Buffer::new().format_finite(value).into()))
+        value.is_finite().then(|| Self::of_literal(zmij::Buffer::new().format_finite(value)))
     }
 
     /// The literal.
     #[must_use]
     pub fn as_str(&self) -> &str {
-        &self.0
+        str::from_utf8(&self.0).unwrap_or_default()
     }
 
     /// The value, if it is an integer that `T` can hold.
@@ -91,17 +99,17 @@ impl Number {
     /// The nearest `f64`, unless the number is past its range.
     #[must_use]
     pub fn to_f64(&self) -> Option<f64> {
-        Some(nearest_f64(&self.0)).filter(|value| value.is_finite())
+        Some(nearest_f64(self.as_str())).filter(|value| value.is_finite())
     }
 
     fn decimal(&self) -> Decimal<'_> {
-        Decimal::new(&self.0)
+        Decimal::new(self.as_str())
     }
 }
 
 impl<T: itoa::Integer> From<T> for Number {
     fn from(value: T) -> Self {
-        Self(itoa::Buffer::new().format(value).into())
+        Self::of_literal(itoa::Buffer::new().format(value))
     }
 }
 
@@ -119,8 +127,14 @@ impl Hash for Number {
     }
 }
 
+impl fmt::Debug for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Number").field(&self.as_str()).finish()
+    }
+}
+
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
+        f.pad(self.as_str())
     }
 }

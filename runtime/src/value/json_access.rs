@@ -62,14 +62,14 @@ impl Json {
 
     /// The members, if this is an object.
     #[must_use]
-    pub const fn as_object(&self) -> Option<&BTreeMap<String, Self>> {
+    pub fn as_object(&self) -> Option<&BTreeMap<String, Self>> {
         if let Self::Object(members) = self { Some(members) } else { None }
     }
 
     /// Takes the members, if this is an object. They are what a generated field holds for an object of any keys.
     #[must_use]
     pub fn into_object(self) -> Option<BTreeMap<String, Self>> {
-        if let Self::Object(members) = self { Some(members) } else { None }
+        if let Self::Object(members) = self { Some(members.into()) } else { None }
     }
 }
 

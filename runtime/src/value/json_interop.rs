@@ -89,7 +89,7 @@ impl From<Value> for Json {
         match value {
             Value::Null => Self::Null,
             Value::Bool(value) => value.into(),
-            Value::Number(number) => Number(number.to_string().as_str().into()).into(),
+            Value::Number(number) => Number::of_literal(&number.to_string()).into(),
             Value::String(content) => content.into(),
             Value::Array(items) => items.into(),
             Value::Object(members) => members.into(),

@@ -6,9 +6,11 @@ mod json_access;
 mod json_interop;
 mod methods;
 mod never;
+mod object;
 mod omittable;
 
 pub use format_type::FormatType;
 pub use json::{Json, Number};
 pub use never::Never;
+pub use object::JsonObject;
 pub use omittable::Omittable;

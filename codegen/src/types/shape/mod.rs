@@ -22,12 +22,12 @@ use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 pub(crate) use alternatives::shaping_union;
-use driftlock_core::table::{Keyword, Literal, NodeId, Types};
+use driftlock_core::table::{Branch, Keyword, Literal, NodeId, Types};
 use hint::{Hint, Rank};
 pub(crate) use modules::{Environment, SHARED_MODULE, build_model};
 use naming::RustMember;
 
-use crate::schema::graph::{Conjunction, Discriminators, Graph, applies_to};
+use crate::schema::graph::{Conjunction, Discriminators, Graph, UnionId, applies_to};
 use crate::types::model::{Check, Foreign, Kind, Module, ModuleId, NamedType, Type, TypeId};
 
 /// The JSON types that never share a Rust type.
@@ -270,9 +270,22 @@ impl<'a> Shaper<'a, '_> {
 
     /// Offers `take` each keyword that can refuse a value of the conjunction. Says whether it took them all.
     fn takes_all(&self, conjunction: &Conjunction, mut take: impl FnMut(&'a Keyword<'a>) -> bool) -> bool {
-        let relevant =
-            self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types));
-        relevant.fold(conjunction.unions.is_empty(), |all, keyword| take(keyword) && all)
+        let has_no_unions = conjunction.unions.iter().all(|&union| self.is_always_met(union, conjunction.types));
+        self.relevant_keywords(conjunction).fold(has_no_unions, |all, keyword| take(keyword) && all)
+    }
+
+    fn relevant_keywords(&self, conjunction: &Conjunction) -> impl Iterator<Item = &'a Keyword<'a>> {
+        self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types))
+    }
+
+    /// Whether a union is an `anyOf` with a branch that takes every scalar of `types`, as beside a list of suggestions.
+    fn is_always_met(&self, union: UnionId, types: Types) -> bool {
+        let (union, is_exclusive) = self.graph.union(union);
+        let takes_any = |branch: &Branch<'_>| {
+            let case = self.graph.conjunction(&[branch.node]).only(types);
+            case.types == types && case.unions.is_empty() && self.relevant_keywords(&case).next().is_none()
+        };
+        !is_exclusive && !types.overlaps(Types::OBJECT.or(Types::ARRAY)) && union.branches.iter().any(takes_any)
     }
 }
 

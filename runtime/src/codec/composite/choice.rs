@@ -50,37 +50,41 @@ pub fn choose<'a, T: Composite, R>(
     input: &mut Reader<'a>,
     mut read: impl FnMut(&mut Reader<'a>, usize) -> Decoded<R>,
 ) -> Decoded<R> {
-    T::PROOF.read(input, |input| {
-        let Layout::Union(Choice { tag, preference, selections }) = T::LAYOUT else { return Err(Failed) };
-        let next = input.next_types();
-        if let Some(tag) = tag.filter(|_| next == Types::OBJECT) {
-            let label = input.tag(tag)?;
-            let has_label = |own: &Selection| matches!(own, Selection::Tag(labels) if labels.contains(&&*label));
-            let other = || selections.iter().rposition(|own| matches!(own, Selection::OtherTag));
-            return read(input, selections.iter().position(has_label).or_else(other).ok_or(Failed)?);
-        }
-        if const { matches!(T::LAYOUT, Layout::Union(Choice { preference: Some(_), .. })) }
-            && let Some(preference) = preference.filter(|_| next == Types::OBJECT)
-            && let Some(value) = input.best_fit(preference, |input, index| match selections[index] {
-                Selection::Attempt(_, node) => input.attempt(node, |input| read(input, index)),
-                _ => Ok(None),
-            })?
-        {
-            return Ok(value);
-        }
-        for (index, selection) in selections.iter().enumerate() {
-            match *selection {
-                Selection::Type(types) if types.overlaps(next) => return read(input, index),
-                Selection::Attempt(types, node) if types.overlaps(next) => {
-                    if let Some(value) = input.attempt(node, |input| read(input, index))? {
-                        return Ok(value);
-                    }
-                }
-                _ => {}
+    T::PROOF.read(
+        input,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |input| {
+            let Layout::Union(Choice { tag, preference, selections }) = T::LAYOUT else { return Err(Failed) };
+            let next = input.next_types();
+            if let Some(tag) = tag.filter(|_| next == Types::OBJECT) {
+                let label = input.tag(tag)?;
+                let has_label = |own: &Selection| matches!(own, Selection::Tag(labels) if labels.contains(&&*label));
+                let other = || selections.iter().rposition(|own| matches!(own, Selection::OtherTag));
+                return read(input, selections.iter().position(has_label).or_else(other).ok_or(Failed)?);
             }
-        }
-        Err(Failed)
-    })
+            if const { matches!(T::LAYOUT, Layout::Union(Choice { preference: Some(_), .. })) }
+                && let Some(preference) = preference.filter(|_| next == Types::OBJECT)
+                && let Some(value) = input.best_fit(preference, |input, index| match selections[index] {
+                    Selection::Attempt(_, node) => input.attempt(node, |input| read(input, index)),
+                    _ => Ok(None),
+                })?
+            {
+                return Ok(value);
+            }
+            for (index, selection) in selections.iter().enumerate() {
+                match *selection {
+                    Selection::Type(types) if types.overlaps(next) => return read(input, index),
+                    Selection::Attempt(types, node) if types.overlaps(next) => {
+                        if let Some(value) = input.attempt(node, |input| read(input, index))? {
+                            return Ok(value);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            Err(Failed)
+        },
+    )
 }
 
 /// Reads past a union.

@@ -135,18 +135,22 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
     if const { matches!(T::LAYOUT, Layout::Object(_)) } {
         let Layout::Object(keys) = T::LAYOUT else { return Err(Failed) };
         let (mut expected, mark) = (0, input.hashes.mark());
-        input.entries(*b"{}", |input| match input.key(keys, &mut expected)? {
-            Key::Declared(first) => {
-                let may_run = first == 0 && RUN_LENGTHS.contains(&keys.count());
-                let turn = &mut Turn { input, selector: &mut *selector, first, may_run, is_running: false };
-                // A run may reach the end of the table.
-                members.read(0, slots.as_deref_mut(), seen, turn).break_value().unwrap_or(Ok(()))
-            }
-            Key::Other(mut key) => {
-                let turn = &mut Turn::at(0, input, &mut *selector);
-                taken(members.read_other(0, slots.as_deref_mut(), seen, &mut key, turn))
-            }
-        })?;
+        input.entries(
+            *b"{}",
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| match input.key(keys, &mut expected)? {
+                Key::Declared(first) => {
+                    let may_run = first == 0 && RUN_LENGTHS.contains(&keys.count());
+                    let turn = &mut Turn { input, selector: &mut *selector, first, may_run, is_running: false };
+                    // A run may reach the end of the table.
+                    members.read(0, slots.as_deref_mut(), seen, turn).break_value().unwrap_or(Ok(()))
+                }
+                Key::Other(mut key) => {
+                    let turn = &mut Turn::at(0, input, &mut *selector);
+                    taken(members.read_other(0, slots.as_deref_mut(), seen, &mut key, turn))
+                }
+            },
+        )?;
         if S::EVER_CHECKS && T::Members::TAKES_OTHER_KEYS {
             input.require_distinct_keys(mark)?;
         }

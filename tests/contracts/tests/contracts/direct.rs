@@ -4,7 +4,7 @@ use std::borrow::Cow::Borrowed;
 
 use contract_tests::direct::{Event, Headline, Link, Whole, assert_readings_agree};
 use contract_tests::{order::v1::Order, thread::v1::Thread, ticket::v1::Ticket};
-use driftlock::{Code, Contract, Omittable::Present};
+use driftlock::{Code, Contract, Json, Omittable::Present};
 
 use crate::{ORDER, TICKET, at, issues};
 
@@ -104,4 +104,19 @@ fn direct_readings_agree_with_from_json_on_edited_documents() {
         valid += usize::from(text != whole && Thread::check_json(&text).is_ok());
     }
     assert!((300..2_000).contains(&valid), "{valid} edited documents were valid, which tests little");
+}
+
+#[test]
+fn an_open_object_is_built_when_it_is_used() {
+    let inner = format!(r#"{{"z":[{}{{}}],"a":{{"n":1.50}}}}"#, r#"{"k":"v"},"#.repeat(100));
+    let text = THREAD.replace(r#""more":true"#, &format!(r#""more":{inner}"#));
+    let read = |text| allocations(|| drop(Thread::from_json(text).unwrap()));
+    assert_eq!(read(&text), read(THREAD) + 2);
+
+    let (mut thread, built) = (Thread::from_json(&text).unwrap(), Json::from_json(&inner).unwrap());
+    assert_eq!(thread.clone().extra["more"], built);
+    assert!(thread.to_json().unwrap().contains(r#""more":{"a":{"n":1.50},"z":[{"k":"v"},"#));
+    let Some(Json::Object(members)) = thread.extra.get_mut("more") else { panic!("no object") };
+    assert!(members.remove("z").is_some());
+    assert!(thread.to_json().unwrap().contains(r#""more":{"a":{"n":1.50}},"#));
 }
