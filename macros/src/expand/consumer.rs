@@ -248,8 +248,6 @@ fn initializer(
         }
         Strategy::Stopped(verdict) => quote!(__drift::refused::<#verdict, _>()),
     };
-    match lent {
-        Some(lent) => quote!(#member: if let ::core::option::Option::Some(#lent) = #lent { #lent } else { #value },),
-        None => quote!(#member: #value,),
-    }
+    let Some(lent) = lent else { return quote!(#member: #value,) };
+    quote!(#member: if let ::core::option::Option::Some(#lent) = #lent { #lent } else { #value },)
 }

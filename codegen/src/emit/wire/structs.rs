@@ -13,10 +13,10 @@ impl Emitter<'_, '_> {
         let fields = inner.fields.iter().map(|field| {
             let (kind, name, key) = (kind_of(field), ident(&field.name), field.key);
             let Codec { rust_type, value } = self.codec(&field.value);
-            match field.conditional.map(|node| self.table.node(node)) {
-                Some(node) => quote!(Conditional #name: #rust_type = (#key, #node, #value);),
-                None => quote!(#kind #name #key: #rust_type = #value;),
-            }
+            let Some(node) = field.conditional.map(|node| self.table.node(node)) else {
+                return quote!(#kind #name #key: #rust_type = #value;);
+            };
+            quote!(Conditional #name: #rust_type = (#key, #node, #value);)
         });
         let buckets = inner.buckets.iter().map(|bucket| {
             let (name, Codec { rust_type, value }) = (ident(&bucket.name), self.codec(&bucket.value));

@@ -271,11 +271,11 @@ impl<'a> Shaper<'a, '_> {
     /// Offers `take` each keyword that can refuse a value of the conjunction. Says whether it took them all.
     fn takes_all(&self, conjunction: &Conjunction, mut take: impl FnMut(&'a Keyword<'a>) -> bool) -> bool {
         let has_no_unions = conjunction.unions.iter().all(|&union| self.is_always_met(union, conjunction.types));
-        self.relevant_keywords(conjunction).fold(has_no_unions, |all, keyword| take(keyword) && all)
+        self.relevant_keywords(conjunction).into_iter().fold(has_no_unions, |all, keyword| take(keyword) && all)
     }
 
-    fn relevant_keywords(&self, conjunction: &Conjunction) -> impl Iterator<Item = &'a Keyword<'a>> {
-        self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types))
+    fn relevant_keywords(&self, conjunction: &Conjunction) -> Vec<&'a Keyword<'a>> {
+        self.graph.keywords_of(conjunction).filter(|keyword| applies_to(keyword).overlaps(conjunction.types)).collect()
     }
 
     /// Whether a union is an `anyOf` with a branch that takes every scalar of `types`, as beside a list of suggestions.
@@ -283,7 +283,7 @@ impl<'a> Shaper<'a, '_> {
         let (union, is_exclusive) = self.graph.union(union);
         let takes_any = |branch: &Branch<'_>| {
             let case = self.graph.conjunction(&[branch.node]).only(types);
-            case.types == types && case.unions.is_empty() && self.relevant_keywords(&case).next().is_none()
+            case.types == types && case.unions.is_empty() && self.relevant_keywords(&case).is_empty()
         };
         !is_exclusive && !types.overlaps(Types::OBJECT.or(Types::ARRAY)) && union.branches.iter().any(takes_any)
     }
