@@ -48,6 +48,14 @@ fn values_vary_and_follow_the_seed() {
 }
 
 #[test]
+fn documents_repeat_only_once_there_are_no_others() {
+    let flag = json!({"type": "boolean"});
+    let flags = json!({"type": "array", "prefixItems": [flag, flag, flag], "items": false, "minItems": 3});
+    let documents = samples(&flags, 20, 0);
+    assert_eq!((distinct(&documents[..8], ""), distinct(&documents, "")), (8, 8));
+}
+
+#[test]
 fn rare_and_deep_branches_are_reached() {
     let tagged = |tag: usize| json!({"type": "object", "properties": {"kind": {"const": tag}}, "required": ["kind"]});
     let leaf = json!({"oneOf": (0..20).map(tagged).collect::<Vec<_>>()});

@@ -1,5 +1,6 @@
 //! Varied valid documents of any schema, for users' tests.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -15,6 +16,8 @@ use crate::schema::search::{Sampler, Search};
 
 /// After so many unusable documents in a row, no usable one is expected.
 const MAX_MISSES: usize = 100;
+/// After so many repeats in a row, the schema is taken to have no more documents, and they may all come again.
+const MAX_REPEATS: usize = 50;
 /// When the documents so far have taken this much memory, it is freed and the sampler starts afresh.
 const MAX_ARENA_BYTES: usize = 64 << 20;
 
@@ -74,8 +77,17 @@ pub(crate) fn each_sample<T, B>(
         let search = Search::new(Graph::of_nodes(&arena, root.table().nodes, nowhere));
         let mut sampler = Sampler::new(search, root.id(), seeds.u64(..));
         let limit = arena.allocated_bytes() + MAX_ARENA_BYTES;
+        let (mut seen, mut repeats) = (HashSet::<&str>::new(), 0);
         while arena.allocated_bytes() < limit {
-            let value = sampler.document().and_then(|document| read(document.to_string()));
+            let document = sampler.document().map(|document| document.to_string());
+            if let Some(document) = document.as_deref().filter(|_| repeats < MAX_REPEATS) {
+                if !seen.insert(arena.alloc_str(document)) {
+                    repeats += 1;
+                    continue;
+                }
+                repeats = 0;
+            }
+            let value = document.and_then(&read);
             misses = if value.is_some() { 0 } else { misses + 1 };
             match value.map(&mut take) {
                 Some(ControlFlow::Break(outcome)) => return Ok(outcome),
