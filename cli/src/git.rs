@@ -2,11 +2,14 @@
 
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, bail, ensure};
 use tempfile::TempDir;
+
+/// How many links are followed in one path, since they may form a circle.
+const MAX_LINKS: usize = 40;
 
 /// A commit, with a temporary folder that stands for its root.
 pub(crate) struct Commit {
@@ -58,6 +61,31 @@ impl Commit {
         let mut command = self.with_own_index();
         command.args(["checkout-index", "--force", "-z", "--stdin", "--prefix"]).arg(self.root().join(""));
         run(command.stdin(list)).map(drop)
+    }
+
+    /// Where a path from the root leads through the commit's own links. None if that is out of the repository.
+    pub(crate) fn resolve(&self, path: &Path) -> anyhow::Result<Option<PathBuf>> {
+        let mut path = path.to_owned();
+        'links: for _ in 0..MAX_LINKS {
+            let (mut real, mut rest) = (PathBuf::new(), path.components());
+            while let Some(part) = rest.next() {
+                match part {
+                    Component::Normal(name) => real.push(name),
+                    Component::CurDir => continue,
+                    Component::ParentDir if real.pop() => continue,
+                    _ => return Ok(None),
+                }
+                if self.files.contains(&real) {
+                    self.copy(|file| file == real)?;
+                    if let Ok(target) = self.root().join(&real).read_link() {
+                        path = real.with_file_name(target).join(rest.as_path());
+                        continue 'links;
+                    }
+                }
+            }
+            return Ok(Some(real));
+        }
+        Ok(None)
     }
 
     /// Whether it is known to have commits that the checked-out one lacks.

@@ -90,6 +90,83 @@ fn a_tool_keeps_its_risk() {
 }
 
 #[test]
+fn a_tool_ends_only_with_its_version_under_a_lock_of_any_format() {
+    let (path, settings) = ("api/schemas/driftlock.toml", "[tools.order]\nrisk = 'irreversible'\n");
+    let described = ORDER.replacen('{', r#"{"description": "Places an order.","#, 1);
+    let tree = released(&[(path, settings), (FILE, &described)]);
+    let holds_the_tool = || {
+        tree.run(CHECK, 0);
+        tree.write(path, "");
+        let said = tree.run(CHECK, 1).stderr;
+        assert_has(&said, &["the tool order 1.0.0 is released at `main`, but the settings no longer have it"]);
+        tree.write(path, "[contracts.order.versions.'1.0.0']\nretired = true\n");
+        tree.run(CHECK, 0);
+        tree.write(path, settings);
+    };
+    holds_the_tool();
+
+    let lock = tree.read("api/schemas/driftlock.lock").replace(r#"_lock":2"#, r#"_lock":1"#);
+    let is_old = |line: &&str| !line.contains(r#""kind":"tool""#) && !line.contains(r#""kind":"names""#);
+    tree.write("api/schemas/driftlock.lock", &lock.split_inclusive('\n').filter(is_old).collect::<String>());
+    tree.git("commit -qam older");
+    tree.run("lock api/schemas", 0);
+    holds_the_tool();
+    tree.write(path, &settings.replace("irreversible", "read"));
+    tree.relock();
+    assert_has(&tree.run(CHECK, 1).stderr, &["its `risk` went from `irreversible` to `read`"]);
+}
+
+#[test]
+fn an_old_fingerprint_cannot_stand_for_a_new_shared_definition() {
+    let (path, lock) = ("api/schemas/_shared/count.json", "api/schemas/driftlock.lock");
+    let shared = r#"{"$defs": {"used": {"type": "integer", "maximum": 500}, "other": {"type": "null"}}}"#;
+    let order = ORDER.replace(r#""type": "integer", "maximum": 500"#, r#""$ref": "../_shared/count.json#/$defs/used""#);
+    let tree = released(&[(path, shared), (FILE, &order)]);
+    tree.write(path, &shared.replace("null", "string"));
+    tree.run(CHECK, 0);
+
+    let reach = |text: &str| text.lines().find(|line| line.contains(r#""kind":"reach""#)).unwrap().to_owned();
+    let old = tree.read(lock);
+    tree.write(path, &shared.replace("500", "400"));
+    tree.relock();
+    tree.write(lock, &old.replace(&reach(&old), &reach(&tree.read(lock))));
+    assert_has(&tree.run(CHECK, 1).stderr, &["what it uses of `_shared/count.json` was changed"]);
+}
+
+#[test]
+fn settings_that_the_lock_does_not_hold_are_shown() {
+    let settings = |roots| format!("[contracts.parts]\nsource = 'service'\nroots = [{roots}]\n");
+    let library = format!(r#"{{"$defs": {{"A": {ORDER}, "B": {ORDER}}}}}"#);
+    let path = "api/schemas/driftlock.toml";
+    let tree = released(&[(path, &settings("'A', 'B'")), ("api/schemas/parts/1.0.0.json", &library)]);
+    tree.write(path, &settings("'B', 'A'"));
+    assert_has(&tree.run(&format!("{CHECK} --markdown"), 0).stdout, &["No changes."]);
+    tree.write(path, &(settings("'A'") + "numbering = 'upstream'\nlimits.max_depth = 9\n"));
+    assert_has(
+        &tree.run(&format!("{CHECK} --markdown"), 0).stdout,
+        &["`roots` went from `A`, `B` to `A`", "`numbering` went from", "`max_depth` went from 128 to 9"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_hide_an_edit() {
+    let tree = released(&[]);
+    // First the folder becomes a link, and then the link leads elsewhere.
+    for (place, old, new) in [("first", "500", "400"), ("second", "400", "300")] {
+        fs::rename(tree.path("api/schemas").canonicalize().unwrap(), tree.path(place)).unwrap();
+        _ = fs::remove_file(tree.path("api/schemas"));
+        std::os::unix::fs::symlink(format!("../{place}"), tree.path("api/schemas")).unwrap();
+        assert_has(&tree.run(&format!("{CHECK} --markdown"), 0).stdout, &["No changes."]);
+        tree.write(FILE, &tree.read(FILE).replace(old, new));
+        tree.relock();
+        assert_has(&tree.run(CHECK, 1).stderr, &["its schema was changed"]);
+        tree.git("add -A");
+        tree.git("commit -qm moved");
+    }
+}
+
+#[test]
 fn a_folder_may_be_new_or_moved() {
     let tree = released(&[]);
     tree.write("other/order/1.0.0.json", &ORDER.replace("500", "400"));

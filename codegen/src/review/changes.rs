@@ -113,6 +113,8 @@ fn notes<'s>(was: Option<Side<'s>>, is: Side<'s>) -> Vec<String> {
     }
     let contract = &is.entry.contract;
     if let Some(was) = was {
+        let changed = was.unlocked_settings().into_iter().zip(is.unlocked_settings()).filter(|(old, new)| old != new);
+        notes.extend(changed.map(|((key, old), (_, new))| format!("its `{key}` went from {old} to {new}")));
         let [old, new] = [was, is].map(|side| side.project.history.tools.get(&contract.name));
         match (old, new) {
             (Some(old), Some(new)) if new.version == contract.version => {
@@ -156,6 +158,21 @@ impl Side<'_> {
     /// The fingerprint of each revision.
     fn prompts(self) -> BTreeMap<u32, String> {
         self.entry.prompts.iter().map(|prompt| (prompt.revision, PromptRecord::of(prompt, "").fingerprint)).collect()
+    }
+
+    /// The settings that the lock does not hold, although they decide what is accepted or compared. Values are in words.
+    fn unlocked_settings(self) -> [(&'static str, String); 4] {
+        let contract = &self.entry.contract;
+        let roots = self.project.settings.selectors(&contract.name).map(|mut roots| {
+            roots.sort_unstable();
+            format!("`{}`", roots.join("`, `"))
+        });
+        [
+            ("roots", roots.unwrap_or_else(|| "the whole file".to_owned())),
+            ("numbering", if self.entry.is_upstream() { "upstream's" } else { "its own" }.to_owned()),
+            ("max_bytes", contract.rules.limits.max_bytes().to_string()),
+            ("max_depth", contract.rules.limits.max_depth().to_string()),
+        ]
     }
 
     /// The settings that retire the version or excuse it from a check, in words.

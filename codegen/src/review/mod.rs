@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 pub use self::changes::{Status, VersionChange};
 use crate::Diagnostic;
 use crate::project::Checked;
-use crate::schema::load::{Settings, find_contracts, tidy};
-use crate::versions::lock::{LOCK_FILE, Line, Lock, Record};
+use crate::schema::load::{ContractFolder, SETTINGS_FILE, Settings, find_contracts, tidy};
+use crate::versions::lock::{LOCK_FILE, Line, Lock, Record, ToolTerms};
 
 /// A copy of a schemas folder as it was earlier, such as on the branch that a pull request goes to.
 ///
@@ -42,7 +42,7 @@ impl Base<'_> {
 
     /// Refuses each version, prompt and tool that is released here, and that the lock of `folder` lacks or has otherwise.
     ///
-    /// It reads only the two locks. [`Project::check`](crate::Project::check) holds the files against theirs.
+    /// It reads only the locks and the settings. [`Project::check`](crate::Project::check) holds the files against theirs.
     #[must_use]
     pub fn check(&self, folder: &Path) -> Checked<()> {
         let lock = folder.join(LOCK_FILE);
@@ -58,7 +58,7 @@ impl Base<'_> {
                     let help = format!("restore it and {LOCK_FILE} from there, and put any change in a new version");
                     Some(Diagnostic::error(code, file.unwrap_or(&lock), message).help(help))
                 };
-                was.lines().filter_map(error).collect()
+                was.lines().filter_map(error).chain(self.tool_errors(&was, folder, &contracts)).collect()
             }
             (Err(error), _) => {
                 vec![Diagnostic::error(error.code, lock, format!("at `{}`, {}", self.name, error.message))]
@@ -67,9 +67,35 @@ impl Base<'_> {
         };
         Checked::new(Some(()), diagnostics, BTreeSet::new())
     }
+
+    /// What only the settings show of a released tool: that it is gone, or is weaker than under a lock of format 1.
+    fn tool_errors(&self, lock: &Lock, folder: &Path, contracts: &[ContractFolder]) -> Vec<Diagnostic> {
+        let (Ok(was), Ok(is)) = (Settings::load(self.folder), Settings::load(folder)) else { return Vec::new() };
+        let old_contracts = find_contracts(self.folder, &was, &mut Vec::new());
+        let error = |name: &str| {
+            let unrecorded = ToolTerms::planned(&was, &old_contracts, name)
+                .filter(|terms| lock.has_format_1() && lock.schema(name, terms.version).is_some());
+            let latest = lock.tools(name).max_by_key(|(_, record)| record.revision).map(|(version, _)| version);
+            let version = latest.or(unrecorded.as_ref().map(|terms| terms.version))?;
+            let (code, problem, help) = if is.tools.contains_key(name) {
+                let changes = unrecorded?.changes_to(&ToolTerms::planned(&is, contracts, name)?);
+                let weakening = changes.iter().find(|change| change.needs_reason)?;
+                (EDITED, weakening.to_string(), "restore it, and merge the result of `cargo driftlock lock` first")
+            } else if is.version(name, version).retired {
+                return None;
+            } else {
+                let help = "restore it, or end its use by setting `retired = true` for that version";
+                (DELETED, "the settings no longer have it".to_owned(), help)
+            };
+            let message = format!("the tool {name} {version} is released at `{}`, but {problem}", self.name);
+            Some(Diagnostic::error(code, folder.join(SETTINGS_FILE), message).help(help))
+        };
+        was.tools.keys().filter_map(|name| error(name.get_ref())).collect()
+    }
 }
 
 const EDITED: &str = "locked_edited";
+const DELETED: &str = "locked_deleted";
 
 /// The code and the words for how a newer lock departs from a line of an older one, if it does.
 fn departure(line: &Line, was: &Lock, is: &Lock) -> Option<(&'static str, String)> {
@@ -79,10 +105,15 @@ fn departure(line: &Line, was: &Lock, is: &Lock) -> Option<(&'static str, String
         return None;
     }
     let problem = match (&line.record, is.get(&line.contract, line.version, line.record.subject())) {
+        // This line excuses edits of other files, so a new one would let the old fingerprint stand for other contents.
+        (Record::Reach { files: old }, Some(Record::Reach { files: new })) => {
+            let (path, _) = old.iter().find(|&(path, digest)| new.get(path) != Some(digest))?;
+            format!("what it uses of `{path}` was changed")
+        }
         // These follow from the versions.
         (Record::Proof(_) | Record::Reach { .. }, _) => return None,
         (Record::Names(_), None) => "the lock no longer has its Rust names".to_owned(),
-        (_, None) => return Some(("locked_deleted", "the lock no longer has it".to_owned())),
+        (_, None) => return Some((DELETED, "the lock no longer has it".to_owned())),
         (Record::Names(old), Some(Record::Names(new))) if old != new => "its Rust names were changed".to_owned(),
         (Record::Schema(old), Some(Record::Schema(new)))
             if old.fingerprint == new.fingerprint && old.knows_int32 != new.knows_int32 =>

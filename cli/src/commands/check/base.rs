@@ -23,8 +23,14 @@ impl BaseCopy {
         let commit = Commit::find(present, reference)?;
         let real = present.canonicalize()?.join(absolute.strip_prefix(present)?);
         let own = real.strip_prefix(&commit.repository).context("the folder is outside the repository")?;
-        let former = former_place(&commit, own, folder, reference)?;
-        commit.copy(|file| file.starts_with(&former))?;
+        // A link on the way may be new, or may have led elsewhere. The name is what a build goes by.
+        let named = absolute.strip_prefix(&commit.repository).map_or(Ok(None), |path| commit.resolve(path))?;
+        let former = match named.filter(|place| commit.files.contains(&place.join(LOCK_FILE))) {
+            Some(place) => place,
+            None => former_place(&commit, own, folder, reference)?,
+        };
+        let lock = commit.resolve(&former.join(LOCK_FILE))?;
+        commit.copy(|file| file.starts_with(&former) || lock.as_deref() == Some(file))?;
         Ok(Self { folder: commit.root().join(former), commit, name: reference.to_owned() })
     }
 
