@@ -141,6 +141,8 @@ impl Validate {
             let text = line.or_else(|bytes| schema.table().text(bytes));
             if cut_off.is_some() && line.is_ok_and(|line| line.starts_with([' ', '\t', '"', '}', ']'])) {
                 verdicts.continued = verdicts.continued.or(cut_off);
+            } else if line.is_ok_and(|line| matches!(line.trim(), "{" | "[")) {
+                verdicts.continued = verdicts.continued.or(Some(number));
             }
             let verdict = self.judge(schema, text);
             let is_cut_off = |rejection: &Rejection| rejection.issues().iter().any(|own| own.code() == Code::CutOff);

@@ -100,6 +100,7 @@ fn lines_that_are_no_documents_are_explained() {
     let tree = Tree::new(&[("s.json", "{}"), ("one.jsonl", "{}\n"), ("none.jsonl", "\r\n\n")]);
     let said = tree.run_with_input("validate s.json --jsonl", b"{\r\n  \"a\": 1\r\n}\r\n", 1);
     assert!(said.stderr.contains("standard input:1 starts a document that is pretty-printed"), "{}", said.stderr);
+    assert!(tree.run_with_input("validate s.json --jsonl", b"[\n{},\n{}\n]", 1).stderr.contains("pretty-printed"));
     assert!(!tree.run_with_input("validate s.json --jsonl", b"{\"a\":\n{}\n", 1).stderr.contains("pretty"));
 
     for options in ["", "--jsonl", "--yaml", "--reply", "--jsonl --reply"] {
