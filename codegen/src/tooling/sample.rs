@@ -77,11 +77,11 @@ pub(crate) fn each_sample<T, B>(
         let search = Search::new(Graph::of_nodes(&arena, root.table().nodes, nowhere));
         let mut sampler = Sampler::new(search, root.id(), seeds.u64(..));
         let limit = arena.allocated_bytes() + MAX_ARENA_BYTES;
-        let (mut seen, mut repeats) = (HashSet::<&str>::new(), 0);
+        let (mut given, mut repeats) = (HashSet::<&str>::new(), 0);
         while arena.allocated_bytes() < limit {
             let document = sampler.document().map(|document| document.to_string());
             if let Some(document) = document.as_deref().filter(|_| repeats < MAX_REPEATS) {
-                if !seen.insert(arena.alloc_str(document)) {
+                if !given.insert(arena.alloc_str(document)) {
                     repeats += 1;
                     continue;
                 }
