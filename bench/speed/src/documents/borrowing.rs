@@ -10,14 +10,24 @@ use crate::contracts::{records, triage, triages};
 
 #[derive(Consumer)]
 #[contract(triage::v1::Triage, from_json)]
+#[contract(triages::v1::TriagesItem)]
 pub(super) struct Triage<'a> {
-    category: triage::v1::Category,
+    category: Category,
     priority: i64,
     summary: Cow<'a, str>,
     location: Option<Cow<'a, str>>,
     need_onsite: bool,
     contact: Option<Cow<'a, str>>,
     deadline_days: Option<i64>,
+}
+
+#[derive(Consumer)]
+#[contract(triage::v1::Category, triages::v1::Category)]
+enum Category {
+    Water,
+    Road,
+    Power,
+    Other,
 }
 
 #[derive(Consumer)]
@@ -31,7 +41,7 @@ pub(super) struct Records<'a> {
 }
 
 #[derive(Consumer)]
-#[contract(records::v1::Record)]
+#[contract(records::v1::RecordsItem)]
 struct Record<'a> {
     id: i64,
     name: Cow<'a, str>,
