@@ -151,11 +151,11 @@ impl<'a> Reader<'a> {
 
     /// Checks the next value without taking it.
     pub(crate) fn check_ahead<T>(&mut self, codec: &impl Codec<T>) -> Decoded<()> {
-        let start = self.cursor.at;
+        let (start, proven_until) = (self.cursor.at, self.proven_until);
         codec.check(self)?;
         let end = std::mem::replace(&mut self.cursor.at, start);
         // What has been proven inside the value lies ahead again.
-        self.proven_until = if self.proven_until <= end { 0 } else { self.proven_until };
+        self.proven_until = proven_until;
         self.charge(end - start)
     }
 
@@ -180,9 +180,13 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let document = self.parse_ahead()?;
-        self.proven_until = document.root().span().end;
-        self.judged_until = self.judged_until.max(self.proven_until);
-        if node.accepts(document.root()) { Ok(()) } else { Err(Failed) }
+        let end = document.root().span().end;
+        self.judged_until = self.judged_until.max(end);
+        if !node.accepts(document.root()) {
+            return Err(Failed);
+        }
+        self.proven_until = end;
+        Ok(())
     }
 }
 
@@ -200,4 +204,19 @@ fn find_label<'a>(cursor: &mut Cursor<'a>, key: &str) -> Option<Cow<'a, str>> {
         separator = b',';
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reader;
+    use crate::codec::Wire;
+    use crate::{Limits, Never};
+
+    /// A list is read again if two of its items hash alike, and its last item may have been refused by then.
+    #[test]
+    fn a_refused_value_is_not_proven_when_it_is_read_again() {
+        let mut input = Reader::new("1", &Limits::STANDARD);
+        assert!(input.prove(Never::NODE).is_err());
+        assert!(input.prove(Never::NODE).is_err());
+    }
 }
