@@ -44,7 +44,7 @@ pub use wire::{
     Wire, check_json, check_quickly, decode_carefully, decode_quickly, from_json, from_json_within, from_label,
     to_json, validate,
 };
-pub(crate) use wire::{decode_at, decode_unlocated, encode_with, from_json_carefully, read_quickly, with_document};
+pub(crate) use wire::{decode_at, decode_unlocated, encode_with, read_instead, with_document};
 pub use wrappers::{Checked, Named, Nullable};
 pub use writer::Writer;
 

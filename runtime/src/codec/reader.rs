@@ -31,6 +31,7 @@ pub struct Reader<'a> {
     pub(super) cursor: Cursor<'a>,
     pub(super) depth_left: usize,
     stack: StackGuard,
+    has_standard_stack: bool,
     /// How many more bytes may be read a second time, to try a branch or to ask the validator.
     pub(super) rereads_left: usize,
     /// The validator has accepted everything before this offset.
@@ -67,6 +68,7 @@ impl<'a> Reader<'a> {
             cursor: Cursor::new(text),
             depth_left: limits.max_depth(),
             stack: StackGuard::new(limits),
+            has_standard_stack: limits.max_stack() >= Limits::STANDARD.max_stack(),
             rereads_left: text.len().saturating_add(512).saturating_mul(8),
             proven_until: 0,
             judged_until: 0,
@@ -110,10 +112,10 @@ impl<'a> Reader<'a> {
 
     /// Whether the next value may be checked now and built later, on whatever stack there is then.
     ///
-    /// A check may give up at a valid value, which only the quick pass can afford.
+    /// A check may give up at a valid value, which only the quick pass can afford. Building takes more stack than checking.
     #[inline]
     pub(super) fn may_defer(&self) -> bool {
-        self.rounded.is_none() && self.depth_left <= Limits::STANDARD.max_depth()
+        self.rounded.is_none() && self.has_standard_stack && self.depth_left <= Limits::STANDARD.max_depth()
     }
 
     /// Notes that a number at or after `offset` has been rounded, which could change the validator's verdict.

@@ -74,7 +74,7 @@ pub fn from_json_within<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejec
 
 /// What [`from_json_within`] does once its quick pass has failed.
 #[cold]
-pub(crate) fn from_json_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
+fn from_json_carefully<T: Wire>(text: &str, limits: &Limits) -> Result<T, Rejection> {
     decode_carefully(text, limits).map_err(|rejection| rejection.located_in(text))
 }
 
@@ -97,8 +97,24 @@ pub fn decode_quickly<T: Wire>(text: &str, limits: &Limits) -> Option<T> {
 /// When the text is not a valid document.
 #[inline]
 pub fn check_json<T: Wire>(text: &str) -> Result<(), Rejection> {
-    let limits = &T::NODE.table().limits;
-    read_quickly(text, limits, T::check, || from_json_carefully::<T>(text, limits).map(drop))
+    read_instead(text, T::check, |_: T| Ok(()))
+}
+
+/// Reads a document of `T` with `read`. Should that fail, [`from_json`] decides, and `convert` gets its value.
+///
+/// The guided pass alone would not do. It refuses what the first fitting variant cannot hold, where the quick pass
+/// goes on to the next one.
+#[inline]
+pub(crate) fn read_instead<'a, T: Wire, R>(
+    text: &'a str,
+    read: impl FnOnce(&mut Reader<'a>) -> Decoded<R>,
+    convert: impl FnOnce(T) -> Result<R, Rejection>,
+) -> Result<R, Rejection> {
+    #[cold]
+    fn read_whole<T: Wire>(text: &str) -> Result<T, Rejection> {
+        from_json(text)
+    }
+    read_quickly(text, &T::NODE.table().limits, read, || convert(read_whole(text)?))
 }
 
 /// Whether the quick pass of [`check_json`] accepts a document.
@@ -109,7 +125,7 @@ pub fn check_quickly<T: Wire>(text: &str, limits: &Limits) -> bool {
 
 /// The quick pass with `read`, or else `otherwise`. A value may be large, and is moved once.
 #[inline]
-pub(crate) fn read_quickly<'a, T, E>(
+fn read_quickly<'a, T, E>(
     text: &'a str,
     limits: &Limits,
     read: impl FnOnce(&mut Reader<'a>) -> Decoded<T>,

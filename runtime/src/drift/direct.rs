@@ -12,8 +12,7 @@ use super::probe::Fallback;
 use super::slots::{At, Element, Has, Here, SlotPath};
 use crate::Rejection;
 use crate::codec::{
-    self, Composite, DecodeVariant, Decoded, Named, Need, Pick, Reader, Required, Wire, choose, read_quickly,
-    read_struct,
+    Composite, DecodeVariant, Decoded, Named, Need, Pick, Reader, Required, Wire, choose, read_instead, read_struct,
 };
 
 /// Reads a whole document as the consumer `T` of `C`.
@@ -27,8 +26,7 @@ where
     C: Described + Wire,
     T: FromText<'t, C, Borrowing> + Consumes<C>,
 {
-    let limits = &C::NODE.table().limits;
-    read_quickly(text, limits, T::read, || rejected::<C, T>(T::consume(codec::from_json_carefully(text, limits)?)))
+    read_instead(text, T::read, |value| rejected::<C, T>(T::consume(value)))
 }
 
 /// How many parts the contract of a plan has.

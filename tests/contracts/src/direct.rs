@@ -29,6 +29,8 @@ pub struct Whole<'a> {
     pub place: bool,
     pub posts: Omittable<Vec<Post<'a>>>,
     pub events: Omittable<Vec<Event<'a>>>,
+    pub sizes: Omittable<contract::Sizes>,
+    pub rival: Omittable<contract::Rival>,
     pub link: Omittable<Link<'a>>,
     pub extra: BTreeMap<String, Json>,
 }

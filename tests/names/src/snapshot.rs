@@ -344,6 +344,7 @@ pub mod conditions {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -760,6 +761,7 @@ pub mod keys {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -1159,6 +1161,7 @@ pub mod labels {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -1528,6 +1531,7 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -1721,6 +1725,7 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -1944,6 +1949,7 @@ pub mod shared {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,
@@ -2276,54 +2282,50 @@ pub mod unions {
                 }
             }
 
-            impl super::Guest {
-                const PREFERENCE: rt::Preference<'static> = rt::Preference {
-                    discriminator: None,
-                    candidates: &[
-                        rt::Candidate {
-                            variant: 0,
-                            keys: &[&["name"]],
-                            labels: &[],
-                        },
-                        rt::Candidate {
-                            variant: 1,
-                            keys: &[&["card", "name"]],
-                            labels: &[],
-                        },
-                    ],
-                    are_structs: true,
-                };
-            }
+            const PREFERENCE_Guest: rt::Preference<'static> = rt::Preference {
+                discriminator: None,
+                candidates: &[
+                    rt::Candidate {
+                        variant: 0,
+                        keys: &[&["name"]],
+                        labels: &[],
+                    },
+                    rt::Candidate {
+                        variant: 1,
+                        keys: &[&["card", "name"]],
+                        labels: &[],
+                    },
+                ],
+                are_structs: true,
+            };
 
             rt::impl_union! {
-                super::Guest, TABLE.node(7), Proof::Never, None, Some(&Self::PREFERENCE);
+                super::Guest, TABLE.node(7), Proof::Never, None, Some(&PREFERENCE_Guest);
                 {
                     0 Visitor: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(8));
                     1 Member: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(9));
                 }
             }
 
-            impl super::Ride {
-                const PREFERENCE: rt::Preference<'static> = rt::Preference {
-                    discriminator: Some("is"),
-                    candidates: &[
-                        rt::Candidate {
-                            variant: 0,
-                            keys: &[&["is", "line"]],
-                            labels: &["Bus"],
-                        },
-                        rt::Candidate {
-                            variant: 1,
-                            keys: &[&["is", "line"]],
-                            labels: &["Tram"],
-                        },
-                    ],
-                    are_structs: true,
-                };
-            }
+            const PREFERENCE_Ride: rt::Preference<'static> = rt::Preference {
+                discriminator: Some("is"),
+                candidates: &[
+                    rt::Candidate {
+                        variant: 0,
+                        keys: &[&["is", "line"]],
+                        labels: &["Bus"],
+                    },
+                    rt::Candidate {
+                        variant: 1,
+                        keys: &[&["is", "line"]],
+                        labels: &["Tram"],
+                    },
+                ],
+                are_structs: true,
+            };
 
             rt::impl_union! {
-                super::Ride, TABLE.node(10), Proof::Never, None, Some(&Self::PREFERENCE);
+                super::Ride, TABLE.node(10), Proof::Never, None, Some(&PREFERENCE_Ride);
                 {
                     0 Bus: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(11));
                     1 Tram: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(12));
@@ -2345,27 +2347,25 @@ pub mod unions {
                 }
             }
 
-            impl super::Notice {
-                const PREFERENCE: rt::Preference<'static> = rt::Preference {
-                    discriminator: Some("via"),
-                    candidates: &[
-                        rt::Candidate {
-                            variant: 0,
-                            keys: &[&["to", "via"]],
-                            labels: &["Call"],
-                        },
-                        rt::Candidate {
-                            variant: 1,
-                            keys: &[&["via"]],
-                            labels: &["post", "Letter"],
-                        },
-                    ],
-                    are_structs: true,
-                };
-            }
+            const PREFERENCE_Notice: rt::Preference<'static> = rt::Preference {
+                discriminator: Some("via"),
+                candidates: &[
+                    rt::Candidate {
+                        variant: 0,
+                        keys: &[&["to", "via"]],
+                        labels: &["Call"],
+                    },
+                    rt::Candidate {
+                        variant: 1,
+                        keys: &[&["via"]],
+                        labels: &["post", "Letter"],
+                    },
+                ],
+                are_structs: true,
+            };
 
             rt::impl_union! {
-                super::Notice, TABLE.node(15), Proof::Never, None, Some(&Self::PREFERENCE);
+                super::Notice, TABLE.node(15), Proof::Never, None, Some(&PREFERENCE_Notice);
                 {
                     0 Call: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(16));
                     1 Letter: rt::Named = rt::Named, By::Attempt(T::NONE, TABLE.node(17));
@@ -2783,6 +2783,7 @@ pub mod unions {
 
         #[allow(
             long_running_const_eval,
+            clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
             clippy::unreadable_literal,

@@ -8,7 +8,7 @@ mod structs;
 mod unions;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use self::json_schema::Schemas;
 use super::Emitter;
@@ -64,9 +64,11 @@ impl Emitter<'_, '_> {
                     nested(self.variant_rows(*tag, preference.as_ref(), variants), |group| quote!({ #(#group)* }));
                 let tag = tag.map_or(quote!(None), |tag| quote!(Some(#tag)));
                 let preference = preference.as_ref().map_or(quote!(None), |preference| {
+                    // A variant could hide an associated constant.
+                    let name = format_ident!("PREFERENCE_{}", named.name);
                     let preference = self.preference(preference, variants);
-                    printer.items(quote!(impl #path { const PREFERENCE: rt::Preference<'static> = #preference; }));
-                    quote!(Some(&Self::PREFERENCE))
+                    printer.items(quote!(const #name: rt::Preference<'static> = #preference;));
+                    quote!(Some(&#name))
                 });
                 printer.table("rt::impl_union", quote!(#path, #own_node, #proof, #tag, #preference; #(#rows)*));
             }

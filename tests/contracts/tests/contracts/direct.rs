@@ -1,10 +1,12 @@
 //! `check_json`, and consumers that read text directly.
 
 use std::borrow::Cow::Borrowed;
+use std::collections::HashSet;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use contract_tests::direct::{Event, Headline, Link, Whole, assert_readings_agree};
 use contract_tests::{order::v1::Order, thread::v1::Thread, ticket::v1::Ticket};
-use driftlock::{Code, Contract, Json, Omittable::Present};
+use driftlock::{Code, Contract, Json, Limits, Omittable::Present};
 
 use crate::{ORDER, TICKET, at, issues};
 
@@ -76,6 +78,14 @@ fn a_value_that_a_variant_cannot_hold_goes_to_no_other_variant() {
 }
 
 #[test]
+fn a_failed_conversion_has_the_issue_that_try_from_gives() {
+    // Only the second variant can hold this size, though the schemas of both accept it.
+    let text = THREAD.replace(r#""votes":3"#, r#""sizes":[1e30],"votes":300"#);
+    assert_eq!(issues(Whole::from_json(&text)), [at("/votes", Code::Unrepresentable)]);
+    assert_readings_agree(&text);
+}
+
+#[test]
 fn direct_readings_agree_with_from_json_on_edited_documents() {
     const PIECES: &str = r#"null 0 -0 1.0 300 1e999 true [] {} "" "x" "\u0078" "nobody" "lock" "move" "id" "url" "text" "kind" "note" "p" "fermé" "\ud83d\ude00\ud83d\ude00" "\x" "0123456789a\n" "0123456789ab\n" {"id":1} {"text":"yo"} , :"#;
     let pieces: Vec<_> = PIECES.split(' ').collect();
@@ -119,4 +129,25 @@ fn an_open_object_is_built_when_it_is_used() {
     let Some(Json::Object(members)) = thread.extra.get_mut("more") else { panic!("no object") };
     assert!(members.remove("z").is_some());
     assert!(thread.to_json().unwrap().contains(r#""more":{"a":{"n":1.50}},"#));
+}
+
+#[test]
+fn an_open_object_is_built_at_once_where_the_stack_is_short() {
+    let allocations_on_use = |limits| {
+        let thread = Thread::from_json_within(THREAD, limits).unwrap();
+        allocations(|| assert!(thread.extra["other"].get("d").is_some()))
+    };
+    assert_ne!(allocations_on_use(Limits::STANDARD), 0);
+    assert_eq!(allocations_on_use(Limits::STANDARD.with_max_stack(128 << 10)), 0);
+}
+
+#[test]
+fn an_open_object_is_a_plain_value() {
+    fn other(thread: &Thread) -> &(impl Send + Sync + UnwindSafe + RefUnwindSafe + Clone + Into<Json>) {
+        &thread.extra["other"]
+    }
+    let thread = Thread::from_json(THREAD).unwrap();
+    // clippy must not take it for a key that can change.
+    let seen: HashSet<Json> = HashSet::from([other(&thread).clone().into()]);
+    assert!(seen.contains(&Json::from_json(r#"{"d":1e9,"a":[1,{"c":3,"b":2}]}"#).unwrap()));
 }

@@ -119,6 +119,12 @@ fn labels_may_be_the_names_of_associated_types() {
 }
 
 #[test]
+fn a_variant_hides_no_constant_of_its_union() {
+    use contract_tests::thread::v1::Rival;
+    assert!(matches!(serde_json::from_str(r#"{"a":"x"}"#), Ok(Rival::PREFERENCE(_))));
+}
+
+#[test]
 fn a_users_type_may_not_drop_a_key() {
     let text = r#"{"id":"0b1e6f52-7c3d-4e8a-9f10-2a3b4c5d6e7f","place":{"lat":48.5,"lon":2,"height":35}}"#;
     assert_eq!(issues(mapped::v1::Mapped::from_json(text)), [at("/place/height", Code::Unrepresentable)]);
