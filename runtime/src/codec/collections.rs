@@ -67,13 +67,17 @@ impl<C> List<C> {
         mut read: impl FnMut(&C, &mut Reader<'a>) -> Decoded<T>,
     ) -> Decoded<Vec<T>> {
         let (mut items, start) = (Vec::new(), input.cursor.at);
-        self.each(input, |codec, input| {
-            if items.len() == items.capacity() {
-                grow(&mut items, input.cursor.at - start, input.cursor.rest().len());
-            }
-            items.push(read(codec, input)?);
-            Ok(())
-        })?;
+        self.each(
+            input,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |codec, input| {
+                if items.len() == items.capacity() {
+                    grow(&mut items, input.cursor.at - start, input.cursor.rest().len());
+                }
+                items.push(read(codec, input)?);
+                Ok(())
+            },
+        )?;
         Ok(items)
     }
 }
@@ -97,12 +101,20 @@ impl<C: Copy> List<C> {
 impl<T, C: Codec<T>> Codec<Vec<T>> for List<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Vec<T>> {
-        self.collect(input, C::decode)
+        self.collect(
+            input,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |codec, input| codec.decode(input),
+        )
     }
 
     #[inline]
     fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
-        self.each(input, C::check)
+        self.each(
+            input,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |codec, input| codec.check(input),
+        )
     }
 
     #[inline]
@@ -238,19 +250,25 @@ impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for Map<C> {
     #[inline]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<BTreeMap<String, T>> {
         let mut members = BTreeMap::new();
-        self.each(input, |key, codec, input| {
-            members.insert(key.into_owned(), codec.decode(input)?).map_or(Ok(()), |_| Err(Failed))
-        })?;
+        self.each(
+            input,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |key, codec, input| members.insert(key.into_owned(), codec.decode(input)?).map_or(Ok(()), |_| Err(Failed)),
+        )?;
         Ok(members)
     }
 
     #[inline]
     fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
         let mark = input.hashes.mark();
-        self.each(input, |key, codec, input| {
-            input.hashes.push(key.as_bytes());
-            codec.check(input)
-        })?;
+        self.each(
+            input,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |key, codec, input| {
+                input.hashes.push(key.as_bytes());
+                codec.check(input)
+            },
+        )?;
         input.require_distinct_keys(mark)
     }
 

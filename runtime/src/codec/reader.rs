@@ -138,6 +138,12 @@ impl<'a> Reader<'a> {
         if self.cursor.eat(byte) { Ok(()) } else { Err(Failed) }
     }
 
+    /// Takes `null`, and says whether it came next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn eat_null(&mut self) -> Decoded<bool> {
+        Ok(self.cursor.peek() == b'n' && self.cursor.word("null").map(|()| true)?)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn at_string(&mut self) -> Decoded<()> {
         if self.cursor.peek() == b'"' { Ok(()) } else { Err(Failed) }

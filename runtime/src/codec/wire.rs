@@ -124,7 +124,7 @@ pub fn check_quickly<T: Wire>(text: &str, limits: &Limits) -> bool {
 }
 
 /// The quick pass with `read`, or else `otherwise`. A value may be large, and is moved once.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_quickly<'a, T, E>(
     text: &'a str,
     limits: &Limits,

@@ -29,27 +29,15 @@ impl<T: Wire> Codec<T> for Named {
 #[derive(Clone, Copy)]
 pub struct Nullable<C>(pub C);
 
-impl<C> Nullable<C> {
-    /// Reads `null`, or else has `read` read the value with the inner codec.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read<'a, T>(
-        &self,
-        input: &mut Reader<'a>,
-        read: impl FnOnce(&C, &mut Reader<'a>) -> Decoded<T>,
-    ) -> Decoded<Option<T>> {
-        if input.cursor.peek() == b'n' { Null.decode(input).map(|()| None) } else { read(&self.0, input).map(Some) }
-    }
-}
-
 impl<T, C: Codec<T>> Codec<Option<T>> for Nullable<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(&self, input: &mut Reader<'_>) -> Decoded<Option<T>> {
-        self.read(input, C::decode)
+        if input.eat_null()? { Ok(None) } else { self.0.decode(input).map(Some) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
-        self.read(input, C::check).map(drop)
+        if input.eat_null()? { Ok(()) } else { self.0.check(input) }
     }
 
     #[inline]

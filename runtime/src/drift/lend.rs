@@ -130,7 +130,7 @@ impl<'t, C: Described, T: FromText<'t, C, Mode>, Mode> Lend<'t, Box<C>, T, Mode,
 impl<'t, S, T, K: Lend<'t, S, T, Mode, Via>, Mode, Via> Lend<'t, Option<S>, Option<T>, Mode, Via> for Nullable<K> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn lend(&self, input: &mut Reader<'t>) -> Decoded<Option<T>> {
-        self.read(input, K::lend)
+        if input.eat_null()? { Ok(None) } else { self.0.lend(input).map(Some) }
     }
 }
 

@@ -140,7 +140,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
             #[cfg_attr(not(debug_assertions), inline(always))]
             |input| match input.key(keys, &mut expected)? {
                 Key::Declared(first) => {
-                    let may_run = first == 0 && RUN_LENGTHS.contains(&keys.count());
+                    let may_run = expected == 1 && RUN_LENGTHS.contains(&keys.count());
                     let turn = &mut Turn { input, selector: &mut *selector, first, may_run, is_running: false };
                     // A run may reach the end of the table.
                     members.read(0, slots.as_deref_mut(), seen, turn).break_value().unwrap_or(Ok(()))
