@@ -10,13 +10,14 @@ use crate::faults::spoil;
 use crate::timing;
 
 /// The heading of each ratio: our way, and the peer.
-pub(crate) const COLUMNS: [&str; 11] = [
+pub(crate) const COLUMNS: [&str; 12] = [
     "`from_json`: validating",
     "`from_json`: plain",
     "Borrowing: plain",
     "`check_json`: `Value`",
     "`check_json`: fastest",
-    "Refusal",
+    "Refusal: `Value`",
+    "Refusal: fastest",
     "`to_json`: validating",
     "`to_json`: plain",
     "`from_str`: validating",
@@ -38,7 +39,7 @@ pub struct Workload {
 
 impl Workload {
     /// The seconds that `from_json` takes, and how many times as long as ours each peer of [`COLUMNS`] takes.
-    pub(crate) fn measure<Ours: Contract + DeserializeOwned>(self, peers: &Peers) -> (f64, [Option<f64>; 11]) {
+    pub(crate) fn measure<Ours: Contract + DeserializeOwned>(self, peers: &Peers) -> (f64, [Option<f64>; 12]) {
         let valid = &self.valid;
         let [from_json, from_str, by_value, by_text, plain, borrowing] = race(
             valid,
@@ -86,6 +87,7 @@ impl Workload {
             self.borrow.map(|_| plain / borrowing),
             Some(untyped / check_json),
             Some(untyped.min(is_valid_text) / check_json),
+            refusals.map(|[from_json, _, by_value, _]| by_value / from_json),
             refusals.map(|[from_json, _, by_value, by_text]| by_value.min(by_text) / from_json),
             Some(write_validated / to_json),
             Some(write_plain / to_json),
