@@ -213,7 +213,7 @@ impl Emitter<'_, '_> {
             if has_impls(module) {
                 let head = quote!(#[allow(long_running_const_eval, non_upper_case_globals, clippy::approx_constant, clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::too_many_lines, clippy::unreadable_literal)] pub(super));
                 printer.module(&head, "wire", |printer| self.print_wire(printer));
-                let head = quote!(#[allow(long_running_const_eval, clippy::similar_names, clippy::too_many_lines, clippy::unit_arg, clippy::unreadable_literal, clippy::unused_unit)]);
+                let head = quote!(#[allow(long_running_const_eval, clippy::large_stack_arrays, clippy::similar_names, clippy::too_many_lines, clippy::unit_arg, clippy::unreadable_literal, clippy::unused_unit)]);
                 printer.module(&head, "described", |printer| printer.items(self.described_items()));
             }
         });

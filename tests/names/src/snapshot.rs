@@ -344,6 +344,7 @@ pub mod conditions {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -761,6 +762,7 @@ pub mod keys {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -1161,6 +1163,7 @@ pub mod labels {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -1531,6 +1534,7 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -1725,6 +1729,7 @@ pub mod order {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -1949,6 +1954,7 @@ pub mod shared {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
@@ -2783,6 +2789,7 @@ pub mod unions {
 
         #[allow(
             long_running_const_eval,
+            clippy::large_stack_arrays,
             clippy::similar_names,
             clippy::too_many_lines,
             clippy::unit_arg,
