@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::tree::Tree;
+use crate::tree::{Tree, json_lines};
 
 const SECRET: &str = "DE89-3704";
 
@@ -20,14 +20,10 @@ fn tree() -> Tree {
     Tree::new(&[("schemas/bill/1.0.0.json", &schema.to_string()), ("schemas/driftlock.toml", "source = \"service\"")])
 }
 
-fn text_of(lines: &[Value]) -> String {
-    lines.iter().map(|line| line.to_string() + "\n").collect()
-}
-
 #[track_caller]
 fn replay(lines: &[Value], flags: &str, status: i32) -> Value {
     let line = format!("replay schemas/bill/1.0.0.json - --json {flags}");
-    serde_json::from_str(&tree().run_with_input(&line, text_of(lines).as_bytes(), status).stdout).unwrap()
+    serde_json::from_str(&tree().run_with_input(&line, json_lines(lines).as_bytes(), status).stdout).unwrap()
 }
 
 /// A line from an answer and its label.
@@ -199,7 +195,7 @@ fn no_label_and_no_key_of_a_map_is_shown() {
         call(SECRET, &json!([{"code": "rule", "reply": bill.to_string(), "issues": [issue]}])),
     ];
     let tree = tree();
-    tree.write("calls.jsonl", &text_of(&lines));
+    tree.write("calls.jsonl", &json_lines(&lines));
     tree.run("report --out page.html --replay calls.jsonl", 0);
     let said = ["", "--json"].map(|flag| {
         let said = tree.run(&format!("replay schemas/bill/1.0.0.json calls.jsonl --min-accuracy /due=1 {flag}"), 1);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::tree::Tree;
+use crate::tree::{Tree, json_lines};
 
 const PHONE: &str = "555-0142";
 
@@ -25,14 +25,10 @@ fn tree() -> Tree {
     ])
 }
 
-fn text_of(lines: &[Value]) -> String {
-    lines.iter().map(|line| line.to_string() + "\n").collect()
-}
-
 #[track_caller]
 fn replay(lines: &[Value], flags: &str, status: i32) -> Value {
     let line = format!("replay job/2.0.0.json - --json {flags}");
-    serde_json::from_str(&tree().run_with_input(&line, text_of(lines).as_bytes(), status).stdout).unwrap()
+    serde_json::from_str(&tree().run_with_input(&line, json_lines(lines).as_bytes(), status).stdout).unwrap()
 }
 
 fn reply(text: &str) -> Value {
@@ -164,7 +160,7 @@ fn a_place_that_starts_to_allow_null_has_a_shift() {
         json!({"properties": {"to": {"properties": {"city": {"type": types}}, "type": "object"}}, "type": "object"})
             .to_string()
     };
-    let traffic = |cities: [Value; 2]| text_of(&cities.map(|city| json!({"data": {"to": {"city": city}}})));
+    let traffic = |cities: [Value; 2]| json_lines(&cities.map(|city| json!({"data": {"to": {"city": city}}})));
     let tree = Tree::new(&[
         ("old.json", &schema(json!("string"))),
         ("new.json", &schema(json!(["string", "null"]))),
@@ -190,7 +186,7 @@ fn the_nulls_that_a_data_frame_fills_in_are_as_good_as_absent() {
 #[test]
 fn earlier_traffic_can_be_the_baseline() {
     let tree = tree();
-    let traffic = |sizes: [&str; 2]| text_of(&sizes.map(|size| reply(&format!(r#"{{"kind":"a","size":{size}}}"#))));
+    let traffic = |sizes: [&str; 2]| json_lines(&sizes.map(|size| reply(&format!(r#"{{"kind":"a","size":{size}}}"#))));
     tree.write("before.jsonl", &traffic(["1", "2"]));
     tree.write("after.jsonl", &traffic(["1", "null"]));
     let said = tree.run("replay job/2.0.0.json after.jsonl --baseline before.jsonl --max-shift 10%", 1);
@@ -260,7 +256,7 @@ fn line_endings_blank_lines_and_threads_change_nothing() {
     let lines: Vec<_> = (0..9000)
         .map(|at| json!({"reply": format!("{{kind: 'a', size: {}}}", at % 7), "pad": "x".repeat(60)}))
         .collect();
-    let (tree, clean) = (tree(), text_of(&lines));
+    let (tree, clean) = (tree(), json_lines(&lines));
     tree.write("clean.jsonl", &clean);
     tree.write("saved.jsonl", &format!("\u{feff}{}\r\n \r\n", clean.replace('\n', "\r\n")));
     let report = tree.run("replay job/2.0.0.json clean.jsonl --json -j1", 0).stdout;
@@ -272,7 +268,7 @@ fn line_endings_blank_lines_and_threads_change_nothing() {
 #[test]
 fn a_sample_is_held_to_the_limits_of_its_contract() {
     let tree = Tree::new(&[("any.json", "true"), ("driftlock.toml", "[limits]\nmax_depth = 2\nmax_bytes = 12")]);
-    let lines = text_of(&[json!([[1]]), json!([[[1]]]), json!("a long string")].map(|data| json!({"data": data})));
+    let lines = json_lines(&[json!([[1]]), json!([[[1]]]), json!("a long string")].map(|data| json!({"data": data})));
     let report = tree.run_with_input("replay any.json - --json", lines.as_bytes(), 0).stdout;
     assert_eq!(
         failures(&serde_json::from_str(&report).unwrap()),
@@ -289,7 +285,7 @@ fn no_value_and_no_made_up_key_is_shown() {
     let mut lines = Vec::from(answers.map(|answer| json!({"reply": answer.to_string(), "expected": PHONE})));
     lines.extend([reply(&format!("{{\"{PHONE}\": {{")), json!(PHONE)]);
     for flags in ["", "--json", "--against job/1.0.0.json"] {
-        let said = tree().run_with_input(&format!("replay job/2.0.0.json - {flags}"), text_of(&lines).as_bytes(), 1);
+        let said = tree().run_with_input(&format!("replay job/2.0.0.json - {flags}"), json_lines(&lines).as_bytes(), 1);
         assert!(!(said.stdout + &said.stderr).contains(PHONE));
     }
     let report = replay(&lines[..2], "", 0);

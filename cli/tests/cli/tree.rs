@@ -64,3 +64,7 @@ impl Tree {
         Said { stdout, stderr }
     }
 }
+
+pub(crate) fn json_lines(lines: &[serde_json::Value]) -> String {
+    lines.iter().map(|line| line.to_string() + "\n").collect()
+}
