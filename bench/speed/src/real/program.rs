@@ -8,7 +8,8 @@ use conformance::Case;
 use crate::scratch::{Scratch, dependency, in_repository};
 
 /// What this crate's library needs. The program compiles that for itself, and so needs none of the other dependencies.
-const DEPENDENCIES: &str = "cpu-time = '1'
+const DEPENDENCIES: &str = "driftlock.features = ['idn']
+cpu-time = '1'
 fastrand = '2'
 jsonschema = { version = '0.65', default-features = false, features = ['json-text', 'macros'] }
 serde = '1'
