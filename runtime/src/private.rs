@@ -13,11 +13,10 @@ pub use schemars;
 pub use serde_core as serde;
 
 pub use crate::codec::{
-    Boolean, Candidate, Checked, Choice, Composite, Conditional, DecodeVariant, Decoded, Distinct, Exactly, Failed,
-    Float, FormattedNumber, FormattedText, Further, Integer, Layout, List, Map, Named, Null, Nullable, Optional,
-    Preference, Proof, Raw, Reader, Required, Rest, Selection, Text, Tuple, Unique, ViaSerde, Wire, Writer,
-    check_struct, check_union, choose, decode_struct, encode_struct, float, from_json, from_label, integer, list, map,
-    text, to_json,
+    Boolean, Candidate, Checked, Choice, Composite, Conditional, DecodeVariant, Decoded, Exactly, Failed, Float,
+    FormattedNumber, FormattedText, Further, Integer, Layout, List, Map, Named, Null, Nullable, Optional, Preference,
+    Proof, Raw, Reader, Required, Rest, Selection, Text, Tuple, Unique, ViaSerde, Wire, Writer, check_struct,
+    check_union, choose, decode_struct, encode_struct, float, from_json, from_label, integer, list, map, text, to_json,
 };
 pub use crate::contract::excerpt::{as_text, join};
 pub use crate::contract::nodes::Nodes;

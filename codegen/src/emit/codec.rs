@@ -38,15 +38,7 @@ impl Emitter<'_, '_> {
             Type::List { item, length, unique } => {
                 let list = self.around("List", item, |item| quote!(rt::list(#item)));
                 let list = built(list.rust_type, &list.value, &[count(*length, "items")]);
-                let Codec { rust_type, value } = &list;
-                match *unique {
-                    None => list,
-                    Some(_) if self.derives.is_equal_as_in_json(item) => {
-                        Codec { rust_type: quote!(rt::Unique<#rust_type>), value: quote!(rt::Unique(#value)) }
-                    }
-                    Some(node) if self.derives.is_written_as_itself(item) => self.judged("Distinct", node, &list),
-                    Some(node) => self.judged("Checked", node, &list),
-                }
+                unique.map(|node| self.judged("Unique", node, &list)).unwrap_or(list)
             }
             Type::Tuple(items) => {
                 let (types, values): (Vec<_>, Vec<_>) =

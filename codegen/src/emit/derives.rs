@@ -6,15 +6,12 @@ use quote::quote;
 use super::checked_path;
 use super::masks::Masks;
 use crate::schema::load::Settings;
-use crate::types::model::{Kind, Model, Selection, Type, TypeId};
+use crate::types::model::{Kind, Model, Type, TypeId};
 
 /// What each type holds, at any depth, that rules a trait out.
 pub(super) struct Derives {
     lacks_eq: Vec<bool>,
     lacks_order: Vec<bool>,
-    /// Two variants of a union may be written as the same JSON.
-    holds_overlap: Vec<bool>,
-    holds_foreign: Vec<bool>,
     is_copy: Vec<bool>,
     extra: Vec<String>,
     extra_for_enums: Vec<String>,
@@ -42,30 +39,10 @@ impl Derives {
         Self {
             lacks_eq: holds(has_no_eq),
             lacks_order: holds(|part| matches!(part, Type::Raw(_))),
-            holds_overlap: settle(model, |id, known| {
-                let has_overlap = match &model[id].kind {
-                    Kind::Union { variants, .. } => {
-                        variants.iter().any(|variant| matches!(variant.selection, Selection::ByAttempt))
-                    }
-                    _ => false,
-                };
-                has_overlap || parts(model, id).any(|part| matches!(part, Type::Named(inner) if known[inner.0]))
-            }),
-            holds_foreign: holds(is_foreign),
             is_copy,
             extra: paths(&settings.derives),
             extra_for_enums: paths(&settings.enum_derives),
         }
-    }
-
-    /// Whether values of a type can be hashed, and are equal exactly when their JSON is.
-    pub(super) fn is_equal_as_in_json(&self, value: &Type<'_>) -> bool {
-        !value.parts().any(has_no_eq) && value.named().all(|id| !self.lacks_eq[id.0] && !self.holds_overlap[id.0])
-    }
-
-    /// Whether equal JSON always gives equal values of a type, floats included.
-    pub(super) fn is_written_as_itself(&self, value: &Type<'_>) -> bool {
-        !value.parts().any(is_foreign) && value.named().all(|id| !self.holds_foreign[id.0] && !self.holds_overlap[id.0])
     }
 
     pub(super) fn attribute(&self, model: &Model<'_>, masks: &Masks, id: TypeId) -> syn::Attribute {
@@ -89,10 +66,6 @@ impl Derives {
         let extra: Vec<TokenStream> = extra.into_iter().map(|path| checked_path(path)).collect();
         syn::parse_quote!(#[derive(Clone, #copy #debug PartialEq, #eq #(#extra),*)])
     }
-}
-
-fn is_foreign(part: &Type<'_>) -> bool {
-    matches!(part, Type::Foreign(..))
 }
 
 fn has_no_eq(part: &Type<'_>) -> bool {

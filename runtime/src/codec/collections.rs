@@ -24,7 +24,7 @@ impl Count {
 /// An array of like items, with its constraints.
 #[derive(Clone, Copy)]
 pub struct List<C> {
-    pub(super) item: C,
+    item: C,
     length: Count,
 }
 
@@ -35,14 +35,9 @@ pub const fn list<C>(item: C) -> List<C> {
 }
 
 impl<C> List<C> {
-    #[inline]
-    pub(super) fn admits_length(&self, length: usize) -> bool {
-        self.length.admits(length)
-    }
-
     /// Reads the array, and has `read` read each item with the items' codec.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn each<'a>(
+    fn each<'a>(
         &self,
         input: &mut Reader<'a>,
         mut read: impl FnMut(&C, &mut Reader<'a>) -> Decoded<()>,
@@ -56,6 +51,7 @@ impl<C> List<C> {
                 if count <= self.length.max { read(&self.item, input) } else { Err(Failed) }
             },
         )?;
+        input.last_length = count;
         if count >= self.length.min { Ok(()) } else { Err(Failed) }
     }
 

@@ -39,7 +39,7 @@ pub(crate) use part::decode_part;
 pub use preference::{Candidate, Preference};
 pub use reader::{Decoded, Failed, Reader};
 pub use scalars::{Boolean, Exactly, Null, Text, text};
-pub use unique::{Distinct, Unique};
+pub use unique::Unique;
 pub use wire::{
     Wire, check_json, check_quickly, decode_carefully, decode_quickly, from_json, from_json_within, from_label,
     to_json, validate,

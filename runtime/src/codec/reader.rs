@@ -45,6 +45,8 @@ pub struct Reader<'a> {
     pub(super) guide: Option<Guide<'a>>,
     pub(super) unrepresentable: Option<(usize, Unrepresentable)>,
     pub(super) hashes: Hashes,
+    /// How many items the list has that was read last.
+    pub(super) last_length: usize,
 }
 
 /// The key of a member.
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             guide: None,
             unrepresentable: None,
             hashes: Hashes::default(),
+            last_length: 0,
         }
     }
 
@@ -110,12 +113,18 @@ impl<'a> Reader<'a> {
         self.rereads_left = 0;
     }
 
+    /// Whether this is the quick pass, which may give up since another follows it.
+    #[inline]
+    pub(super) fn is_quick(&self) -> bool {
+        self.rounded.is_none()
+    }
+
     /// Whether the next value may be checked now and built later, on whatever stack there is then.
     ///
     /// A check may give up at a valid value, which only the quick pass can afford. Building takes more stack than checking.
     #[inline]
     pub(super) fn may_defer(&self) -> bool {
-        self.rounded.is_none() && self.has_standard_stack && self.depth_left <= Limits::STANDARD.max_depth()
+        self.is_quick() && self.has_standard_stack && self.depth_left <= Limits::STANDARD.max_depth()
     }
 
     /// Notes that a number at or after `offset` has been rounded, which could change the validator's verdict.

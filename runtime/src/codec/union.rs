@@ -10,7 +10,7 @@ use driftlock_core::text::{Cursor, Document, Value};
 use driftlock_core::validate::Validator;
 
 use super::reader::Guide;
-use super::{Codec, Decoded, Failed, Reader};
+use super::{Decoded, Failed, Reader};
 
 impl Guide<'_> {
     fn accepts(&mut self, node: Node<'static>, offset: usize) -> bool {
@@ -147,16 +147,6 @@ impl<'a> Reader<'a> {
         let verdict = self.prove(node);
         self.cursor.at = end;
         verdict
-    }
-
-    /// Checks the next value without taking it.
-    pub(crate) fn check_ahead<T>(&mut self, codec: &impl Codec<T>) -> Decoded<()> {
-        let (start, proven_until) = (self.cursor.at, self.proven_until);
-        codec.check(self)?;
-        let end = std::mem::replace(&mut self.cursor.at, start);
-        // What has been proven inside the value lies ahead again.
-        self.proven_until = proven_until;
-        self.charge(end - start)
     }
 
     /// Parses the next value without taking it.

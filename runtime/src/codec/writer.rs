@@ -1,7 +1,6 @@
 //! The encoder's state, and how it writes objects and arrays.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use driftlock_core::limits::StackGuard;
 use driftlock_core::table::{Literal, Node};
@@ -28,6 +27,8 @@ pub struct Writer {
     is_inside_checked: bool,
     /// Where the last value ends that may be an object with an undeclared key.
     pub(super) undeclared_until: usize,
+    /// How many bytes have been read again, to compare items.
+    reread: usize,
     depth_left: usize,
     stack: StackGuard,
 }
@@ -43,6 +44,7 @@ impl Writer {
             keeps_points: false,
             is_inside_checked: false,
             undeclared_until: 0,
+            reread: 0,
             depth_left: limits.max_depth(),
             stack: StackGuard::new(limits),
         }
@@ -68,6 +70,15 @@ impl Writer {
     /// Starts the variant for unknown values, whose schema is `node`.
     pub fn unknown(&mut self, node: Node<'static>) -> UnknownWriter<'_> {
         UnknownWriter { output: self, node }
+    }
+
+    /// Whether the text from `start` on is worth reading again. If not, the validator is going to judge it.
+    ///
+    /// Nesting multiplies such reading, so past an allowance the validator takes over, in linear time.
+    pub(super) fn may_reread(&mut self, start: usize) -> bool {
+        self.reread += self.text.len() - start;
+        self.require(self.is_inside_checked || self.reread / 8 <= self.text.len());
+        !self.is_inside_checked && !self.needs_check
     }
 
     fn accepts_since(&self, start: usize, node: Node<'_>) -> bool {
@@ -217,14 +228,6 @@ impl ArrayWriter<'_> {
             codec.encode(value, self.output);
         }
         self.output.text.push(',');
-    }
-
-    /// Writes an item, and says where it stands in the text.
-    #[inline]
-    pub(super) fn spanned_item<T>(&mut self, value: &T, codec: &impl Codec<T>) -> Range<usize> {
-        let start = self.output.text.len();
-        self.item(value, codec);
-        start..self.output.text.len() - 1
     }
 
     /// Writes any number of items.

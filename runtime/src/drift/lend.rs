@@ -142,15 +142,10 @@ impl<'t, S, T, K: Lend<'t, S, T, Mode, Via>, Mode, Via> Lend<'t, S, T, Mode, Via
     }
 }
 
-/// Items that differ may be equal in a consumer that leaves something out, so the list is checked first.
-impl<'t, S, T, K: Lend<'t, S, T, Mode, Via>, Mode, Via> Lend<'t, S, T, Mode, Via> for Unique<K>
-where
-    Self: Codec<S>,
-{
+impl<'t, S, T, K: Lend<'t, S, T, Mode, Via>, Mode, Via> Lend<'t, S, T, Mode, Via> for Unique<K> {
     #[inline]
     fn lend(&self, input: &mut Reader<'t>) -> Decoded<T> {
-        input.check_ahead(self)?;
-        self.0.lend(input)
+        self.read(input, K::lend)
     }
 }
 

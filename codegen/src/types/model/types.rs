@@ -32,7 +32,7 @@ pub(crate) enum Type<'a> {
         item: Box<Self>,
         length: Count,
 
-        /// With `uniqueItems`, the schema of the list: the validator steps in where Rust cannot compare the items.
+        /// With `uniqueItems`, the schema of the list: the validator steps in where two items seem equal.
         unique: Option<NodeId>,
     },
     Tuple(Vec<Self>),

@@ -29,6 +29,20 @@ fn a_valid_document_is_checked_without_an_allocation() {
 }
 
 #[test]
+fn unique_items_are_compared_as_json_without_being_built() {
+    let with = |posts: &str| THREAD.replacen('{', &format!(r#"{{"posts":[{{"text":"hi","likes":10}},{posts}],"#), 1);
+    let (distinct, repeated) = (with(r#"{"text":"hi","likes":11}"#), with(r#"{ "likes": 1e1, "text": "h\u0069" }"#));
+    assert_eq!(allocations(|| Thread::check_json(&distinct).unwrap()), 0);
+    assert_eq!(issues(Thread::check_json(&repeated)), [at("/posts/1", Code::UniqueItems)]);
+
+    let one_float = THREAD.replace("-2,0]", "1152921504606846976,1152921504606846977]");
+    assert!(matches!(Headline::from_json(&one_float).unwrap().title, Borrowed("Leak")));
+    let mut thread = Thread::from_json(&distinct).unwrap();
+    thread.posts.as_mut().present().unwrap()[1].likes = Present(10);
+    assert_eq!(issues(thread.to_json()), [at("/posts/1", Code::UniqueItems)]);
+}
+
+#[test]
 fn a_consumer_builds_only_its_own_fields() {
     assert_eq!(allocations(|| assert_eq!(Headline::from_json(THREAD).unwrap().score.votes, 3)), 0);
     let escaped = THREAD.replace("Leak", r"Le\u0061k");
