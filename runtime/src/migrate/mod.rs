@@ -68,7 +68,7 @@ pub trait Migrate<To: Contract, Rules>: Contract {
     ///
     /// When a rule declines, or when this value or the result breaks its schema.
     fn migrate(&self, rules: &Rules) -> Result<Traced<To>, VersionError> {
-        reader::apply_hops(&[hop::<Self, To, Rules>()], self.to_json()?, Origins::new(), rules)?.decode()
+        reader::apply_hops(&[hop::<Self, To, Rules>()], &self.to_json()?, Origins::new(), rules)?.decode()
     }
 }
 
@@ -96,7 +96,7 @@ impl<T: Contract> Traced<T> {
     where
         T: Migrate<To, Rules>,
     {
-        reader::apply_hops(&[hop::<T, To, Rules>()], self.value.to_json()?, self.origins.clone(), rules)?.decode()
+        reader::apply_hops(&[hop::<T, To, Rules>()], &self.value.to_json()?, self.origins.clone(), rules)?.decode()
     }
 
     /// Writes the stamped form, which says which version the document is and who wrote it.

@@ -20,7 +20,10 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub(super) const ALL: [Self; 4] = [Self::Model, Self::Rule, Self::User, Self::Reviewer];
+    /// The origin that has this name in a stamped document.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [Self::Model, Self::Rule, Self::User, Self::Reviewer].into_iter().find(|origin| origin.as_str() == name)
+    }
 
     /// A value with this origin, as a migration's rule returns it.
     pub fn gave<T>(self, value: T) -> Filled<T> {

@@ -1,5 +1,6 @@
 //! Reading any version as the current one, and writing the current one as an older one.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use driftlock_core::table::Node;
@@ -76,29 +77,31 @@ pub fn hop<From: Migrate<To, Rules>, To: Contract, Rules>() -> Hop<Rules> {
 }
 
 /// A document at the end of some hops, which has yet to be checked against its schema.
-pub(super) struct Migrated {
-    text: String,
+pub(super) struct Migrated<'t> {
+    text: Cow<'t, str>,
     origins: Origins,
 }
 
-impl Migrated {
+impl Migrated<'_> {
     pub(super) fn decode<T: Contract>(self) -> Result<Traced<T>, VersionError> {
         Ok(Traced { value: T::from_json(&self.text)?, origins: self.origins })
     }
 }
 
 /// Takes a document through hops. It is checked against each version that it leaves.
-pub(super) fn apply_hops<Rules>(
+pub(super) fn apply_hops<'t, Rules>(
     hops: &[Hop<Rules>],
-    mut text: String,
+    text: &'t str,
     mut origins: Origins,
     rules: &Rules,
-) -> Result<Migrated, VersionError> {
+) -> Result<Migrated<'t>, VersionError> {
+    let mut text = Cow::Borrowed(text);
     for hop in hops {
         let methods = LazyCell::new(|| Methods::gathered_by(hop.methods));
         let ask = |gap, site: &Site<'_>| methods.ask(rules, gap, site);
         let step = |old: Value<'_>| convert(hop.plan, hop.to.node, (old, &origins), Undeclared::Doubted, &ask);
-        (text, origins) = hop.from.node.read_json(&text, step)??;
+        let (new, new_origins) = hop.from.node.read_json(&text, step)??;
+        (text, origins) = (Cow::Owned(new), new_origins);
     }
     Ok(Migrated { text, origins })
 }
@@ -147,8 +150,9 @@ pub fn read<T: Contract, Rules>(
     text: &str,
     rules: &Rules,
 ) -> Result<Received<T>, VersionError> {
-    let (Stamp { contract, version, producer, origins, data }, versions) =
-        (stamp::read::<T>(text)?, versions::<T, Rules>(hops));
+    let stamp = stamp::read_quickly::<T>(text, |version| hops.iter().any(|hop| hop.from.version == version));
+    let Stamp { contract, version, producer, origins, data, decoded } = stamp.map_or_else(|| stamp::read(text), Ok)?;
+    let versions = versions::<T, Rules>(hops);
     let start =
         find(&versions, &version).or_else(|| find_compatible(&versions, &version).filter(|_| T::READS_LATER_VERSIONS));
     let candidates = start.map_or(&versions[..], |start| &versions[start..=start]);
@@ -157,7 +161,10 @@ pub fn read<T: Contract, Rules>(
         return Err(VersionError::OtherContract { found: excerpt(&other), expected });
     }
     let start = start.filter(|_| !retired.contains(&&*version)).ok_or_else(|| unknown(&versions, &version))?;
-    let Traced { value, origins } = apply_hops(&hops[start..], data.to_owned(), origins, rules)?.decode()?;
+    let Traced { value, origins } = match decoded {
+        Some(value) if start == hops.len() => Traced { value, origins },
+        _ => apply_hops(&hops[start..], data, origins, rules)?.decode()?,
+    };
     let schema_version = versions[start].version;
     Ok(Received { value, origins, schema_version, stamped_version: Some(version), producer: Some(producer) })
 }
@@ -191,7 +198,7 @@ pub fn read_unstamped<T: Contract, Rules>(
             });
         }
     }
-    let Traced { value, origins } = apply_hops(&hops[newest..], text.to_owned(), Origins::new(), rules)?.decode()?;
+    let Traced { value, origins } = apply_hops(&hops[newest..], text, Origins::new(), rules)?.decode()?;
     Ok(Received { value, origins, schema_version: versions[newest].version, stamped_version: None, producer: None })
 }
 
@@ -210,7 +217,8 @@ pub fn write<T: Contract, Rules>(
     hops.reverse();
     let versions: Vec<_> = [ErasedContract::of::<T>()].into_iter().chain(hops.iter().map(|hop| hop.to)).collect();
     let end = find(&versions, version).ok_or_else(|| unknown(&versions, version))?;
-    let migrated = apply_hops(&hops[..end], document.value.to_json()?, document.origins.clone(), rules)?;
+    let json = document.value.to_json()?;
+    let migrated = apply_hops(&hops[..end], &json, document.origins.clone(), rules)?;
     let ErasedContract { name, rewrite, .. } = versions[end];
     Ok(stamp::write(name, version, producer, &migrated.origins, &rewrite(&migrated.text)?))
 }

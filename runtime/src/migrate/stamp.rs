@@ -1,10 +1,13 @@
 //! The stamped form of a document, in format 1. `docs/stored-formats.md` specifies it.
 
+use std::borrow::Cow;
+
 use driftlock_core::rejection::BuildRejection;
 use driftlock_core::table::{Keyword as K, Literal, Table, Types};
-use driftlock_core::text::{View, push_quoted};
+use driftlock_core::text::{Cursor, View, push_quoted};
 
 use super::{Origin, Origins, VersionError};
+use crate::codec::decode_at;
 use crate::{Contract, Limits};
 
 /// The format that is written, and the only one that there is.
@@ -41,16 +44,76 @@ const fn label(origin: Origin) -> Literal<'static> {
     Literal::String(origin.as_str())
 }
 
-/// A stamped document whose data has not been looked at.
-pub(super) struct Stamp<'t> {
-    pub(super) contract: Option<String>,
+/// A stamped document whose data may be of any version.
+pub(super) struct Stamp<'t, T> {
+    pub(super) contract: Option<Cow<'t, str>>,
     pub(super) version: String,
     pub(super) producer: String,
     pub(super) origins: Origins,
     pub(super) data: &'t str,
+    /// The data as a `T`, if it has been read as one already.
+    pub(super) decoded: Option<T>,
 }
 
-pub(super) fn read<T: Contract>(text: &str) -> Result<Stamp<'_>, VersionError> {
+/// Reads the stamp and its data in one pass. It gives up at any fault, and at a version that `is_older` than `T`.
+#[inline]
+pub(super) fn read_quickly<T: Contract>(text: &str, is_older: impl Fn(&str) -> bool) -> Option<Stamp<'_, T>> {
+    if text.len() > T::LIMITS.max_bytes() {
+        return None;
+    }
+    let (mut format, mut contract, mut version, mut producer, mut origins) = (None, None, None, None, None);
+    let (mut cursor, mut data, mut decoded) = (Cursor::new(text), "", None);
+    members(&mut cursor, |key, cursor| match &*key {
+        "stamp_format" => set_once(&mut format, cursor.word(FORMAT).ok()?),
+        "contract" => set_once(&mut contract, string(cursor)?),
+        "schema_version" => set_once(&mut version, string(cursor).filter(|version| !is_older(version))?),
+        "producer" => set_once(&mut producer, string(cursor)?),
+        "origins" => {
+            let mut all = Origins::new();
+            members(cursor, |path, cursor| {
+                all.0.insert(path.into_owned(), Origin::named(&string(cursor)?)?).is_none().then_some(())
+            })?;
+            set_once(&mut origins, all)
+        }
+        "data" => {
+            let (value, end) = decode_at(text, cursor.at, &T::LIMITS)?;
+            (data, cursor.at) = (&text[cursor.at..end], end);
+            set_once(&mut decoded, value)
+        }
+        _ => None,
+    })?;
+    let (version, producer, origins) = (version?.into_owned(), producer?.into_owned(), origins.unwrap_or_default());
+    let is_whole = decoded.is_some() && cursor.peek() == 0 && cursor.is_at_end();
+    is_whole.then_some(Stamp { contract, version, producer, origins, data, decoded })
+}
+
+/// Reads an object that is not empty. `read` gets each key, and the cursor at the first byte of its value.
+#[inline]
+fn members<'t>(
+    cursor: &mut Cursor<'t>,
+    mut read: impl FnMut(Cow<'t, str>, &mut Cursor<'t>) -> Option<()>,
+) -> Option<()> {
+    let mut lead = b'{';
+    while cursor.eat(lead) {
+        let key = string(cursor).filter(|_| cursor.eat(b':'))?;
+        cursor.peek();
+        read(key, cursor)?;
+        lead = b',';
+    }
+    (lead == b',' && cursor.eat(b'}')).then_some(())
+}
+
+#[inline]
+fn string<'t>(cursor: &mut Cursor<'t>) -> Option<Cow<'t, str>> {
+    if cursor.peek() == b'"' { cursor.string().ok() } else { None }
+}
+
+fn set_once<T>(slot: &mut Option<T>, value: T) -> Option<()> {
+    slot.replace(value).is_none().then_some(())
+}
+
+/// Reads the stamp, or says what is wrong with it. The data only has to be JSON.
+pub(super) fn read<T: Contract>(text: &str) -> Result<Stamp<'_, T>, VersionError> {
     let limits: Limits = T::LIMITS
         .with_max_depth(T::LIMITS.max_depth() + 1)
         .with_max_bytes(T::LIMITS.max_bytes().saturating_add(ALLOWANCE));
@@ -67,15 +130,14 @@ pub(super) fn read<T: Contract>(text: &str) -> Result<Stamp<'_>, VersionError> {
         table.node(0).validate(text)?;
     }
     let text_of = |key| root.get(key).and_then(driftlock_core::text::Value::as_str);
-    let contract = text_of("contract").map(str::to_owned);
+    let contract = text_of("contract").map(|name| name.to_owned().into());
     let mut origins = Origins::new();
     if let Some(View::Object(entries)) = root.get("origins").map(driftlock_core::text::Value::view) {
-        origins.0.extend(entries.filter_map(|(path, name)| {
-            Some((path.to_owned(), Origin::ALL.into_iter().find(|origin| name.as_str() == Some(origin.as_str()))?))
-        }));
+        origins.0.extend(entries.filter_map(|(path, name)| Some((path.to_owned(), Origin::named(name.as_str()?)?))));
     }
     let [version, producer] = ["schema_version", "producer"].map(|key| text_of(key).unwrap_or_default().to_owned());
-    Ok(Stamp { contract, version, producer, origins, data: root.get("data").map_or("", |data| &text[data.span()]) })
+    let data = root.get("data").map_or("", |data| &text[data.span()]);
+    Ok(Stamp { contract, version, producer, origins, data, decoded: None })
 }
 
 /// `data` is JSON text.

@@ -57,6 +57,44 @@ fn a_stamp_that_cannot_be_honoured_is_refused() {
     assert!(Received::<order::v1_1_0::Order>::from_stamped(&stamped("1.0.0", FIRST)).is_err());
 }
 
+/// `1.0` is the same format as `1`, but has the stamp parsed whole before its data is read.
+#[test]
+fn a_stamp_means_the_same_whether_or_not_it_is_read_in_one_pass() {
+    const DATA: &str = r#""data":{"items":[{"sku":"a","unit":"kg"}],"comment":"hi","status":"open"}"#;
+    let usual = [r#""contract":"order""#, r#""schema_version":"3.0.0""#, r#""producer":"a \"b\"""#, DATA];
+    let unusual = [
+        r#""origins":{"/comment":"user","/items/0":"rule"}"#,
+        r#""origins":{"/comment":"user","/comment":"rule"}"#,
+        r#""origins":{"/comment":"guess"}"#,
+        r#""origins":{}"#,
+        r#""contract":"alert""#,
+        r#""schema_version":"3.1.0""#,
+        r#""schema_version":"2.0.0""#,
+        r#""schema_version":"1.1.1""#,
+        r#""pr\u006fducer" : "c""#,
+        r#""producer":7"#,
+        r#""data":{"items":[],"comment":"hi","status":"lost"}"#,
+        r#""data":{"items":[],"comment":"hi","status":"open"} 1"#,
+        r#""other":1"#,
+        "",
+    ];
+    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(4), 0);
+    for _ in 0..2000 {
+        let mut members: Vec<_> = usual.into_iter().filter(|_| rng.u8(..8) > 0).collect();
+        members.extend((0..rng.usize(..3)).map(|_| unusual[rng.usize(..unusual.len())]));
+        rng.shuffle(&mut members);
+        let (start, end) = (["", "\u{feff}", " "][rng.usize(..3)], ["}", " }\r\n", "}", "}}", ""][rng.usize(..5)]);
+        let members = members.join([",", " ,\n "][rng.usize(..2)]);
+        let read = |format| {
+            let text = format!(r#"{start}{{"stamp_format":{format},{members}{end}"#);
+            order::migrate::read(&text, &Rules).map_err(|error| error.to_string())
+        };
+        assert_eq!(read("1  "), read("1.0"), "{members}{end}");
+        accepted += usize::from(read("1").is_ok());
+    }
+    assert!(accepted > 200, "only {accepted} were valid");
+}
+
 #[test]
 fn a_later_patch_or_minor_version_is_read_by_the_newest_known_one_before_it() {
     let read = |version, data: &str| order::migrate::read(&stamped(version, data), &Rules);
