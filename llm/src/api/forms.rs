@@ -91,7 +91,11 @@ impl Marks {
 
 /// JSON texts as a JSON list.
 pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(","))
+    let mut list = "[".to_owned();
+    for (index, item) in items.into_iter().enumerate() {
+        list.extend([if index == 0 { "" } else { "," }, &item]);
+    }
+    list + "]"
 }
 
 /// A message of the user, with the list of its `parts` under `key`.

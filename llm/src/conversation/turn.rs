@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use driftlock::Contract;
 
 use super::{Client, Conversation, Progress, Step};
-use crate::{ErrorKind, Outcome, ProviderError, Recovery, State, Telemetry, Turn, Usage};
+use crate::{ErrorKind, Outcome, ProviderError, Recovery, Request, State, Telemetry, Turn, Usage};
 
 impl<T: Contract + Send + Sync> Conversation<'_, T> {
     /// Asks the model once, with its recovery. It gives no step if the model has called tools.
@@ -15,8 +15,8 @@ impl<T: Contract + Send + Sync> Conversation<'_, T> {
         } else if self.spent.tokens >= self.budget.tokens {
             return Some(Step::OverBudget("max_tokens"));
         }
-        for text in std::mem::take(&mut self.inbox) {
-            self.request = self.request.clone().user(text);
+        if !self.inbox.is_empty() {
+            self.request = self.inbox.drain(..).fold(self.request.clone(), Request::user);
         }
         if self.spent.turns > 0 && matches!(self.request.turns().last(), Some(Turn::Assistant(_))) {
             let cause = "the model has had the last word; add a message with `Conversation::user`";

@@ -101,10 +101,10 @@ impl<'a, T: Contract> Recovery<'a, T> {
     }
 
     /// Holds each answer against rules, too, and [narrows](Request::narrowed) the request to their run-time enums.
-    pub fn rules<C: Sync + ?Sized>(self, rules: &'a Rules<T, C>, context: &'a C) -> Self {
+    pub fn rules<C: Sync + ?Sized>(mut self, rules: &'a Rules<T, C>, context: &'a C) -> Self {
+        self.request = self.request.narrowed(rules, context);
+        self.first_request.tailoring.lists = self.request.tailoring.lists.clone();
         Self {
-            first_request: self.first_request.narrowed(rules, context),
-            request: self.request.narrowed(rules, context),
             judge: Some(Box::new(move |export, text| judge_by(rules, context, export, text))),
             rules: RuleSet { names: rules.names().collect(), revision: rules.revision() },
             ..self

@@ -31,7 +31,8 @@ impl<T: Contract> Request<T> {
         Api::of(self.provider()).requirements.headers
     }
 
-    pub(super) fn members(&self) -> Object {
+    /// The members that are quick to write: all but the tools, the schema and the conversation.
+    pub(super) fn plain_members(&self) -> Object {
         let layout = &Api::of(self.provider()).layout;
         let mut body = Object::default();
         if let Some((key, model)) = layout.model.zip(self.model_name()) {
@@ -47,6 +48,11 @@ impl<T: Contract> Request<T> {
         }
         body.merge(Object::parse(if self.is_streamed { layout.streamed } else { layout.whole }).unwrap_or_default());
         body.merge(self.members.clone());
+        body
+    }
+
+    pub(super) fn members(&self) -> Object {
+        let mut body = self.plain_members();
         self.add_tools(&mut body);
         if let Some(token) = self.resumed.as_ref().and_then(|paused| paused.continuation()) {
             body.set("continuationToken", quoted(token));

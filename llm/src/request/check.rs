@@ -1,5 +1,7 @@
 //! What can be known to go wrong before a request is sent.
 
+use std::cell::LazyCell;
+
 use driftlock::{Contract, Provider};
 use driftlock_core::limits::WIDEST;
 use driftlock_core::text::{Document, Value, View};
@@ -36,10 +38,15 @@ impl<T: Contract> Request<T> {
         if let Some(cause) = fault {
             return Err(ProviderError::because(ErrorKind::BadRequest, cause));
         }
-        let (api, body) = (Api::of(self.provider()), self.members());
-        if let Some(required) =
-            api.requirements.required_keys.iter().find(|required| !required.keys.iter().any(|key| body.has(key)))
-        {
+        let (api, plain) = (Api::of(self.provider()), self.plain_members());
+        // A conversation may hold large files, so it is written only where nothing else can tell.
+        let body = LazyCell::new(|| self.members());
+        let user_has_spoken = self.turns.iter().any(|turn| matches!(turn, Turn::User(_) | Turn::File(_)));
+        let has = |keys: &[&str]| {
+            keys.iter().any(|&key| if key == api.layout.turns { user_has_spoken } else { plain.has(key) })
+                || keys.iter().any(|key| body.has(key))
+        };
+        if let Some(required) = api.requirements.required_keys.iter().find(|required| !has(required.keys)) {
             return Err(ProviderError::because(ErrorKind::BadRequest, required.message));
         }
         let Some(default) = api.requirements.silent_window else { return Ok(()) };

@@ -1,12 +1,12 @@
 //! `x-runtime-enum`: strings whose values are listed only at run time.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use driftlock_core::provider::RUNTIME_ENUM;
 use driftlock_core::rejection::BuildIssue;
 use driftlock_core::table::{Keyword, Literal, NodeId, Table, Types};
 use driftlock_core::text::{Step, Value, to_u32};
+use foldhash::{HashSet, HashSetExt};
 
 use crate::contract::string_marks::StringMarks;
 use crate::{Code, Contract, Issue, Rejection, Route};
@@ -18,8 +18,9 @@ pub struct RuntimeEnums(Vec<(&'static str, Arc<[String]>)>);
 impl RuntimeEnums {
     pub(super) fn new(lists: impl Iterator<Item = (&'static str, Vec<String>)>) -> Self {
         let distinct = |(name, values): (_, Vec<String>)| {
-            let mut seen = HashSet::new();
-            (name, values.iter().filter(|&value| seen.insert(value)).cloned().collect())
+            let mut seen = HashSet::with_capacity(values.len());
+            let is_first: Vec<_> = values.iter().map(|value| seen.insert(value)).collect();
+            (name, values.into_iter().zip(is_first).filter_map(|(value, is_first)| is_first.then_some(value)).collect())
         };
         Self(lists.map(distinct).collect())
     }
@@ -69,8 +70,8 @@ impl RuntimeEnums {
         });
         let mut issues: Vec<_> = unused.collect();
         let Some(marked) = T::RUNTIME_ENUMS else { return Ok(issues) };
-        let listed: HashSet<_> =
-            self.iter().flat_map(|(name, values)| values.iter().map(move |own| (name, &**own))).collect();
+        let mut listed = HashSet::with_capacity(self.iter().map(|(_, values)| values.len()).sum());
+        listed.extend(self.iter().flat_map(|(name, values)| values.iter().map(move |own| (name, &**own))));
         let mut strings = marked.strings_in(answer)?;
         strings.retain(|string| !listed.contains(&(string.source, string.value.as_str().unwrap_or_default())));
         if strings.is_empty() {

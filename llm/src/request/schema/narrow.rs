@@ -8,6 +8,7 @@ use driftlock_core::provider::{RUNTIME_ENUM, SchemaLimits};
 use driftlock_core::text::{Document, Value};
 
 use super::limits::fits;
+use crate::api::list;
 use crate::object::{Object, quoted};
 
 /// A schema without marks.
@@ -74,5 +75,5 @@ fn can_list(values: &[String], limits: SchemaLimits) -> bool {
 }
 
 pub(super) fn to_json(values: &[String]) -> String {
-    format!("[{}]", values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(","))
+    list(values.iter().map(|value| quoted(value)))
 }
