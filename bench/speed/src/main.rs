@@ -1,6 +1,7 @@
 //! Times driftlock, side by side with its peers in one run.
 
 mod build;
+mod calls;
 mod derive;
 mod documents;
 mod lines;
@@ -38,6 +39,11 @@ enum Command {
         /// A folder of `requests.jsonl` and the body that each request got
         folder: PathBuf,
     },
+    /// What runs for each call, small and large: migrations, `build!`, re-asks, conversations, files, quotes and lists
+    Calls {
+        /// Keep only the rows whose names contain one of these, such as "migrate"
+        only: Vec<String>,
+    },
     /// The gates of a tool call, against decoding alone
     Gates,
     /// Calls a second through the SQLite ledger, and under `.ci/postgres` through that server's too
@@ -60,6 +66,7 @@ fn main() -> anyhow::Result<()> {
         Command::Real(arguments) => real::run(&arguments)?,
         Command::Replies => replies::run(),
         Command::Responses { folder } => responses::run(&folder)?,
+        Command::Calls { only } => calls::run(only),
         Command::Gates => tools::gates()?,
         Command::Ledger => tools::ledgers()?,
         Command::Lines(arguments) => lines::run(&arguments)?,
