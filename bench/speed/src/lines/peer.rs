@@ -57,7 +57,9 @@ impl Counts {
         if is_valid {
             self.valid += 1;
         } else {
-            failures().into_iter().for_each(|path| *self.failures.entry(path).or_default() += 1);
+            for path in failures() {
+                *self.failures.entry(path).or_default() += 1;
+            }
         }
     }
 
