@@ -62,6 +62,13 @@ impl<'a> Decimal<'a> {
         self.exponent
     }
 
+    /// A literal whose significant digits start right after the point, as in `-0.125e2`.
+    #[cold]
+    pub(super) fn normalized(&self) -> String {
+        let (sign, [whole, fraction]) = (if self.negative { "-" } else { "" }, self.digits);
+        format!("{sign}0.{whole}{fraction}e{}", self.exponent + self.length())
+    }
+
     /// Compares the places of the first significant digits.
     fn cmp_first_places(&self, other: &Self) -> Ordering {
         let place = |number: &Self| number.length() + number.exponent;

@@ -170,7 +170,13 @@ pub fn nearest_f64(literal: &str) -> f64 {
 }
 
 fn nearest_long_f64(literal: &str) -> f64 {
-    fast_float2::parse(literal).unwrap_or(f64::NAN)
+    // The parser reads only five digits of an exponent, which a long run of zeros could make up for.
+    let parsed = if literal.len() > 10_000 {
+        fast_float2::parse(Decimal::new(literal).normalized())
+    } else {
+        fast_float2::parse(literal)
+    };
+    parsed.unwrap_or(f64::NAN)
 }
 
 /// Whether two literals have the same value.
