@@ -1,9 +1,10 @@
 //! Finds repeated keys and items without keeping them.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, Hasher};
 
 use driftlock_core::text::Cursor;
-use foldhash::fast::FixedState;
+use foldhash::fast::{FixedState, RandomState};
 use smallvec::SmallVec;
 
 use super::escapes::with_content;
@@ -11,11 +12,14 @@ use super::escapes::with_content;
 /// Up to about here, comparing every pair is quicker than sorting.
 const FEW: usize = 24;
 
+/// So many hashes are kept and sorted on the stack. For more, a table on the heap is quicker.
+const INLINE: usize = 512;
+
 /// A hash of each key or item of the objects and lists that are open, the innermost last.
 ///
 /// Equal hashes prove nothing, so they only send the document to a slower, exact pass.
 #[derive(Default)]
-pub(super) struct Hashes(SmallVec<[u64; 512]>);
+pub(super) struct Hashes(SmallVec<[u64; INLINE]>);
 
 /// Where the hashes of one object or list start.
 #[derive(Clone, Copy)]
@@ -106,6 +110,10 @@ fn hash_entries(cursor: &mut Cursor<'_>, closer: u8) -> Option<u64> {
 fn all_differ(hashes: &mut [u64]) -> bool {
     if hashes.len() <= FEW {
         return (1..hashes.len()).all(|index| hashes[..index].iter().all(|&earlier| earlier != hashes[index]));
+    }
+    if hashes.len() > INLINE {
+        let mut seen = HashSet::with_capacity_and_hasher(hashes.len(), RandomState::default());
+        return hashes.iter().all(|&hash| seen.insert(hash));
     }
     hashes.sort_unstable();
     hashes.windows(2).all(|pair| pair[0] != pair[1])

@@ -100,10 +100,11 @@ impl<'a> Reader<'a> {
         self.cursor.peek() == 0 && self.cursor.is_at_end()
     }
 
-    /// Fails at a value that the schema may well accept.
+    /// Fails at a value that the schema may well accept. Where several variants cannot hold it, the first says why.
     #[cold]
     pub(super) fn refuse(&mut self, offset: usize, unrepresentable: Unrepresentable) -> Failed {
-        self.unrepresentable = Some((offset, unrepresentable));
+        let earlier = self.unrepresentable.filter(|&(earlier, _)| earlier == offset);
+        self.unrepresentable = earlier.or(Some((offset, unrepresentable)));
         Failed
     }
 

@@ -29,9 +29,7 @@ pub(super) fn harmful_rounding(
 
 /// The offset of a number that may not be rounded, if each fraction of a valid, compact document is to become an `f64`.
 pub(super) fn harmful_float_rounding(root: Node<'_>, document: &Document<'_>) -> Option<usize> {
-    let is_long = |literal| !Decimal::new(literal).is_integer() && !survives_f64(literal);
-    let changed: Vec<_> =
-        document.values().filter(|value| matches!(value.view(), View::Number(own) if is_long(own))).collect();
+    let changed: Vec<_> = document.values().filter(|&value| is_rounded_fraction(value)).collect();
     let write_back = || {
         let (source, mut text, mut copied) = (document.root().source(), String::new(), 0);
         for number in &changed {
@@ -43,6 +41,11 @@ pub(super) fn harmful_float_rounding(root: Node<'_>, document: &Document<'_>) ->
     };
     let offsets: Vec<_> = changed.iter().map(|number| number.span().start).collect();
     harmful_rounding(root, document.root(), &offsets, &write_back)
+}
+
+/// Whether a value is a fraction that an `f64` would write back with another value.
+pub(super) fn is_rounded_fraction(value: Value<'_>) -> bool {
+    matches!(value.view(), View::Number(literal) if !Decimal::new(literal).is_integer() && !survives_f64(literal))
 }
 
 /// The first rounded number to which a `multipleOf` applies. It counts units, such as cents, and every one matters.

@@ -71,11 +71,13 @@ impl<'a> Reader<'a> {
         node: Node<'static>,
         read: impl FnOnce(&mut Self) -> Decoded<T>,
     ) -> Decoded<Option<T>> {
-        let start = self.cursor.at;
-        if let Some(guide) = &mut self.guide {
-            return guide.accepts(node, start).then(|| read(self)).transpose();
-        }
-        self.with_backtracking(read)
+        if self.guided_verdict(node) == Some(false) { Ok(None) } else { self.with_backtracking(read) }
+    }
+
+    /// Whether `node` accepts the next value, if there is a guide to ask.
+    #[inline]
+    fn guided_verdict(&mut self, node: Node<'static>) -> Option<bool> {
+        self.guide.as_mut().map(|guide| guide.accepts(node, self.cursor.at))
     }
 
     /// As [`attempt`](Self::attempt), but fails where `node` accepts a value that `read` refuses.
@@ -86,7 +88,11 @@ impl<'a> Reader<'a> {
     ) -> Decoded<Option<T>> {
         self.cursor.peek();
         let value = self.attempt(node, read)?;
-        let is_lost = value.is_none() && self.guide.is_none() && node.accepts(self.parse_ahead()?.root());
+        let is_lost = value.is_none()
+            && match self.guided_verdict(node) {
+                Some(accepts) => accepts,
+                None => node.accepts(self.parse_ahead()?.root()),
+            };
         if is_lost { Err(Failed) } else { Ok(value) }
     }
 
@@ -94,16 +100,33 @@ impl<'a> Reader<'a> {
     #[inline]
     fn with_backtracking<T>(&mut self, decode: impl FnOnce(&mut Self) -> Decoded<T>) -> Decoded<Option<T>> {
         let (start, depth_left, mark) = (self.cursor.at, self.depth_left, self.hashes.mark());
-        // The union is known to hold at most, never this branch.
-        let proven_until = std::mem::take(&mut self.proven_until);
+        let proven_until = self.proven_until;
+        if self.guide.is_none() {
+            // The union is known to hold at most, never this branch.
+            self.proven_until = 0;
+        }
         let outcome = decode(self);
         self.proven_until = proven_until;
         if outcome.is_err() {
             self.charge(self.cursor.at - start)?;
             (self.cursor.at, self.depth_left) = (start, depth_left);
             self.hashes.forget(mark);
+            if self.unrepresentable.is_some() {
+                self.abandon_branch();
+            }
         }
         Ok(outcome.ok())
+    }
+
+    /// Leaves a branch whose type could not hold the next value.
+    ///
+    /// It may be the only one that accepts the value, so what is proven of the union says nothing of those that are left.
+    #[cold]
+    fn abandon_branch(&mut self) {
+        self.proven_until = 0;
+        if let Some(rounded) = &mut self.rounded {
+            rounded.truncate(rounded.partition_point(|&offset| offset < self.cursor.at));
+        }
     }
 
     /// The first try at the `oneOf` at `node`, whose branches overlap only in objects that have an undeclared key.
@@ -137,16 +160,6 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn is_proven(&self) -> bool {
         self.cursor.at < self.proven_until
-    }
-
-    /// Has the validator judge the value that has just been read.
-    #[cold]
-    pub(super) fn prove_since(&mut self, start: usize, node: Node<'_>) -> Decoded<()> {
-        let end = std::mem::replace(&mut self.cursor.at, start);
-        self.proven_until = 0;
-        let verdict = self.prove(node);
-        self.cursor.at = end;
-        verdict
     }
 
     /// Parses the next value without taking it.
@@ -194,19 +207,4 @@ fn find_label<'a>(cursor: &mut Cursor<'a>, key: &str) -> Option<Cow<'a, str>> {
         separator = b',';
     }
     None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Reader;
-    use crate::codec::Wire;
-    use crate::{Limits, Never};
-
-    /// A list is read again if two of its items hash alike, and its last item may have been refused by then.
-    #[test]
-    fn a_refused_value_is_not_proven_when_it_is_read_again() {
-        let mut input = Reader::new("1", &Limits::STANDARD);
-        assert!(input.prove(Never::NODE).is_err());
-        assert!(input.prove(Never::NODE).is_err());
-    }
 }

@@ -4,10 +4,11 @@
 //! their text, and the validator decides where two of those are equal.
 
 use driftlock_core::table::Node;
-use driftlock_core::text::Cursor;
+use driftlock_core::text::{Cursor, Document};
 
 use super::hashes::Hashes;
-use super::{Codec, Decoded, Reader, Writer};
+use super::rounding::is_rounded_fraction;
+use super::{Codec, Decoded, Failed, Reader, Writer};
 
 /// A list whose items all differ, with its schema.
 #[derive(Clone, Copy)]
@@ -54,15 +55,22 @@ impl<T, C: Codec<Vec<T>>> Codec<Vec<T>> for Unique<C> {
 impl Reader<'_> {
     /// Judges the list that has been read from `start` on.
     fn require_distinct_items(&mut self, start: usize, node: Node<'_>) -> Decoded<()> {
-        let list = self.cursor.since(start).as_bytes();
+        let mut list = Cursor { at: start, ..self.cursor };
         if self.is_quick() {
-            self.charge(list.len())?;
+            self.charge(self.cursor.at - start)?;
         }
-        if self.hashes.items_differ(Cursor { at: start, ..self.cursor }) {
+        if self.hashes.items_differ(list) {
             return Ok(());
         }
-        self.prove_since(start, node)?;
-        // The items differ in the text, and may not once their fractions are rounded.
-        memchr::memchr3(b'.', b'e', b'E', list).map_or(Ok(()), |_| self.note_rounding(start))
+        let list = Document::parse_value(&mut list, self.depth_left, self.cursor.at - start).map_err(|_| Failed)?;
+        if !node.accepts(list.root()) {
+            return Err(Failed);
+        }
+        // The items differ in the text, and may not once their fractions are rounded. The guided pass finds that out.
+        if self.is_quick() && list.values().any(is_rounded_fraction) {
+            self.give_up();
+            return Err(Failed);
+        }
+        Ok(())
     }
 }

@@ -100,21 +100,15 @@ pub fn check_json<T: Wire>(text: &str) -> Result<(), Rejection> {
     read_instead(text, T::check, |_: T| Ok(()))
 }
 
-/// Reads a document of `T` with `read`. Should that fail, [`from_json`] decides, and `convert` gets its value.
-///
-/// The guided pass alone would not do. It refuses what the first fitting variant cannot hold, where the quick pass
-/// goes on to the next one.
+/// Reads a document of `T` with `read`. Should that fail, it is read as [`from_json`] does, and `convert` gets the value.
 #[inline]
 pub(crate) fn read_instead<'a, T: Wire, R>(
     text: &'a str,
     read: impl FnOnce(&mut Reader<'a>) -> Decoded<R>,
     convert: impl FnOnce(T) -> Result<R, Rejection>,
 ) -> Result<R, Rejection> {
-    #[cold]
-    fn read_whole<T: Wire>(text: &str) -> Result<T, Rejection> {
-        from_json(text)
-    }
-    read_quickly(text, &T::NODE.table().limits, read, || convert(read_whole(text)?))
+    let limits = &T::NODE.table().limits;
+    read_quickly(text, limits, read, || convert(from_json_carefully(text, limits)?))
 }
 
 /// Whether the quick pass of [`check_json`] accepts a document.

@@ -6,6 +6,7 @@ mod exclusion;
 mod members;
 mod numbers;
 mod open_enums;
+mod passes;
 mod rejections;
 mod rounding;
 mod serde;
