@@ -8,8 +8,8 @@ use super::{CLASSES, Shaper};
 use crate::schema::graph::{Conjunction, Graph, UnionId, applies_to};
 use crate::types::model::Check;
 
-/// The most cases that several unions on one value may multiply to.
-const MAX_PRODUCT: usize = 64;
+/// The most cases that the further unions on one value may multiply each branch of the first by.
+const MAX_PRODUCT: usize = 32;
 /// The most fields that may be repeated across the variants of one union.
 pub(super) const MAX_REPEATED_FIELDS: usize = 2_000;
 
@@ -127,7 +127,7 @@ pub(crate) fn shaping_union(graph: &Graph<'_>, conjunction: &Conjunction) -> Opt
     let mut shaping = conjunction.unions.iter().copied().filter(|&union| shapes_the_value(graph, conjunction, union));
     let first = shaping.next()?;
     let product = shaping.fold(1_usize, |product, union| product.saturating_mul(graph.branches(union).len()));
-    (product <= MAX_PRODUCT / 2).then_some(first)
+    (product <= MAX_PRODUCT).then_some(first)
 }
 
 /// Whether the branches of a union give the value different shapes, and are not just further conditions on it.
