@@ -107,7 +107,6 @@ impl Reader<'_> {
         attempt: &mut impl FnMut(&mut Self, usize) -> Decoded<Option<T>>,
     ) -> Decoded<Option<T>> {
         for index in indices {
-            self.unrepresentable = None;
             if let Some(value) = attempt(self, index)? {
                 return Ok(Some(value));
             }

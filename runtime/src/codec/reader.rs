@@ -1,6 +1,7 @@
 //! The decoder's state, and how it walks objects and arrays.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use driftlock_core::limits::StackGuard;
 use driftlock_core::text::{Cursor, Document, NameIndex, Syntax};
@@ -9,6 +10,7 @@ use driftlock_core::validate::Validator;
 use super::Codec;
 use super::escapes::with_content;
 use super::hashes::{Hashes, Mark};
+use super::union::Place;
 use super::unrepresentable::Unrepresentable;
 use crate::Limits;
 
@@ -25,6 +27,9 @@ impl From<Syntax> for Failed {
         Self
     }
 }
+
+/// The offset of a value that its Rust type cannot hold, and why.
+pub(super) type Reason = (usize, Unrepresentable);
 
 /// Reads typed values from one text.
 pub struct Reader<'a> {
@@ -43,7 +48,8 @@ pub struct Reader<'a> {
     /// The `depth_left` before an object that is being read with its undeclared keys refused.
     pub(super) closed_depth: Option<usize>,
     pub(super) guide: Option<Guide<'a>>,
-    pub(super) unrepresentable: Option<(usize, Unrepresentable)>,
+    /// Why reading has failed, if the schema may well accept the value. Whoever reads on after a failure takes it.
+    pub(super) unrepresentable: Option<Reason>,
     pub(super) hashes: Hashes,
     /// How many items the list has that was read last.
     pub(super) last_length: usize,
@@ -61,6 +67,8 @@ pub(super) struct Guide<'a> {
     pub(super) document: &'a Document<'a>,
     /// One for each table met so far, since each remembers its verdicts.
     pub(super) validators: Vec<Validator<'static>>,
+    /// The values that no variant of their union could hold. Each variant of a union around them comes by again.
+    pub(super) lost: BTreeMap<Place, Reason>,
 }
 
 impl<'a> Reader<'a> {
@@ -90,7 +98,7 @@ impl<'a> Reader<'a> {
         rounded: &'a mut Vec<usize>,
         limits: &Limits,
     ) -> Self {
-        let (guide, rounded) = (Some(Guide { document, validators: Vec::new() }), Some(rounded));
+        let (guide, rounded) = (Some(Guide { document, validators: Vec::new(), lost: BTreeMap::new() }), Some(rounded));
         Self { guide, rounded, proven_until: usize::MAX, judged_until: usize::MAX, ..Self::new(text, limits) }
     }
 
@@ -100,11 +108,10 @@ impl<'a> Reader<'a> {
         self.cursor.peek() == 0 && self.cursor.is_at_end()
     }
 
-    /// Fails at a value that the schema may well accept. Where several variants cannot hold it, the first says why.
+    /// Fails at a value that the schema may well accept.
     #[cold]
     pub(super) fn refuse(&mut self, offset: usize, unrepresentable: Unrepresentable) -> Failed {
-        let earlier = self.unrepresentable.filter(|&(earlier, _)| earlier == offset);
-        self.unrepresentable = earlier.or(Some((offset, unrepresentable)));
+        self.unrepresentable = Some((offset, unrepresentable));
         Failed
     }
 

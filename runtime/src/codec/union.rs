@@ -3,17 +3,21 @@
 //! Nesting multiplies such work, so it all draws on one allowance. When that is spent the pass fails,
 //! and the document is decoded again with the validator as its guide, in linear time.
 
+use std::any::TypeId;
 use std::borrow::Cow;
 
 use driftlock_core::table::{Node, Types};
 use driftlock_core::text::{Cursor, Document, Value};
 use driftlock_core::validate::Validator;
 
-use super::reader::Guide;
+use super::reader::{Guide, Reason};
 use super::{Decoded, Failed, Reader};
 
+/// The offset of a value, and the union that it is read as.
+pub(super) type Place = (usize, TypeId);
+
 impl Guide<'_> {
-    fn accepts(&mut self, node: Node<'static>, offset: usize) -> bool {
+    pub(super) fn accepts(&mut self, node: Node<'static>, offset: usize) -> bool {
         let known = self.validators.iter().position(|validator| validator.judges(node.table()));
         let index = known.unwrap_or_else(|| {
             self.validators.push(Validator::new(node.table()));
@@ -93,7 +97,30 @@ impl<'a> Reader<'a> {
                 Some(accepts) => accepts,
                 None => node.accepts(self.parse_ahead()?.root()),
             };
-        if is_lost { Err(Failed) } else { Ok(value) }
+        if is_lost {
+            return Err(Failed);
+        }
+        self.unrepresentable = None;
+        Ok(value)
+    }
+
+    /// Fails if the guided pass has tried the variants of a union on this value before, and in vain.
+    #[inline]
+    pub(super) fn require_not_lost(&mut self, place: Place) -> Decoded<()> {
+        match self.guide.as_ref().and_then(|guide| guide.lost.get(&place)) {
+            Some(&(offset, unrepresentable)) => Err(self.refuse(offset, unrepresentable)),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails at a value that no variant has taken. `reason` is that of the first which could not hold it.
+    #[inline]
+    pub(super) fn lose(&mut self, place: Place, reason: Option<Reason>) -> Failed {
+        let Some(reason) = reason else { return Failed };
+        if let Some(guide) = &mut self.guide {
+            guide.lost.insert(place, reason);
+        }
+        self.refuse(reason.0, reason.1)
     }
 
     /// Gives `None` and goes back, if `decode` fails.
@@ -124,6 +151,10 @@ impl<'a> Reader<'a> {
     #[cold]
     fn abandon_branch(&mut self) {
         self.proven_until = 0;
+        if self.is_at(Types::ARRAY) || self.is_at(Types::OBJECT) {
+            // The branch may have a `multipleOf` for a number that it did not get to.
+            self.judged_until = usize::MAX;
+        }
         if let Some(rounded) = &mut self.rounded {
             rounded.truncate(rounded.partition_point(|&offset| offset < self.cursor.at));
         }
@@ -135,16 +166,20 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn without_undeclared_keys<T>(
         &mut self,
-        node: Node<'_>,
+        node: Node<'static>,
         read: impl FnOnce(&mut Self) -> Decoded<T>,
     ) -> Decoded<Option<T>> {
-        if self.cursor.peek() != b'{' || self.guide.is_some() || self.is_next_closed() {
+        if self.cursor.peek() != b'{' || self.is_next_closed() {
             return Ok(None);
+        }
+        if self.guide.is_some() {
+            return self.prove(node).map(|()| None);
         }
         let outer = self.closed_depth.replace(self.depth_left);
         let outcome = self.with_backtracking(read);
         self.closed_depth = outer;
         if matches!(outcome, Ok(None)) {
+            self.unrepresentable = None;
             self.prove(node)?;
         }
         outcome
@@ -178,9 +213,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Has the validator judge the next value, without taking it.
-    pub(crate) fn prove(&mut self, node: Node<'_>) -> Decoded<()> {
+    pub(crate) fn prove(&mut self, node: Node<'static>) -> Decoded<()> {
         if self.is_proven() {
             return Ok(());
+        }
+        self.cursor.peek();
+        if let Some(accepts) = self.guided_verdict(node) {
+            return if accepts { Ok(()) } else { Err(Failed) };
         }
         let document = self.parse_ahead()?;
         let end = document.root().span().end;

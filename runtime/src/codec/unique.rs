@@ -54,8 +54,12 @@ impl<T, C: Codec<Vec<T>>> Codec<Vec<T>> for Unique<C> {
 
 impl Reader<'_> {
     /// Judges the list that has been read from `start` on.
-    fn require_distinct_items(&mut self, start: usize, node: Node<'_>) -> Decoded<()> {
+    fn require_distinct_items(&mut self, start: usize, node: Node<'static>) -> Decoded<()> {
         let mut list = Cursor { at: start, ..self.cursor };
+        if let Some(guide) = &mut self.guide {
+            list.peek();
+            return if guide.accepts(node, list.at) { Ok(()) } else { Err(Failed) };
+        }
         if self.is_quick() {
             self.charge(self.cursor.at - start)?;
         }

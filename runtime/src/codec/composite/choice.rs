@@ -1,5 +1,7 @@
 //! Which variant of a union a value belongs to.
 
+use std::any::TypeId;
+
 use driftlock_core::table::{Node, Types};
 
 use super::table::{Members, NoValues, Turn};
@@ -71,18 +73,23 @@ pub fn choose<'a, T: Composite, R>(
             {
                 return Ok(value);
             }
+            let (place, mut reason) = ((input.cursor.at, TypeId::of::<T>()), None);
             for (index, selection) in selections.iter().enumerate() {
                 match *selection {
-                    Selection::Type(types) if types.overlaps(next) => return read(input, index),
+                    Selection::Type(types) if types.overlaps(next) => {
+                        return read(input, index).map_err(|Failed| input.lose(place, reason));
+                    }
                     Selection::Attempt(types, node) if types.overlaps(next) => {
+                        input.require_not_lost(place)?;
                         if let Some(value) = input.attempt(node, |input| read(input, index))? {
                             return Ok(value);
                         }
+                        reason = reason.or(input.unrepresentable.take());
                     }
                     _ => {}
                 }
             }
-            Err(Failed)
+            Err(input.lose(place, reason))
         },
     )
 }

@@ -21,7 +21,7 @@ use super::{Decoded, Failed, Reader, Writer};
 const RUN_LENGTHS: RangeInclusive<usize> = 2..=24;
 
 /// A generated struct or union.
-pub trait Composite {
+pub trait Composite: 'static {
     /// An `Option` for each field or variant, in nested tuples.
     type Slots: Default;
     /// A codec for each, in tuples that are nested alike.

@@ -1,10 +1,11 @@
 //! No document costs more than its size. Those here would not finish, or would overflow the stack, if one did.
 
 use contract_tests::tree::v1::Tree;
+use contract_tests::wide::v1::Wide;
 use contract_tests::{event::v1::Event, order::v1::Order, ticket::v1::Ticket};
 use driftlock::{Code, Contract, Limits};
 
-use crate::{ORDER, TICKET};
+use crate::{ORDER, TICKET, at, issues};
 
 fn first_code<T: std::fmt::Debug>(outcome: Result<T, driftlock::Rejection>) -> Code {
     outcome.unwrap_err().issues()[0].code()
@@ -27,6 +28,12 @@ fn nested_unions_do_not_multiply() {
     let text = nested(120, "1");
     assert_eq!(Tree::from_json(&text).unwrap().to_json().unwrap(), text);
     assert_eq!(first_code(Tree::from_json(&nested(120, "\"x\""))), Code::Type);
+}
+
+#[test]
+fn a_value_that_no_variant_can_hold_is_not_judged_again_and_again() {
+    let text = format!(r#"{{"nest":{}1e30{}{}}}"#, "[".repeat(40), ",0".repeat(50_000), "]".repeat(40));
+    assert_eq!(issues(Wide::from_json(&text)), [at(&format!("/nest{}", "/0".repeat(40)), Code::IntegerRange)]);
 }
 
 #[test]

@@ -36,6 +36,36 @@ fn a_value_goes_to_no_variant_whose_schema_refuses_it() {
 }
 
 #[test]
+fn a_later_variant_is_held_to_its_one_of() {
+    let one = Wide::from_json(r#"{"owners":[{"id":1e30,"user":"a"}]}"#).unwrap();
+    assert_eq!(decode_carefully(&one.to_json().unwrap(), &Wide::LIMITS), Ok(one));
+
+    let both = r#"{"owners":[{"id":1e30,"user":"a","team":"b"}]}"#;
+    assert_eq!(issues(Wide::from_json(both)), [at("/owners/0/id", Code::IntegerRange)]);
+}
+
+#[test]
+fn the_issue_is_that_of_the_first_variant_that_accepts_the_value() {
+    // The other variant has to try twice for the first item, and refuses the second.
+    assert_eq!(issues(Wide::from_json(r#"{"pair":[1e30,1e30]}"#)), [at("/pair/1", Code::IntegerRange)]);
+}
+
+#[test]
+fn a_multiple_is_not_rounded_by_a_later_variant() {
+    let text = r#"{"priced":[1e30,90071992547409.93]}"#;
+    assert_eq!(issues(Wide::from_json(text)), [at("/priced/1", Code::NumberRange)]);
+    assert_eq!(issues(Wide::check_json(text)), [at("/priced/1", Code::NumberRange)]);
+    assert!(Wide::from_json(r#"{"priced":[1e30,19.99]}"#).is_ok());
+}
+
+#[test]
+fn a_list_after_a_second_variant_is_read_as_before() {
+    let text =
+        r#"{"size":1e30,"parts": [{"serial":1},{"parts": [{},{"ratio": 0.25}]}],"owners":[ {"id":0.5,"team":"b"}]}"#;
+    assert_eq!(decode_carefully(text, &Wide::LIMITS), Ok(decode_quickly::<Wide>(text, &Wide::LIMITS).unwrap()));
+}
+
+#[test]
 fn items_that_differ_only_past_the_digits_of_a_float_need_no_second_pass() {
     let text = r#"{"parts":[{"serial":1152921504606846976,"size":1.5},{"serial":1152921504606846977,"size":1.5}]}"#;
     assert!(check_quickly::<Wide>(text, &Wide::LIMITS));
