@@ -111,7 +111,7 @@ pub(crate) fn read_instead<'a, T: Wire, R>(
     read_quickly(text, limits, read, || convert(from_json_carefully(text, limits)?))
 }
 
-/// Whether the quick pass of [`check_json`] accepts a document.
+/// Whether the quick pass of [`Contract::check_json`](crate::Contract::check_json) accepts a document.
 #[must_use]
 pub fn check_quickly<T: Wire>(text: &str, limits: &Limits) -> bool {
     read_quickly(text, limits, T::check, || Err(Failed)).is_ok()
@@ -145,7 +145,7 @@ pub(crate) fn decode_at<T: Wire>(text: &str, start: usize, limits: &Limits) -> O
     T::decode(&mut input).ok().map(|value| (value, input.cursor.at))
 }
 
-/// Validates a document, and then reads it with the validator choosing each branch. It is slow, but never gives up.
+/// Validates a document, and then reads it with the validator choosing each branch. It is slower than the quick pass.
 ///
 /// # Errors
 ///
