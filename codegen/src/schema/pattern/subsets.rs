@@ -1,5 +1,7 @@
 //! The subset construction: each state of the DFA is a set of the NFA's threads.
 
+use std::collections::HashMap;
+
 use driftlock_core::pattern::{Condition, Nfa, Threads};
 
 use super::char_set::CharSet;
@@ -20,6 +22,7 @@ pub(super) fn determinize(nfa: &Nfa<'_>, samples: &[u32], budget: &mut Budget) -
         members: vec![None; nfa.sets.len() / 4],
         threads: Threads::new(length),
         states: Interner::new(),
+        reached: Default::default(),
         budget,
     };
     let width = samples.len() + 1;
@@ -66,6 +69,8 @@ struct Subsets<'a> {
     members: Vec<Option<Vec<usize>>>,
     threads: Threads,
     states: Interner<State>,
+    /// Where addresses have led after other characters, and after those of words.
+    reached: [HashMap<Vec<u32>, Cell>; 2],
     budget: &'a mut Budget,
 }
 
@@ -77,18 +82,13 @@ impl Subsets<'_> {
             Some(outlook) => &self.successors(outlook)?,
             None => &other,
         };
-        // Columns with the same successors are usually neighbours.
-        let mut previous = None;
         for index in 0..self.samples.len() {
             let side = self.sides[index];
             let successors = if side == Side::Word { word } else { &other };
             cells.push(match successors.get(index) {
                 None => Cell::Verdict(true),
                 Some(addresses) if addresses.is_empty() => Cell::Verdict(false),
-                Some(addresses) => match previous {
-                    Some((key, cell)) if key == (addresses, side) => cell,
-                    _ => previous.insert(((addresses, side), self.reach(addresses, side)?)).1,
-                },
+                Some(addresses) => self.reach_once(addresses, side)?,
             });
         }
         Some(())
@@ -111,6 +111,17 @@ impl Subsets<'_> {
             }
         }
         Some(successors)
+    }
+
+    /// [`reach`](Self::reach), remembered. In a search for many words, most cells lead back to the same few states.
+    fn reach_once(&mut self, addresses: &[u32], behind: Side) -> Option<Cell> {
+        let side = usize::from(behind == Side::Word);
+        if let Some(&cell) = self.reached[side].get(addresses) {
+            return Some(cell);
+        }
+        let cell = self.reach(addresses, behind)?;
+        self.reached[side].insert(addresses.to_vec(), cell);
+        Some(cell)
     }
 
     /// The state that `addresses` lead to at a position with `behind` before it.

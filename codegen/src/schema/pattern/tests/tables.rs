@@ -29,6 +29,18 @@ fn everyday_patterns_get_a_small_dfa() {
 }
 
 #[test]
+fn a_search_for_any_of_many_words_gets_a_dfa() {
+    let depots = ["bergen", "dublin", "kyoto", "lagos", "quito", "vaxjo", "zurich", "perth", "malmo", "cusco"];
+    let gates = depots.iter().flat_map(|depot| (1..=14).map(move |gate| format!("{depot}-gate{gate}x")));
+    let source = gates.collect::<Vec<_>>().join("|");
+    assert!(dfa_bytes(&source).is_some());
+
+    let arena = Bump::new();
+    let pattern = compile(&source, &arena).unwrap();
+    assert!(pattern.is_match("via kykyoto-gate12x") && !pattern.is_match("kyoto-gate15x"));
+}
+
+#[test]
 fn a_dfa_that_would_explode_gives_way_to_the_nfa() {
     assert_eq!(dfa_bytes("a[ab]{30}$"), None);
 }
