@@ -118,7 +118,7 @@ impl Maker<'_> {
 
     fn combine(&mut self, schema: &mut Map<String, Value>, depth: u8) {
         let below = depth.saturating_sub(1);
-        let (name, value) = match self.rng.u8(if depth == 0 { ..3 } else { ..17 }) {
+        let (name, value) = match self.rng.u8(if depth == 0 { ..3 } else { ..20 }) {
             0 if self.is_inside => ("$ref", json!(self.pick(&["#", "#/$defs/D0", "#/$defs/D1"]))),
             0..=2 if self.definitions > 0 => {
                 ("$ref", json!(format!("#/$defs/D{}", self.rng.usize(..self.definitions))))
@@ -128,6 +128,11 @@ impl Maker<'_> {
             8 | 9 => (self.pick(&["anyOf", "oneOf"]), json!(self.several(3, |maker| maker.tagged(depth)))),
             12..=14 => (self.pick(&["anyOf", "oneOf"]), json!(self.several(3, |maker| maker.keyed(depth)))),
             15 | 16 => ("allOf", json!([self.conditional(depth)])),
+            17..=19 => {
+                let properties: Value = KEYS[..4].iter().map(|&key| (key, self.loose())).collect();
+                schema.entry("properties").or_insert(properties);
+                ("allOf", json!([self.about_keys(2)]))
+            }
             10 => ("not", self.schema(below)),
             _ => {
                 schema.insert(self.pick(&["then", "else"]).to_owned(), self.schema(below));
@@ -136,6 +141,27 @@ impl Maker<'_> {
             }
         };
         schema.insert(name.to_owned(), value);
+    }
+
+    /// A schema that most values pass, so that the verdict hangs on the keys.
+    fn loose(&mut self) -> Value {
+        json!({self.pick(&["maxItems", "maxLength"]): 2})
+    }
+
+    /// A schema that looks only at which keys an object has.
+    fn about_keys(&mut self, depth: u8) -> Value {
+        let (key, other) = (self.pick(&KEYS[..4]), self.pick(&KEYS[..4]));
+        let inner = |maker: &mut Self| maker.about_keys(depth - 1);
+        match self.rng.u8(if depth == 0 { 0..6 } else { 3..12 }) {
+            0..=2 => json!({"required": [key], "type": self.pick(&["object", "object", "object", "string"])}),
+            3 => json!({"required": [key], "properties": {other: {}}}),
+            4 => json!({self.pick(&["minProperties", "maxProperties"]): self.rng.u8(1..3)}),
+            5 => json!({"dependentRequired": {key: [other]}}),
+            6 => json!({"dependentSchemas": {key: inner(self)}}),
+            7 => json!({"not": inner(self)}),
+            8 => json!({"if": inner(self), self.pick(&["then", "else"]): inner(self)}),
+            _ => json!({self.pick(&["anyOf", "oneOf", "allOf"]): self.several(3, inner)}),
+        }
     }
 
     /// An open object that only a required key tells from its rivals.

@@ -14,7 +14,7 @@ use self::json_schema::Schemas;
 use super::Emitter;
 use super::describe::nested;
 use super::print::Printer;
-use crate::types::model::{Check, Kind, TypeId};
+use crate::types::model::{Check, Kind, Struct, TypeId};
 
 impl Emitter<'_, '_> {
     pub(super) fn print_wire(&self, printer: &mut Printer) {
@@ -45,10 +45,14 @@ impl Emitter<'_, '_> {
     fn print_wire_impl(&self, id: TypeId, printer: &mut Printer) {
         let (named, path) = (&self.model[id], self.path_of(id));
         let (node, (own_node, own_table)) = (self.table.node(named.node), self.node_of(id));
-        let proof = match named.check {
-            Check::Never => quote!(Proof::Never),
-            Check::WithUndeclaredKeys => quote!(Proof::WithUndeclaredKeys(#node)),
-            Check::Always => quote!(Proof::Always(#node)),
+        let proof = match (named.check, &named.kind) {
+            (_, Kind::Struct(Struct { key_rule: Some(rule), .. })) => {
+                let rule = structs::key_rule(rule);
+                quote!(Proof::Keys(#node, &#rule))
+            }
+            (Check::Never, _) => quote!(Proof::Never),
+            (Check::WithUndeclaredKeys, _) => quote!(Proof::WithUndeclaredKeys(#node)),
+            (Check::Always, _) => quote!(Proof::Always(#node)),
         };
         printer.items(own_table.unwrap_or_default());
         let mut print_struct = |layout: TokenStream, rows| {

@@ -1,7 +1,8 @@
 //! The rows of a struct's table: for each member its kind, field, key and codec.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use driftlock_core::table::KeyRule;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 
 use crate::emit::Emitter;
 use crate::emit::codec::Codec;
@@ -41,6 +42,20 @@ impl Emitter<'_, '_> {
         let Codec { rust_type, value } = self.codec(inner);
         quote!(Required 0: #rust_type = #value;)
     }
+}
+
+pub(super) fn key_rule(rule: &KeyRule<'_>) -> TokenStream {
+    let number =
+        |number| if number == u32::MAX { quote!(!0) } else { Literal::u32_unsuffixed(number).into_token_stream() };
+    let (variant, arguments) = match *rule {
+        KeyRule::Has(field) => (quote!(Has), vec![number(field)]),
+        KeyRule::Size(min, max) => (quote!(Size), vec![number(min), number(max)]),
+        KeyRule::Among(min, max, rules) => {
+            let rules = rules.iter().map(key_rule);
+            (quote!(Among), vec![number(min), number(max), quote!(&[#(#rules),*])])
+        }
+    };
+    quote!(rt::KeyRule::#variant(#(#arguments),*))
 }
 
 fn kind_of(field: &Field<'_>) -> TokenStream {

@@ -1,7 +1,7 @@
 //! The structs and enums that are declared.
 
 use driftlock_core::pattern::Pattern;
-use driftlock_core::table::{Literal, NodeId, Types};
+use driftlock_core::table::{KeyRule, Literal, NodeId, Types};
 
 use super::{ModuleId, Type};
 
@@ -66,6 +66,8 @@ pub(crate) struct Struct<'a> {
     pub(crate) buckets: Vec<Bucket<'a>>,
     /// The schema that lets undeclared keys pass unchecked, if one does.
     pub(crate) left_open_by: Option<NodeId>,
+    /// All that its fields and buckets leave unsaid, if that is only about which keys it has.
+    pub(crate) key_rule: Option<KeyRule<'a>>,
 }
 
 #[derive(Clone)]

@@ -92,7 +92,7 @@ impl<'a> Shaper<'a, '_> {
             plan.length.min as usize <= plan.prefix.len() && (rest.is_none() || plan.length.max.is_none());
         let buckets = rest.map(|value| Bucket { name: "rest".to_owned(), pattern: None, value }).into_iter().collect();
         (
-            Kind::Positional(Struct { fields, buckets, left_open_by: None }),
+            Kind::Positional(Struct { fields, buckets, left_open_by: None, key_rule: None }),
             Check::unless(plan.is_exact && is_length_carried && !plan.is_unique),
         )
     }

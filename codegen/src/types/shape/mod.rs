@@ -8,6 +8,7 @@ mod arrays;
 mod conditions;
 mod constants;
 mod hint;
+mod key_rules;
 mod modules;
 mod naming;
 mod objects;

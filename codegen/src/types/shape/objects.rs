@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use driftlock_core::pattern::Pattern;
-use driftlock_core::table::{Keyword, NodeId, Types};
+use driftlock_core::table::{KeyRule, Keyword, NodeId, Types};
 
 use super::conditions::ConditionalKey;
+use super::key_rules::key_rule;
 use super::{Hint, Job, Rank, RustMember, Shaper};
 use crate::schema::graph::{Conjunction, ObjectKeywords, ObjectSchema};
 use crate::types::identifier::{Casing, Detail, NameRequest, name_for, name_with};
@@ -22,6 +23,7 @@ pub(super) struct Plan<'a> {
     size: Count,
     left_open_by: Option<NodeId>,
     is_exact: bool,
+    key_rule: Option<KeyRule<'a>>,
 }
 
 struct Property<'a> {
@@ -71,14 +73,17 @@ impl<'a> Shaper<'a, '_> {
 
     fn plan_object(&self, conjunction: &Conjunction, hint: &Hint) -> Plan<'a> {
         let (object, mut key_schemas, mut size) = (self.graph.object(&conjunction.parts), Vec::new(), Count::default());
-        let outcomes = self.outcomes(conjunction);
+        let (outcomes, mut beyond_fields) = (self.outcomes(conjunction), Vec::new());
         let is_exact = self.takes_all(conjunction, |keyword| {
             match *keyword {
-                Keyword::Members { .. } | Keyword::Required(_) => {}
+                Keyword::Members { .. } | Keyword::Required(_) => return true,
+                Keyword::If { condition, .. } if outcomes.contains_key(&condition) => return true,
+                _ => beyond_fields.push(keyword),
+            }
+            match *keyword {
                 Keyword::PropertyNames(node) => key_schemas.push(node),
                 Keyword::MinProperties(min) => size.raise_min(min),
                 Keyword::MaxProperties(max) => size.lower_max(max),
-                Keyword::If { condition, .. } => return outcomes.contains_key(&condition),
                 _ => return false,
             }
             true
@@ -102,7 +107,7 @@ impl<'a> Shaper<'a, '_> {
             let nodes = object.schemas_of(own.key);
             (self.graph.conjunction(&nodes).types != Types::NONE).then_some((own, nodes))
         });
-        let conditional = conditional.collect();
+        let conditional: Vec<_> = conditional.collect();
 
         // Without declared keys, `"additionalProperties": true` is a way to ask for a map.
         let is_unchecked =
@@ -114,15 +119,13 @@ impl<'a> Shaper<'a, '_> {
             buckets.push((None, others));
         }
         // A key could match a second pattern too.
-        Plan {
-            properties,
-            conditional,
-            buckets,
-            key_schemas,
-            size,
-            left_open_by,
-            is_exact: is_exact && patterns.len() <= 1,
-        }
+        let are_members_exact = patterns.len() <= 1;
+        let fields: Vec<_> = properties.iter().map(|property| property.key).collect();
+        let key_rule = (are_members_exact && conditional.is_empty() && fields.len() <= KeyRule::FIELDS as usize)
+            .then(|| key_rule(&self.graph, &fields, &beyond_fields, &conjunction.unions))
+            .flatten();
+        let is_exact = is_exact && are_members_exact;
+        Plan { properties, conditional, buckets, key_schemas, size, left_open_by, is_exact, key_rule }
     }
 
     /// The schema that an object is written as: the one that all its parts hang from.
@@ -169,7 +172,8 @@ impl<'a> Shaper<'a, '_> {
         let required = fields.iter().filter(|field| field.is_required).count();
         let is_size_carried = plan.size.min as usize <= required && plan.size.max.is_none();
         let is_exact = plan.is_exact && plan.key_schemas.is_empty() && is_size_carried;
-        (Kind::Struct(Struct { fields, buckets, left_open_by: plan.left_open_by }), Check::unless(is_exact))
+        let (left_open_by, key_rule) = (plan.left_open_by, plan.key_rule.filter(|_| !is_exact));
+        (Kind::Struct(Struct { fields, buckets, left_open_by, key_rule }), Check::unless(is_exact))
     }
 
     /// The fields of a struct, then its buckets.

@@ -143,6 +143,11 @@ impl<T: 'static, C: Codec<T> + 'static> Members<Option<T>> for Required<C> {
         )
     }
 
+    #[inline]
+    fn present(seen: &bool) -> u128 {
+        (*seen).into()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(&self, _: Option<&mut Option<T>>, seen: &bool) -> bool {
         *seen
@@ -188,6 +193,11 @@ impl<T: 'static, C: Codec<T> + 'static> Members<Option<Omittable<T>>> for Option
             #[cfg_attr(not(debug_assertions), inline(always))]
             |turn| read_value(index, &self.codec, turn.input, turn.selector, keep).map(drop),
         )
+    }
+
+    #[inline]
+    fn present(seen: &bool) -> u128 {
+        (*seen).into()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

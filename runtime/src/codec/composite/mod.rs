@@ -7,7 +7,7 @@ mod table;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use driftlock_core::table::Node;
+use driftlock_core::table::{KeyRule, Node};
 use driftlock_core::text::NameIndex;
 
 pub use self::choice::{Choice, DecodeVariant, Selection, check_union, choose};
@@ -54,6 +54,8 @@ pub enum Proof {
     Never,
     /// It is a `oneOf` whose branches overlap only in objects that have an undeclared key.
     WithUndeclaredKeys(Node<'static>),
+    /// It is a struct whose schema says more only about which keys it has. In reading, the rule stands for the schema.
+    Keys(Node<'static>, &'static KeyRule<'static>),
     /// Each value is judged.
     Always(Node<'static>),
 }
@@ -69,7 +71,7 @@ impl Proof {
                     return Ok(value);
                 }
             }
-            Self::Always(node) => input.prove(node)?,
+            Self::Keys(node, _) | Self::Always(node) => input.prove(node)?,
         }
         read(input)
     }
@@ -80,7 +82,7 @@ impl Proof {
         match self {
             Self::Never => write(output),
             Self::WithUndeclaredKeys(_) => output.one_of(write),
-            Self::Always(node) => output.checked(node, write),
+            Self::Keys(node, _) | Self::Always(node) => output.checked(node, write),
         }
     }
 }
@@ -94,7 +96,7 @@ impl Reader<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn prove_if(&mut self, proof: Proof) -> Decoded<()> {
         match proof {
-            Proof::Never => Ok(()),
+            Proof::Never | Proof::Keys(..) => Ok(()),
             Proof::WithUndeclaredKeys(node) | Proof::Always(node) => self.prove(node),
         }
     }
@@ -134,7 +136,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
     // Constant conditions, so that only the code for this layout is instantiated.
     if const { matches!(T::LAYOUT, Layout::Object(_)) } {
         let Layout::Object(keys) = T::LAYOUT else { return Err(Failed) };
-        let (mut expected, mark) = (0, input.hashes.mark());
+        let (mut expected, mut others, mark) = (0, 0, input.hashes.mark());
         input.entries(
             *b"{}",
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -146,6 +148,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
                     members.read(0, slots.as_deref_mut(), seen, turn).break_value().unwrap_or(Ok(()))
                 }
                 Key::Other(mut key) => {
+                    others += 1;
                     let turn = &mut Turn::at(0, input, &mut *selector);
                     taken(members.read_other(0, slots.as_deref_mut(), seen, &mut key, turn))
                 }
@@ -153,6 +156,12 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
         )?;
         if S::EVER_CHECKS && T::Members::TAKES_OTHER_KEYS {
             input.require_distinct_keys(mark)?;
+        }
+        if const { matches!(T::PROOF, Proof::Keys(..)) } {
+            let (Proof::Keys(_, rule), present) = (T::PROOF, T::Members::present(seen)) else { return Err(Failed) };
+            if !rule.holds(present, present.count_ones() as usize + others) {
+                return Err(Failed);
+            }
         }
     } else if const { matches!(T::LAYOUT, Layout::Array) } {
         input.array(|input, index| {

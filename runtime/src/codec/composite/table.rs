@@ -48,6 +48,12 @@ pub trait Members<Slots>: 'static {
         ControlFlow::Continue(())
     }
 
+    /// A bit for each listed key that has been read, as far as the bits go.
+    #[inline]
+    fn present(_seen: &Self::Seen) -> u128 {
+        0
+    }
+
     /// Says whether each required member has been read, and fills the empty slots of the others.
     fn finish(&self, slots: Option<&mut Slots>, seen: &Self::Seen) -> bool;
 
@@ -199,6 +205,18 @@ macro_rules! tables {
                     index += $member::LEN;
                 )*
                 ControlFlow::Continue(())
+            }
+
+            #[inline]
+            fn present(seen: &Self::Seen) -> u128 {
+                let (mut bits, mut index) = (0, 0);
+                $(
+                    if index < u128::BITS as usize {
+                        bits |= $member::present(&seen.$index) << index;
+                    }
+                    index += $member::LEN;
+                )*
+                bits
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]

@@ -3,6 +3,7 @@
 mod cost;
 mod direct;
 mod exclusion;
+mod key_rules;
 mod members;
 mod numbers;
 mod open_enums;
