@@ -4,7 +4,8 @@ pub use driftlock_core::format;
 pub use driftlock_core::mask::Masked;
 pub use driftlock_core::pattern::{Dfa, Nfa, Pattern};
 pub use driftlock_core::table::{
-    Bound, Branch, KeyRule, Keyword, Literal, LiteralIndex as ConstantIndex, Mark, Node, Shortcuts, Table, Types, Union,
+    Bound, Branch, KeyRule, KeyTerm, Keyword, Literal, LiteralIndex as ConstantIndex, Mark, Node, Shortcuts, Table,
+    Types, Union,
 };
 pub use driftlock_core::text::{NameIndex, Names, Step};
 pub use driftlock_macros::assert_fresh;

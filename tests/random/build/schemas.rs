@@ -150,7 +150,7 @@ impl Maker<'_> {
 
     /// A schema that looks only at which keys an object has.
     fn about_keys(&mut self, depth: u8) -> Value {
-        let (key, other) = (self.pick(&KEYS[..4]), self.pick(&KEYS[..4]));
+        let (key, other) = (self.pick(&KEYS), self.pick(&KEYS));
         let inner = |maker: &mut Self| maker.about_keys(depth - 1);
         match self.rng.u8(if depth == 0 { 0..6 } else { 3..12 }) {
             0..=2 => json!({"required": [key], "type": self.pick(&["object", "object", "object", "string"])}),

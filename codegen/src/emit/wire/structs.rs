@@ -1,6 +1,6 @@
 //! The rows of a struct's table: for each member its kind, field, key and codec.
 
-use driftlock_core::table::KeyRule;
+use driftlock_core::table::{KeyRule, KeyTerm};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -44,18 +44,23 @@ impl Emitter<'_, '_> {
     }
 }
 
-pub(super) fn key_rule(rule: &KeyRule<'_>) -> TokenStream {
+pub(super) fn key_rule(KeyRule { unlisted, term }: &KeyRule<'_>) -> TokenStream {
+    let term = key_term(term);
+    quote!(rt::KeyRule { unlisted: &[#(#unlisted),*], term: #term })
+}
+
+fn key_term(term: &KeyTerm<'_>) -> TokenStream {
     let number =
         |number| if number == u32::MAX { quote!(!0) } else { Literal::u32_unsuffixed(number).into_token_stream() };
-    let (variant, arguments) = match *rule {
-        KeyRule::Has(field) => (quote!(Has), vec![number(field)]),
-        KeyRule::Size(min, max) => (quote!(Size), vec![number(min), number(max)]),
-        KeyRule::Among(min, max, rules) => {
-            let rules = rules.iter().map(key_rule);
-            (quote!(Among), vec![number(min), number(max), quote!(&[#(#rules),*])])
+    let (variant, arguments) = match *term {
+        KeyTerm::Has(field) => (quote!(Has), vec![number(field)]),
+        KeyTerm::Size(min, max) => (quote!(Size), vec![number(min), number(max)]),
+        KeyTerm::Among(min, max, terms) => {
+            let terms = terms.iter().map(key_term);
+            (quote!(Among), vec![number(min), number(max), quote!(&[#(#terms),*])])
         }
     };
-    quote!(rt::KeyRule::#variant(#(#arguments),*))
+    quote!(rt::KeyTerm::#variant(#(#arguments),*))
 }
 
 fn kind_of(field: &Field<'_>) -> TokenStream {

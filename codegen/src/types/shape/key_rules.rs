@@ -2,49 +2,51 @@
 //!
 //! Without one, the validator would have to read the whole object a second time.
 
-use driftlock_core::table::{KeyRule, Keyword, NodeId, Types, Union};
+use driftlock_core::table::{KeyRule, KeyTerm, Keyword, NodeId, Types, Union};
 
 use crate::schema::graph::{Conjunction, Graph, UnionId, applies_to};
 
 /// The most keywords and keys in one rule. References could otherwise make it exponential in the schema.
 const MAX_TERMS: usize = 512;
 
-const ALWAYS: KeyRule<'static> = KeyRule::Among(0, 0, &[]);
-const NEVER: KeyRule<'static> = KeyRule::Among(1, 1, &[]);
+const ALWAYS: KeyTerm<'static> = KeyTerm::Among(0, 0, &[]);
+const NEVER: KeyTerm<'static> = KeyTerm::Among(1, 1, &[]);
 
-/// One rule for all of `keywords` and `unions`, on a struct whose first fields have the keys `fields`.
+/// One rule for all of `keywords` and `unions`, on a struct that lists the keys `listed`.
 ///
-/// `None` if one of them looks at a value, or names another key.
+/// `None` if one of them looks at a value, or the rule would be too large.
 pub(super) fn key_rule<'a>(
     graph: &Graph<'a>,
-    fields: &[&str],
+    listed: &[&'a str],
     keywords: &[&Keyword<'a>],
     unions: &[UnionId],
 ) -> Option<KeyRule<'a>> {
-    let mut compiler = Compiler { graph, fields, terms_left: MAX_TERMS };
-    let mut rules = keywords.iter().map(|keyword| compiler.keyword(keyword)).collect::<Option<Vec<_>>>()?;
+    let mut compiler = Compiler { graph, keys: listed.to_vec(), terms_left: MAX_TERMS };
+    let mut terms = keywords.iter().map(|keyword| compiler.keyword(keyword)).collect::<Option<Vec<_>>>()?;
     for &id in unions {
         let (union, is_exclusive) = graph.union(id);
-        rules.push(compiler.union(union, is_exclusive)?);
+        terms.push(compiler.union(union, is_exclusive)?);
     }
-    Some(compiler.all(rules))
+    let unlisted = graph.arena.alloc_slice_copy(&compiler.keys[listed.len()..]);
+    (compiler.keys.len() <= KeyRule::MAX_KEYS).then(|| KeyRule { unlisted, term: compiler.all(terms) })
 }
 
 struct Compiler<'c, 'a> {
     graph: &'c Graph<'a>,
-    fields: &'c [&'c str],
+    /// The listed keys, and then the others that have been named so far.
+    keys: Vec<&'a str>,
     terms_left: usize,
 }
 
 impl<'a> Compiler<'_, 'a> {
-    fn keyword(&mut self, keyword: &Keyword<'a>) -> Option<KeyRule<'a>> {
+    fn keyword(&mut self, keyword: &Keyword<'a>) -> Option<KeyTerm<'a>> {
         self.terms_left = self.terms_left.checked_sub(1)?;
         match *keyword {
             Keyword::Never => Some(NEVER),
             Keyword::Type(types) => Some(if types.overlaps(Types::OBJECT) { ALWAYS } else { NEVER }),
             Keyword::Required(keys) => self.has(keys),
-            Keyword::MinProperties(min) => Some(KeyRule::Size(min, u32::MAX)),
-            Keyword::MaxProperties(max) => Some(KeyRule::Size(0, max)),
+            Keyword::MinProperties(min) => Some(KeyTerm::Size(min, u32::MAX)),
+            Keyword::MaxProperties(max) => Some(KeyTerm::Size(0, max)),
             Keyword::Members { properties, patterns: [], additional: None } => {
                 let is_free = |&(_, node): &(_, NodeId)| self.graph.conjunction(&[node]) == Conjunction::ANY;
                 properties.iter().all(is_free).then_some(ALWAYS)
@@ -61,7 +63,7 @@ impl<'a> Compiler<'_, 'a> {
             Keyword::AllOf(nodes) => self.nodes(nodes),
             Keyword::AnyOf(union) => self.union(union, false),
             Keyword::OneOf(union) => self.union(union, true),
-            Keyword::Not(node) => self.nodes(&[node]).map(|rule| self.not(rule)),
+            Keyword::Not(node) => self.nodes(&[node]).map(|term| self.not(term)),
             Keyword::If { condition, then, otherwise } => {
                 // The rule has the condition twice, so it is paid for twice.
                 let (holds, fails) = (self.nodes(&[condition])?, self.keyword(&Keyword::Not(condition))?);
@@ -72,42 +74,48 @@ impl<'a> Compiler<'_, 'a> {
         }
     }
 
-    fn nodes(&mut self, nodes: &[NodeId]) -> Option<KeyRule<'a>> {
+    fn nodes(&mut self, nodes: &[NodeId]) -> Option<KeyTerm<'a>> {
         let graph = self.graph;
         let keywords = nodes.iter().flat_map(|&node| graph.keywords(node));
-        let rules = keywords.map(|keyword| self.keyword(keyword)).collect::<Option<_>>()?;
-        Some(self.all(rules))
+        let terms = keywords.map(|keyword| self.keyword(keyword)).collect::<Option<_>>()?;
+        Some(self.all(terms))
     }
 
-    fn union(&mut self, union: Union<'a>, is_exclusive: bool) -> Option<KeyRule<'a>> {
+    fn union(&mut self, union: Union<'a>, is_exclusive: bool) -> Option<KeyTerm<'a>> {
         let branches = union.branches.iter().map(|branch| self.keyword(&Keyword::Ref(branch.node)));
         let branches = branches.collect::<Option<Vec<_>>>()?;
         Some(self.among(1, if is_exclusive { 1 } else { u32::MAX }, &branches))
     }
 
-    fn has(&mut self, keys: &[&str]) -> Option<KeyRule<'a>> {
+    fn has(&mut self, keys: &[&'a str]) -> Option<KeyTerm<'a>> {
         self.terms_left = self.terms_left.checked_sub(keys.len())?;
-        let index = |key| (0..).zip(self.fields).find_map(|(index, field)| (field == key).then_some(index));
-        Some(self.all(keys.iter().map(|key| index(key).map(KeyRule::Has)).collect::<Option<_>>()?))
+        let terms = keys.iter().map(|key| self.number_of(key).map(KeyTerm::Has)).collect::<Option<_>>()?;
+        Some(self.all(terms))
     }
 
-    fn all(&self, mut rules: Vec<KeyRule<'a>>) -> KeyRule<'a> {
-        rules.retain(|rule| !matches!(rule, KeyRule::Among(0, _, [])));
-        match rules[..] {
+    fn number_of(&mut self, key: &'a str) -> Option<u32> {
+        let number = self.keys.iter().position(|&known| known == key).unwrap_or(self.keys.len());
+        self.keys.extend((number == self.keys.len()).then_some(key));
+        number.try_into().ok()
+    }
+
+    fn all(&self, mut terms: Vec<KeyTerm<'a>>) -> KeyTerm<'a> {
+        terms.retain(|term| !matches!(term, KeyTerm::Among(0, _, [])));
+        match terms[..] {
             [only] => only,
-            _ => self.among(rules.len().try_into().unwrap_or(u32::MAX), u32::MAX, &rules),
+            _ => self.among(terms.len().try_into().unwrap_or(u32::MAX), u32::MAX, &terms),
         }
     }
 
-    fn not(&self, rule: KeyRule<'a>) -> KeyRule<'a> {
-        self.among(0, 0, &[rule])
+    fn not(&self, term: KeyTerm<'a>) -> KeyTerm<'a> {
+        self.among(0, 0, &[term])
     }
 
-    fn implies(&self, premise: KeyRule<'a>, conclusion: KeyRule<'a>) -> KeyRule<'a> {
+    fn implies(&self, premise: KeyTerm<'a>, conclusion: KeyTerm<'a>) -> KeyTerm<'a> {
         self.among(1, u32::MAX, &[self.not(premise), conclusion])
     }
 
-    fn among(&self, min: u32, max: u32, rules: &[KeyRule<'a>]) -> KeyRule<'a> {
-        KeyRule::Among(min, max, self.graph.arena.alloc_slice_copy(rules))
+    fn among(&self, min: u32, max: u32, terms: &[KeyTerm<'a>]) -> KeyTerm<'a> {
+        KeyTerm::Among(min, max, self.graph.arena.alloc_slice_copy(terms))
     }
 }

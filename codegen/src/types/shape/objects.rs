@@ -120,10 +120,9 @@ impl<'a> Shaper<'a, '_> {
         }
         // A key could match a second pattern too.
         let are_members_exact = patterns.len() <= 1;
-        let fields: Vec<_> = properties.iter().map(|property| property.key).collect();
-        let key_rule = (are_members_exact && conditional.is_empty() && fields.len() <= KeyRule::FIELDS as usize)
-            .then(|| key_rule(&self.graph, &fields, &beyond_fields, &conjunction.unions))
-            .flatten();
+        let listed: Vec<_> = properties.iter().map(|property| property.key).collect();
+        let key_rule = key_rule(&self.graph, &listed, &beyond_fields, &conjunction.unions);
+        let key_rule = key_rule.filter(|_| are_members_exact && conditional.is_empty());
         let is_exact = is_exact && are_members_exact;
         Plan { properties, conditional, buckets, key_schemas, size, left_open_by, is_exact, key_rule }
     }

@@ -39,7 +39,7 @@ pub use children::possible_schemas_at;
 pub(crate) use children::{MemberSchemas, item_schema};
 pub(crate) use hash::{hash_string, hash_value};
 pub use hash_index::LiteralIndex;
-pub use key_rule::KeyRule;
+pub use key_rule::{KeyRule, KeyTerm};
 pub use keyword::{Branch, Keyword, Union, applies_to};
 pub use literal::Literal;
 pub(crate) use shortcuts::Shortcut;

@@ -136,7 +136,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
     // Constant conditions, so that only the code for this layout is instantiated.
     if const { matches!(T::LAYOUT, Layout::Object(_)) } {
         let Layout::Object(keys) = T::LAYOUT else { return Err(Failed) };
-        let (mut expected, mut others, mark) = (0, 0, input.hashes.mark());
+        let (mut expected, mut others, mark) = (0, OtherKeys::default(), input.hashes.mark());
         input.entries(
             *b"{}",
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -148,7 +148,9 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
                     members.read(0, slots.as_deref_mut(), seen, turn).break_value().unwrap_or(Ok(()))
                 }
                 Key::Other(mut key) => {
-                    others += 1;
+                    if let Proof::Keys(_, rule) = T::PROOF {
+                        others.note(rule, &key);
+                    }
                     let turn = &mut Turn::at(0, input, &mut *selector);
                     taken(members.read_other(0, slots.as_deref_mut(), seen, &mut key, turn))
                 }
@@ -158,10 +160,8 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
             input.require_distinct_keys(mark)?;
         }
         if const { matches!(T::PROOF, Proof::Keys(..)) } {
-            let (Proof::Keys(_, rule), present) = (T::PROOF, T::Members::present(seen)) else { return Err(Failed) };
-            if !rule.holds(present, present.count_ones() as usize + others) {
-                return Err(Failed);
-            }
+            let Proof::Keys(_, rule) = T::PROOF else { return Err(Failed) };
+            others.require(rule, T::Members::present(seen), keys.count())?;
         }
     } else if const { matches!(T::LAYOUT, Layout::Array) } {
         input.array(|input, index| {
@@ -173,6 +173,31 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
     // Only a reader of some of the members takes them from their slots one by one.
     let unsettled = slots.filter(|_| S::EVER_CHECKS);
     if members.finish(unsettled, seen) { Ok(()) } else { Err(Failed) }
+}
+
+/// What a [`KeyRule`] has to know of the keys that a struct does not list.
+#[derive(Default)]
+struct OtherKeys {
+    count: usize,
+    /// A bit for each that the rule names.
+    present: u128,
+}
+
+impl OtherKeys {
+    #[inline]
+    fn note(&mut self, rule: &KeyRule<'_>, key: &str) {
+        self.count += 1;
+        if let Some(index) = rule.unlisted.iter().position(|&named| named == key) {
+            self.present |= 1 << index;
+        }
+    }
+
+    /// Judges the object. `listed` has a bit for each of the struct's own `key_count` keys.
+    #[inline]
+    fn require(&self, rule: &KeyRule<'_>, listed: u128, key_count: usize) -> Decoded<()> {
+        let present = if self.present == 0 { listed } else { listed | self.present << key_count };
+        if rule.term.holds(present, listed.count_ones() as usize + self.count) { Ok(()) } else { Err(Failed) }
+    }
 }
 
 /// The outcome of offering a value to the members, of which one has to take it.

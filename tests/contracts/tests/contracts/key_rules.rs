@@ -18,9 +18,9 @@ const MEMBERS: [&str; 7] = [
 fn every_set_of_keys_gets_its_verdict_in_one_pass() {
     for set in 0..1_u32 << MEMBERS.len() {
         let has: [_; MEMBERS.len()] = std::array::from_fn(|index| set >> index & 1 == 1);
-        let [street, locker, code, signed, fragile, ..] = has;
+        let [street, locker, code, signed, fragile, kg, cm] = has;
         let has_one_address = if locker { code && !street && !signed } else { street };
-        let is_valid = has_one_address && (signed || !fragile) && set.count_ones() <= 3;
+        let is_valid = has_one_address && (signed || !fragile) && (kg || !cm) && set.count_ones() <= 3;
 
         let members: Vec<_> = MEMBERS.into_iter().zip(has).filter_map(|(member, has)| has.then_some(member)).collect();
         let text = format!("{{{}}}", members.join(","));
