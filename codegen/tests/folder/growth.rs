@@ -42,6 +42,26 @@ fn code_grows_in_step_with_the_schema() {
 }
 
 #[test]
+fn a_rule_on_keys_that_repeats_many_empty_schemas_is_left_to_the_validator() {
+    let shapes: [fn(usize) -> Value; 2] = [
+        |width| {
+            let free = [json!({}), json!(true), json!({"description": "Anything."})].into_iter().cycle().take(width);
+            let properties: Value = free.enumerate().map(|(index, schema)| (format!("f{index}"), schema)).collect();
+            json!({"required": ["b"], "properties": properties})
+        },
+        |width| json!({"required": ["b"], "allOf": vec![json!({}); width]}),
+    ];
+    for (shape, width) in shapes.into_iter().flat_map(|shape| [(shape, 3), (shape, 300)]) {
+        let link = |index| match index {
+            0 => json!({"type": "object", "properties": {"a": {"type": "string"}}, "not": reference(1)}),
+            1..=5 => json!({"allOf": [reference(index + 1), reference(index + 1)]}),
+            _ => shape(width),
+        };
+        assert_eq!(chain(7, link).code().contains("Proof::Keys"), width == 3, "{width}");
+    }
+}
+
+#[test]
 fn types_that_double_at_each_level_are_boxed() {
     let outcome = chain(
         40,

@@ -4,10 +4,12 @@
 
 use driftlock_core::table::{KeyRule, KeyTerm, Keyword, NodeId, Types, Union};
 
-use crate::schema::graph::{Conjunction, Graph, UnionId, applies_to};
+use crate::schema::graph::{Graph, UnionId, applies_to};
 
 /// The most keywords and keys in one rule. References could otherwise make it exponential in the schema.
 const MAX_TERMS: usize = 512;
+/// The most subschemas that are looked at for one rule. An empty one adds no term, yet takes time at each reference.
+const MAX_VISITS: usize = 4096;
 
 const ALWAYS: KeyTerm<'static> = KeyTerm::Among(0, 0, &[]);
 const NEVER: KeyTerm<'static> = KeyTerm::Among(1, 1, &[]);
@@ -21,7 +23,7 @@ pub(super) fn key_rule<'a>(
     keywords: &[&Keyword<'a>],
     unions: &[UnionId],
 ) -> Option<KeyRule<'a>> {
-    let mut compiler = Compiler { graph, keys: listed.to_vec(), terms_left: MAX_TERMS };
+    let mut compiler = Compiler { graph, keys: listed.to_vec(), terms_left: MAX_TERMS, visits_left: MAX_VISITS };
     let mut terms = keywords.iter().map(|keyword| compiler.keyword(keyword)).collect::<Option<Vec<_>>>()?;
     for &id in unions {
         let (union, is_exclusive) = graph.union(id);
@@ -36,6 +38,7 @@ struct Compiler<'c, 'a> {
     /// The listed keys, and then the others that have been named so far.
     keys: Vec<&'a str>,
     terms_left: usize,
+    visits_left: usize,
 }
 
 impl<'a> Compiler<'_, 'a> {
@@ -48,8 +51,8 @@ impl<'a> Compiler<'_, 'a> {
             Keyword::MinProperties(min) => Some(KeyTerm::Size(min, u32::MAX)),
             Keyword::MaxProperties(max) => Some(KeyTerm::Size(0, max)),
             Keyword::Members { properties, patterns: [], additional: None } => {
-                let is_free = |&(_, node): &(_, NodeId)| self.graph.conjunction(&[node]) == Conjunction::ANY;
-                properties.iter().all(is_free).then_some(ALWAYS)
+                self.visits_left = self.visits_left.checked_sub(properties.len())?;
+                properties.iter().all(|&(_, node)| self.graph.keywords(node).is_empty()).then_some(ALWAYS)
             }
             Keyword::DependentRequired(key, keys) => {
                 let (premise, conclusion) = (self.has(&[key])?, self.has(keys)?);
@@ -75,6 +78,7 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     fn nodes(&mut self, nodes: &[NodeId]) -> Option<KeyTerm<'a>> {
+        self.visits_left = self.visits_left.checked_sub(nodes.len())?;
         let graph = self.graph;
         let keywords = nodes.iter().flat_map(|&node| graph.keywords(node));
         let terms = keywords.map(|keyword| self.keyword(keyword)).collect::<Option<_>>()?;
