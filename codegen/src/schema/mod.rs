@@ -3,6 +3,7 @@
 pub(crate) mod bundle;
 pub(crate) mod fingerprint;
 pub(crate) mod graph;
+pub(crate) mod interner;
 pub(crate) mod library;
 pub(crate) mod load;
 pub(crate) mod open_enums;

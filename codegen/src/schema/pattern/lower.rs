@@ -10,7 +10,7 @@ use driftlock_core::pattern::{
 use super::PatternError;
 use super::char_set::CharSet;
 use super::expr::{Expr, Look, Lowered};
-use super::interner::Interner;
+use crate::schema::interner::Interner;
 
 /// Each lookaround costs a pass over the text, and a bit for each of its bytes.
 const MAX_LOOKAROUNDS: usize = 100;

@@ -8,7 +8,6 @@ mod char_set;
 mod dfa;
 mod error;
 mod expr;
-mod interner;
 mod lower;
 mod portable;
 mod program;

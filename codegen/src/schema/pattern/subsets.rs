@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use driftlock_core::pattern::{Condition, Nfa, Threads};
 
 use super::char_set::CharSet;
-use super::interner::Interner;
 use super::table::{Budget, Cell, LOOKUP_WORK, Table};
+use crate::schema::interner::Interner;
 
 /// Builds the table of a program without lookarounds, given one character of each column.
 pub(super) fn determinize(nfa: &Nfa<'_>, samples: &[u32], budget: &mut Budget) -> Option<Table> {

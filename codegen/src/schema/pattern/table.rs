@@ -2,7 +2,7 @@
 
 use driftlock_core::pattern::Dfa;
 
-use super::interner::Interner;
+use crate::schema::interner::Interner;
 
 /// The most cells in a table, of two bytes each.
 const MAX_CELLS: usize = 16_384;

@@ -5,6 +5,7 @@
 use driftlock_core::table::{KeyRule, KeyTerm, Keyword, NodeId, Types, Union};
 
 use crate::schema::graph::{Graph, UnionId, applies_to};
+use crate::schema::interner::Interner;
 
 /// The most keywords and keys in one rule. References could otherwise make it exponential in the schema.
 const MAX_TERMS: usize = 512;
@@ -23,20 +24,24 @@ pub(super) fn key_rule<'a>(
     keywords: &[&Keyword<'a>],
     unions: &[UnionId],
 ) -> Option<KeyRule<'a>> {
-    let mut compiler = Compiler { graph, keys: listed.to_vec(), terms_left: MAX_TERMS, visits_left: MAX_VISITS };
+    let mut keys = Interner::new();
+    for &key in listed {
+        keys.intern(key);
+    }
+    let mut compiler = Compiler { graph, keys, terms_left: MAX_TERMS, visits_left: MAX_VISITS };
     let mut terms = keywords.iter().map(|keyword| compiler.keyword(keyword)).collect::<Option<Vec<_>>>()?;
     for &id in unions {
         let (union, is_exclusive) = graph.union(id);
         terms.push(compiler.union(union, is_exclusive)?);
     }
-    let unlisted = graph.arena.alloc_slice_copy(&compiler.keys[listed.len()..]);
-    (compiler.keys.len() <= KeyRule::MAX_KEYS).then(|| KeyRule { unlisted, term: compiler.all(terms) })
+    let unlisted = graph.arena.alloc_slice_copy(&compiler.keys.values[listed.len()..]);
+    (compiler.keys.values.len() <= KeyRule::MAX_KEYS).then(|| KeyRule { unlisted, term: compiler.all(terms) })
 }
 
 struct Compiler<'c, 'a> {
     graph: &'c Graph<'a>,
     /// The listed keys, and then the others that have been named so far.
-    keys: Vec<&'a str>,
+    keys: Interner<&'a str>,
     terms_left: usize,
     visits_left: usize,
 }
@@ -93,14 +98,9 @@ impl<'a> Compiler<'_, 'a> {
 
     fn has(&mut self, keys: &[&'a str]) -> Option<KeyTerm<'a>> {
         self.terms_left = self.terms_left.checked_sub(keys.len())?;
-        let terms = keys.iter().map(|key| self.number_of(key).map(KeyTerm::Has)).collect::<Option<_>>()?;
+        let numbers = keys.iter().map(|key| self.keys.intern(key).try_into().ok());
+        let terms = numbers.map(|number| number.map(KeyTerm::Has)).collect::<Option<_>>()?;
         Some(self.all(terms))
-    }
-
-    fn number_of(&mut self, key: &'a str) -> Option<u32> {
-        let number = self.keys.iter().position(|&known| known == key).unwrap_or(self.keys.len());
-        self.keys.extend((number == self.keys.len()).then_some(key));
-        number.try_into().ok()
     }
 
     fn all(&self, mut terms: Vec<KeyTerm<'a>>) -> KeyTerm<'a> {

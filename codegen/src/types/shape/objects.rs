@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use driftlock_core::pattern::Pattern;
-use driftlock_core::table::{KeyRule, Keyword, NodeId, Types};
+use driftlock_core::table::{Keyword, NodeId, Types};
 
 use super::conditions::ConditionalKey;
 use super::key_rules::key_rule;
 use super::{Hint, Job, Rank, RustMember, Shaper};
-use crate::schema::graph::{Conjunction, ObjectKeywords, ObjectSchema};
+use crate::schema::graph::{Conjunction, ObjectKeywords, ObjectSchema, UnionId};
 use crate::types::identifier::{Casing, Detail, NameRequest, name_for, name_with};
 use crate::types::model::{Bucket, Check, Count, Field, Kind, Struct, TextRules, Type, TypeId};
 
@@ -23,7 +23,9 @@ pub(super) struct Plan<'a> {
     size: Count,
     left_open_by: Option<NodeId>,
     is_exact: bool,
-    key_rule: Option<KeyRule<'a>>,
+    /// The keywords and unions that say more than the fields and buckets do.
+    beyond_fields: Vec<&'a Keyword<'a>>,
+    unions: Vec<UnionId>,
 }
 
 struct Property<'a> {
@@ -107,7 +109,7 @@ impl<'a> Shaper<'a, '_> {
             let nodes = object.schemas_of(own.key);
             (self.graph.conjunction(&nodes).types != Types::NONE).then_some((own, nodes))
         });
-        let conditional: Vec<_> = conditional.collect();
+        let conditional = conditional.collect();
 
         // Without declared keys, `"additionalProperties": true` is a way to ask for a map.
         let is_unchecked =
@@ -119,12 +121,8 @@ impl<'a> Shaper<'a, '_> {
             buckets.push((None, others));
         }
         // A key could match a second pattern too.
-        let are_members_exact = patterns.len() <= 1;
-        let listed: Vec<_> = properties.iter().map(|property| property.key).collect();
-        let key_rule = key_rule(&self.graph, &listed, &beyond_fields, &conjunction.unions);
-        let key_rule = key_rule.filter(|_| are_members_exact && conditional.is_empty());
-        let is_exact = is_exact && are_members_exact;
-        Plan { properties, conditional, buckets, key_schemas, size, left_open_by, is_exact, key_rule }
+        let (is_exact, unions) = (is_exact && patterns.len() <= 1, conjunction.unions.clone());
+        Plan { properties, conditional, buckets, key_schemas, size, left_open_by, is_exact, beyond_fields, unions }
     }
 
     /// The schema that an object is written as: the one that all its parts hang from.
@@ -171,8 +169,14 @@ impl<'a> Shaper<'a, '_> {
         let required = fields.iter().filter(|field| field.is_required).count();
         let is_size_carried = plan.size.min as usize <= required && plan.size.max.is_none();
         let is_exact = plan.is_exact && plan.key_schemas.is_empty() && is_size_carried;
-        let (left_open_by, key_rule) = (plan.left_open_by, plan.key_rule.filter(|_| !is_exact));
-        (Kind::Struct(Struct { fields, buckets, left_open_by, key_rule }), Check::unless(is_exact))
+        let patterns = plan.buckets.iter().filter(|(pattern, _)| pattern.is_some()).count();
+        let key_rule = if !is_exact && patterns <= 1 && plan.conditional.is_empty() {
+            let listed: Vec<_> = fields.iter().map(|field| field.key).collect();
+            key_rule(&self.graph, &listed, &plan.beyond_fields, &plan.unions)
+        } else {
+            None
+        };
+        (Kind::Struct(Struct { fields, buckets, left_open_by: plan.left_open_by, key_rule }), Check::unless(is_exact))
     }
 
     /// The fields of a struct, then its buckets.

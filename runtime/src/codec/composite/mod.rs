@@ -149,7 +149,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
                 }
                 Key::Other(mut key) => {
                     if let Proof::Keys(_, rule) = T::PROOF {
-                        others.note(rule, &key);
+                        others.note(rule, &key, keys.count());
                     }
                     let turn = &mut Turn::at(0, input, &mut *selector);
                     taken(members.read_other(0, slots.as_deref_mut(), seen, &mut key, turn))
@@ -161,7 +161,7 @@ pub(crate) fn read_struct<'a, T: Composite, S: Selector<'a>>(
         }
         if const { matches!(T::PROOF, Proof::Keys(..)) } {
             let Proof::Keys(_, rule) = T::PROOF else { return Err(Failed) };
-            others.require(rule, T::Members::present(seen), keys.count())?;
+            others.require(rule, T::Members::present(seen))?;
         }
     } else if const { matches!(T::LAYOUT, Layout::Array) } {
         input.array(|input, index| {
@@ -184,19 +184,20 @@ struct OtherKeys {
 }
 
 impl OtherKeys {
+    /// The struct's own `listed` keys take the first bits.
     #[inline]
-    fn note(&mut self, rule: &KeyRule<'_>, key: &str) {
+    fn note(&mut self, rule: &KeyRule<'_>, key: &str, listed: usize) {
         self.count += 1;
         if let Some(index) = rule.unlisted.iter().position(|&named| named == key) {
-            self.present |= 1 << index;
+            self.present |= 1 << (listed + index);
         }
     }
 
-    /// Judges the object. `listed` has a bit for each of the struct's own `key_count` keys.
+    /// Judges the object. `listed` has a bit for each of the struct's own keys that it has.
     #[inline]
-    fn require(&self, rule: &KeyRule<'_>, listed: u128, key_count: usize) -> Decoded<()> {
-        let present = if self.present == 0 { listed } else { listed | self.present << key_count };
-        if rule.term.holds(present, listed.count_ones() as usize + self.count) { Ok(()) } else { Err(Failed) }
+    fn require(&self, rule: &KeyRule<'_>, listed: u128) -> Decoded<()> {
+        let size = listed.count_ones() as usize + self.count;
+        if rule.term.holds(listed | self.present, size) { Ok(()) } else { Err(Failed) }
     }
 }
 

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-pub(super) struct Interner<T> {
-    pub(super) values: Vec<T>,
+pub(crate) struct Interner<T> {
+    pub(crate) values: Vec<T>,
     indices: HashMap<T, usize>,
 }
 
 impl<T: Clone + Eq + Hash> Interner<T> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { values: Vec::new(), indices: HashMap::new() }
     }
 
-    pub(super) fn intern(&mut self, value: T) -> usize {
+    pub(crate) fn intern(&mut self, value: T) -> usize {
         *self.indices.entry(value).or_insert_with_key(|value| {
             self.values.push(value.clone());
             self.values.len() - 1
